@@ -1,0 +1,227 @@
+//! One program and all that has been learnt about it: the entry point for every question.
+
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    event_loop::Conditions,
+    grade::{Answer, Grade, grade},
+    guides::{Following, Listing, Witness},
+    output::{Order, normalize},
+    program::Program,
+    refusal::{Cause, Refusal},
+    rule::{Bounds, Release, Rule},
+    script::{STACK_NEEDED, Script, effect::Effect, syntax, trie::Trie},
+    search::{Budget, CutShort, Guide, Interruption, LONG_SPIN, SHORT_SPIN, explore},
+};
+
+/// For all the questions that one `Checker` is asked.
+pub const TIME_LIMIT: Duration = Duration::from_millis(2300);
+const MAX_ORDERS: usize = 5_040;
+const MAX_STATES: usize = 1_000_000;
+/// Before an answer is followed, this many orders are listed, to find what the program is refused for.
+const ORDERS_BEFORE_CHECK: usize = 24;
+const STATES_BEFORE_CHECK: usize = 300_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Orders {
+    pub orders: Vec<Order>,
+    /// Set if there may be more.
+    pub cut_short: Option<CutShort>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Verdict {
+    Graded(Grade),
+    /// A search that ran out of budget never calls an answer wrong.
+    Undecided(CutShort),
+}
+
+pub struct Checker {
+    script: Script,
+    deadline: Instant,
+    pub(super) conditions: Conditions,
+    spins: bool,
+}
+
+/// For each release that was asked about, the release whose search stands for it.
+type Coverage = Vec<(Release, Release)>;
+
+impl Checker {
+    pub fn new(program: &Program) -> Result<Self, Refusal> {
+        Self::believing(program, None, Instant::now() + TIME_LIMIT)
+    }
+
+    pub(super) fn believing(program: &Program, belief: Option<&str>, deadline: Instant) -> Result<Self, Refusal> {
+        let conditions = Conditions {
+            release: Release::Before26,
+            bounds: Bounds::STANDARD,
+            kept_marks: BTreeSet::new(),
+            keeps_origin: false,
+            drains_between_callbacks: true,
+        };
+        Ok(Self { script: Script::new(syntax::prepare(program, belief)?), deadline, conditions, spins: false })
+    }
+
+    pub(super) fn trie(&self) -> &Trie {
+        &self.script.trie
+    }
+
+    /// Paths, from the program's folder, that it listed or looked for in vain.
+    pub fn looked_for(&self) -> &BTreeSet<String> {
+        &self.script.looked_for
+    }
+
+    /// Every order that Node can print.
+    pub fn orders(&mut self, rule: Rule) -> Result<Orders, Refusal> {
+        self.list(rule, MAX_ORDERS, MAX_STATES)
+    }
+
+    fn list(&mut self, rule: Rule, max_orders: usize, max_states: usize) -> Result<Orders, Refusal> {
+        let mut listing = Listing::new(max_orders);
+        let (coverage, cut_short) = self.search(rule, SHORT_SPIN, max_states, &mut listing)?;
+        if self.spins && cut_short.is_none() {
+            let mut longer = Listing::new(max_orders);
+            let (_, cut_short) = self.search(rule, LONG_SPIN, max_states, &mut longer)?;
+            if cut_short.is_some() || !longer.found.keys().eq(listing.found.keys()) {
+                return Err(self.spin_refusal());
+            }
+        }
+        let orders = listing.found.into_iter().map(|(order, (_, searched))| {
+            let releases = coverage.iter().filter(|(_, by)| searched.contains(by));
+            let lines = releases
+                .flat_map(|(release, _)| release.lines())
+                .filter(|line| rule.node.is_none_or(|only| only == **line));
+            Order { node: lines.copied().collect::<BTreeSet<u8>>().into_iter().collect(), ..order }
+        });
+        Ok(Orders { orders: orders.collect(), cut_short })
+    }
+
+    fn spin_refusal(&self) -> Refusal {
+        let lines = self.trie().outcomes().flat_map(|outcome| &outcome.effects).filter_map(|effect| match effect {
+            Effect::Scheduled { api, line, .. } if api == "setImmediate" => Some(*line),
+            _ => None,
+        });
+        Refusal::new(Cause::MachineSpeed, "setImmediate", lines.take(SHORT_SPIN as usize).last().unwrap_or_default())
+    }
+
+    /// Whether the orders stay the same with the bounds halved and doubled.
+    pub fn is_stable(&mut self) -> Result<bool, Refusal> {
+        // Wider bounds only ever add orders, so the standard ones lie between these two.
+        let mut outputs = |bounds| -> Result<_, Refusal> {
+            let Orders { orders, cut_short } = self.orders(Rule { bounds, node: None })?;
+            Ok(cut_short
+                .is_none()
+                .then(|| orders.into_iter().map(|order| (order.output, order.exit_code)).collect::<Vec<_>>()))
+        };
+        let halved = outputs(Bounds::HALVED)?;
+        Ok(halved.is_some() && halved == outputs(Bounds::DOUBLED)?)
+    }
+
+    /// Grades an answer without listing all orders, if they are many.
+    pub fn check(&mut self, rule: Rule, answer: &Answer) -> Result<Verdict, Refusal> {
+        let Orders { mut orders, cut_short } = self.list(rule, ORDERS_BEFORE_CHECK, STATES_BEFORE_CHECK)?;
+        let listed = grade(&orders, answer);
+        if cut_short.is_none() || listed.is_valid() {
+            return Ok(Verdict::Graded(listed));
+        }
+        let mut following = Following::answer(answer);
+        let (_, cut_short) = self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
+        match (following.witness, cut_short) {
+            (Some(_), _) => return Ok(Verdict::Graded(Grade::VALID)),
+            (None, Some(reason)) => return Ok(Verdict::Undecided(reason)),
+            (None, None) => {}
+        }
+        orders.extend(self.nearest_order(rule, answer.graded(), following.longest_prefix)?);
+        let first_wrong = Some(answer.index_of_graded(following.longest_prefix));
+        Ok(Verdict::Graded(Grade { first_wrong, ..grade(&orders, answer) }))
+    }
+
+    /// Repairs an answer, from its first wrong line on, by moving up each time the line that a run prints there.
+    fn nearest_order(
+        &mut self,
+        rule: Rule,
+        mut lines: Vec<String>,
+        mut valid: usize,
+    ) -> Result<Option<Order>, Refusal> {
+        const REPAIRS: usize = 3;
+        let mut nearest = None;
+        for _ in 0..REPAIRS {
+            let Some(witness) = self.run_beginning_with(rule, &lines[..valid])? else { break };
+            let order = nearest.insert(self.trie().order(witness.end));
+            let Some(next) = order.graded().nth(valid).map(normalize) else { break };
+            if let Some(later) = lines[valid..].iter().position(|line| *line == next) {
+                lines.remove(valid + later);
+            }
+            lines.insert(valid, next);
+            let mut following = Following::prefix(&lines);
+            self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
+            if let Some(witness) = following.witness {
+                return Ok(Some(self.trie().order(witness.end)));
+            }
+            valid = following.longest_prefix;
+        }
+        Ok(nearest)
+    }
+
+    /// A whole run whose first graded lines are these.
+    pub(super) fn run_beginning_with(&mut self, rule: Rule, lines: &[String]) -> Result<Option<Witness>, Refusal> {
+        let mut following = Following::prefix(lines);
+        self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
+        Ok(following.witness)
+    }
+
+    /// Searches under each release that can behave differently on this program.
+    fn search(
+        &mut self,
+        rule: Rule,
+        spin_turns: u32,
+        states: usize,
+        guide: &mut impl Guide,
+    ) -> Result<(Coverage, Option<CutShort>), Refusal> {
+        let mut budget = Budget { deadline: self.deadline, states };
+        self.conditions.bounds = rule.bounds;
+        stacker::maybe_grow(STACK_NEEDED, STACK_NEEDED + 1024 * 1024, || {
+            'restart: loop {
+                let mut coverage = Coverage::new();
+                for release in rule.releases() {
+                    let alike = coverage
+                        .iter()
+                        .find(|(_, searched)| self.behave_alike(*searched, release))
+                        .map(|(_, searched)| *searched);
+                    coverage.push((release, alike.unwrap_or(release)));
+                    if alike.is_some() {
+                        continue;
+                    }
+                    self.conditions.release = release;
+                    let spin_turns = self.spins.then_some(spin_turns);
+                    match explore(&mut self.script, &self.conditions, spin_turns, guide, &mut budget) {
+                        Ok(()) => continue,
+                        Err(Interruption::Satisfied) => break,
+                        Err(Interruption::CutShort(reason)) => return Ok((coverage, Some(reason))),
+                        Err(Interruption::Refused(refusal)) => return Err(refusal),
+                        Err(Interruption::ForgottenMark(mark)) => drop(self.conditions.kept_marks.insert(mark)),
+                        Err(Interruption::Spins) => self.spins = true,
+                    }
+                    guide.restart();
+                    continue 'restart;
+                }
+                return Ok((coverage, None));
+            }
+        })
+    }
+
+    /// Whether nothing that has run so far can tell two releases apart.
+    fn behave_alike(&self, one: Release, other: Release) -> bool {
+        let mut outcomes = self.trie().outcomes();
+        let trips_differ = |effect: &Effect| matches!(effect, Effect::StartJob { trips, trips_since_26_8, .. } if trips != trips_since_26_8);
+        !outcomes.any(|outcome| {
+            (outcome.threw && one.drains_before_check() != other.drains_before_check())
+                || (one.reads_in_one_trip() != other.reads_in_one_trip() && outcome.effects.iter().any(trips_differ))
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The queue of immediates and the check phase.
+
+use std::collections::VecDeque;
+
+use super::{Moves, Point, State};
+use crate::engine::script::effect::{Id, Step};
+
+#[derive(Clone, Debug, Hash)]
+struct Immediate {
+    id: Id,
+    referenced: bool,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Immediates {
+    /// For the next check phase.
+    waiting: VecDeque<Immediate>,
+    /// What the running check phase has taken.
+    taken: VecDeque<Immediate>,
+}
+
+impl Immediates {
+    pub fn keep_alive(&self) -> bool {
+        self.waiting.iter().any(|immediate| immediate.referenced)
+    }
+
+    pub fn add(&mut self, id: Id) {
+        self.waiting.push_back(Immediate { id, referenced: true });
+    }
+
+    pub fn clear(&mut self, id: Id) {
+        self.waiting.retain(|immediate| immediate.id != id);
+        self.taken.retain(|immediate| immediate.id != id);
+    }
+
+    pub fn set_referenced(&mut self, id: Id, referenced: bool) {
+        if let Some(immediate) = self.waiting.iter_mut().find(|immediate| immediate.id == id) {
+            immediate.referenced = referenced;
+        }
+    }
+}
+
+impl State {
+    pub(super) fn take_immediates(mut self, moves: &mut Moves) {
+        let immediates = &mut self.data.immediates;
+        immediates.taken = std::mem::take(&mut immediates.waiting);
+        self.next_immediate(moves);
+    }
+
+    pub(super) fn next_immediate(mut self, moves: &mut Moves) {
+        match self.data.immediates.taken.pop_front() {
+            Some(Immediate { id, .. }) => moves.run(self, Step::Immediate(id), Point::AfterImmediate),
+            None => moves.go(self, Point::Close),
+        }
+    }
+
+    pub(super) fn after_immediate(self, moves: &mut Moves) {
+        match (self.data.threw, self.data.immediates.taken.is_empty()) {
+            // After a throw Node goes on with no drain, and with the next queue if this one is used up.
+            (true, true) => self.take_immediates(moves),
+            (true, false) => self.next_immediate(moves),
+            (false, true) => moves.drain(self, Point::Close),
+            (false, false) => moves.drain_between(true, self, Point::NextImmediate),
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! The nondeterministic half of the engine: Node's loop as plain data over symbolic time.
+//! Each question whose answer depends on the clock or on a thread splits the state in two.
+
+mod effects;
+mod handles;
+mod immediates;
+mod pool;
+mod time;
+mod timers;
+mod zone;
+
+use std::{
+    collections::BTreeSet,
+    hash::{BuildHasher, Hash},
+};
+
+pub use zone::Zone;
+
+use self::{
+    handles::Handles,
+    immediates::Immediates,
+    pool::Pool,
+    time::{Moment, Moments, Role, Time},
+    timers::Timers,
+};
+use super::{
+    refusal::{Cause, Refusal},
+    rule::{Bounds, Release},
+    script::effect::{Id, Step},
+};
+
+/// What stays the same throughout one search.
+#[derive(Clone)]
+pub struct Conditions {
+    pub release: Release,
+    pub bounds: Bounds,
+    /// Clock reads that a busy-wait of a later step counts from.
+    pub kept_marks: BTreeSet<u32>,
+    /// Whether to know the time since the start, which makes fewer states equal.
+    pub keeps_origin: bool,
+    /// True in every supported Node.
+    pub drains_between_callbacks: bool,
+}
+
+/// How time treats a program that spins on `setImmediate` until something happens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spin {
+    /// It is not known to be spinning.
+    No,
+    /// Nothing happens during this turn.
+    Idle,
+    /// It has spun for as long as the next timer or job takes.
+    Over,
+}
+
+/// Where the loop is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Point {
+    #[default]
+    Start,
+    AfterMain,
+    EnterLoop,
+    Timers,
+    NextList,
+    NextTimer,
+    FireTimer {
+        id: Id,
+        duration: i64,
+    },
+    AfterTimers,
+    Poll,
+    NextJob,
+    AfterJob,
+    NextPort {
+        from: u32,
+    },
+    NextMessage {
+        port: u32,
+        allowed: u32,
+    },
+    AfterMessage {
+        port: u32,
+        allowed: u32,
+    },
+    Check,
+    TakeImmediates,
+    NextImmediate,
+    AfterImmediate,
+    Close,
+    NextClose,
+    AfterClose,
+    AfterBeforeExit,
+    LastChance,
+    Exited,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+struct Data {
+    point: Point,
+    timers: Timers,
+    immediates: Immediates,
+    pool: Pool,
+    handles: Handles,
+    /// The timers pass that opens the loop is followed by an iteration even if nothing is alive.
+    opening: bool,
+    threw: bool,
+    needs_drain: bool,
+    printed: bool,
+    marks: Vec<(u32, Moment)>,
+    origin: Option<Moment>,
+}
+
+impl Moments for Data {
+    fn visit(&mut self, visit: &mut impl FnMut(&mut Moment, Role)) {
+        self.timers.visit(visit);
+        self.pool.visit(visit);
+        self.marks
+            .iter_mut()
+            .map(|(_, moment)| moment)
+            .chain(&mut self.origin)
+            .for_each(|moment| visit(moment, Role::Exact));
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    data: Data,
+    time: Time,
+}
+
+/// The states that can follow one state, each with the step that it needs first. The search takes the last one first.
+pub struct Moves<'a> {
+    pub next: Vec<(State, Option<Step>)>,
+    pub conditions: &'a Conditions,
+}
+
+impl Moves<'_> {
+    fn go(&mut self, mut state: State, point: Point) {
+        state.data.point = point;
+        self.next.push((state, None));
+    }
+
+    fn run(&mut self, mut state: State, step: Step, then: Point) {
+        state.data.point = then;
+        self.next.push((state, Some(step)));
+    }
+
+    fn drain(&mut self, mut state: State, then: Point) {
+        state.data.threw = false;
+        if state.data.needs_drain { self.run(state, Step::Drain, then) } else { self.go(state, then) }
+    }
+
+    /// The drain between two callbacks of one phase, if one has run.
+    fn drain_between(&mut self, after_callback: bool, state: State, then: Point) {
+        if after_callback && self.conditions.drains_between_callbacks {
+            self.drain(state, then)
+        } else {
+            self.go(state, then)
+        }
+    }
+}
+
+impl State {
+    pub fn new(conditions: &Conditions) -> Self {
+        let mut time = Time::new(conditions.bounds);
+        let origin = conditions.keeps_origin.then(|| time.fix(Moment::NOW));
+        Self { data: Data { origin, ..Data::default() }, time }
+    }
+
+    pub fn point(&self) -> Point {
+        self.data.point
+    }
+
+    /// The fewest milliseconds since the start, if the search keeps that.
+    pub fn least_elapsed(&self) -> Option<i64> {
+        self.data.origin.map(|origin| self.time.least_between(origin, Moment::NOW))
+    }
+
+    /// Whether something is going to happen that a spinning program may be waiting for.
+    pub fn awaits_event(&self) -> bool {
+        self.data.timers.wake.is_some() || self.data.pool.is_busy()
+    }
+
+    /// Puts the state in its canonical form, and returns a hash of all but its zone.
+    pub fn fingerprint(&mut self) -> u64 {
+        self.time.compact(&mut self.data);
+        rustc_hash::FxBuildHasher.hash_one(&self.data)
+    }
+
+    pub fn zone(&self) -> &Zone {
+        self.time.zone()
+    }
+
+    /// Joins states that differ only in their zones, where the union is a zone.
+    pub fn merge(states: Vec<Self>) -> Vec<Self> {
+        let mut merged: Vec<(u64, Self)> = Vec::with_capacity(states.len());
+        for mut state in states {
+            let fingerprint = state.fingerprint();
+            let mut alike = merged.iter_mut().rev().filter(|(other, _)| *other == fingerprint);
+            if !alike.any(|(_, other)| other.time.zone_mut().absorb(state.zone())) {
+                merged.push((fingerprint, state));
+            }
+        }
+        merged.into_iter().map(|(_, state)| state).collect()
+    }
+
+    /// The state where `earlier <= later`, and the state where it is not so.
+    fn split(mut self, earlier: Moment, later: Moment) -> (Option<Self>, Option<Self>) {
+        match (self.time.allows(earlier, later), self.time.allows(later + 1, earlier)) {
+            (true, false) => (Some(self), None),
+            (false, _) => (None, Some(self)),
+            (true, true) => {
+                let mut other = self.clone();
+                (
+                    self.time.assume(earlier, later).then_some(self),
+                    other.time.assume(later + 1, earlier).then_some(other),
+                )
+            }
+        }
+    }
+
+    fn is_alive(&self) -> bool {
+        let Data { timers, immediates, pool, handles, .. } = &self.data;
+        immediates.keep_alive() || pool.is_busy() || timers.keep_alive() || handles.keep_alive()
+    }
+
+    pub fn proceed(mut self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
+        match self.data.point {
+            Point::Start => moves.run(self, Step::Main, Point::AfterMain),
+            Point::AfterMain => moves.drain(self, Point::EnterLoop),
+            Point::EnterLoop | Point::LastChance if self.is_alive() => {
+                self.data.opening = true;
+                moves.go(self, Point::Timers);
+            }
+            Point::Timers if spin == Spin::Idle && self.data.immediates.keep_alive() => {
+                moves.go(self, Point::AfterTimers)
+            }
+            Point::Timers => self.begin_timers(moves),
+            Point::NextList => self.next_list(moves),
+            Point::NextTimer => self.next_timer(moves),
+            Point::FireTimer { id, duration } => self.fire_timer(id, duration, moves),
+            Point::AfterTimers if self.data.opening || self.is_alive() => {
+                (self.data.opening, self.data.threw) = (false, false);
+                moves.go(self, Point::Poll);
+            }
+            Point::Poll => return self.poll(spin, moves),
+            Point::NextJob => self.next_job(moves),
+            Point::AfterJob if self.data.threw => moves.go(self, Point::NextJob),
+            Point::AfterJob => moves.drain(self, Point::NextJob),
+            Point::NextPort { from } => self.next_port(from, moves),
+            Point::NextMessage { port, allowed } => self.next_message(port, allowed, moves),
+            Point::AfterMessage { port, allowed } => moves.drain(self, Point::NextMessage { port, allowed }),
+            Point::Check if moves.conditions.release.drains_before_check() => moves.drain(self, Point::TakeImmediates),
+            Point::Check | Point::TakeImmediates => self.take_immediates(moves),
+            Point::NextImmediate => self.next_immediate(moves),
+            Point::AfterImmediate => self.after_immediate(moves),
+            Point::Close => self.begin_close(moves),
+            Point::NextClose => self.next_close(moves),
+            Point::AfterClose => moves.drain(self, Point::NextClose),
+            Point::EnterLoop | Point::AfterTimers => moves.run(self, Step::BeforeExit, Point::AfterBeforeExit),
+            Point::AfterBeforeExit => moves.drain(self, Point::LastChance),
+            Point::LastChance => moves.run(self, Step::Exit, Point::Exited),
+            Point::Exited => {}
+        }
+        Ok(())
+    }
+
+    fn poll(self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
+        // V8's own tasks arrive in poll at any time, and each ends in a drain. That shows only after a throw.
+        if self.data.needs_drain {
+            moves.drain(self.clone(), Point::Poll);
+        }
+        let has_work = self.data.immediates.keep_alive() || self.data.handles.are_ready();
+        let may_wait = if has_work { spin == Spin::Over && self.awaits_event() } else { self.is_alive() };
+        if self.data.pool.is_busy() && !(has_work && spin == Spin::Idle) {
+            self.poll_pool(may_wait, moves);
+        } else if !may_wait {
+            moves.go(self, Point::NextPort { from: 0 });
+        } else if let Some(wake) = self.data.timers.wake {
+            self.sleep_until(wake, moves);
+        } else {
+            let handle = if self.data.handles.has_open_server() { "server" } else { "port" };
+            return Err(Refusal::new(Cause::NeverExits, handle, 0));
+        }
+        Ok(())
+    }
+
+    fn sleep_until(self, wake: Moment, moves: &mut Moves) {
+        let (overdue, ahead) = self.split(wake, Moment::NOW);
+        if let Some(state) = overdue {
+            moves.go(state, Point::NextPort { from: 0 });
+        }
+        if let Some(mut state) = ahead {
+            state.time.sleep();
+            if state.time.assume(wake, Moment::NOW) && state.time.assume(Moment::NOW, wake) {
+                moves.go(state, Point::NextPort { from: 0 });
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+import { FRAME, PLACEHOLDER, host } from './host.js';
+import { partial } from './refusal.js';
+import { callerLine } from './stack.js';
+
+export const terminal = {
+  /** @param {string} text @param {boolean} toStderr */
+  write(text, toStderr) {
+    host.print(text.toWellFormed(), toStderr, callerLine());
+  },
+};
+
+/** @param {unknown[]} args @returns {string} */
+function format(args) {
+  // Most programs print only labels and counters, and never load the formatter.
+  const simple = args.every((arg) => (typeof arg === 'string' ? !arg.includes('%') : typeof arg === 'number' && arg));
+  return simple ? args.join(' ') : host.load('lib/format').format(...args);
+}
+
+let indent = '';
+
+/** @param {boolean} toStderr @param {unknown[]} args */
+function print(toStderr, args) {
+  const text = format(args);
+  terminal.write(`${indent}${indent ? text.replaceAll('\n', `\n${indent}`) : text}\n`, toStderr);
+}
+
+/** @type {Map<string, number>} */
+const counts = new Map();
+/** @type {Set<string>} */
+const stopwatches = new Set();
+
+/** @param {unknown[]} labels */
+function group(...labels) {
+  if (labels.length) print(false, labels);
+  indent += '  ';
+}
+
+/** @type {Record<string, (...args: any[]) => void>} */
+const methods = {
+  log: (...args) => print(false, args),
+  info: (...args) => print(false, args),
+  debug: (...args) => print(false, args),
+  error: (...args) => print(true, args),
+  warn: (...args) => print(true, args),
+  trace: (...args) => print(true, [`Trace${args.length ? `: ${format(args)}` : ''}\n    at ${FRAME}`]),
+  dir: (value, options) => print(false, [host.load('lib/inspect').inspect(value, options)]),
+  table: (data, columns) => print(false, [host.load('lib/table').table(data, columns) ?? data]),
+  assert(holds, ...args) {
+    if (holds) return;
+    print(true, typeof args[0] === 'string' ? [`Assertion failed: ${args[0]}`, ...args.slice(1)] : ['Assertion failed', ...args]);
+  },
+  count(label = 'default') {
+    const count = (counts.get(`${label}`) ?? 0) + 1;
+    counts.set(`${label}`, count);
+    print(false, [`${label}: ${count}`]);
+  },
+  countReset: (label = 'default') => void counts.delete(`${label}`),
+  group,
+  groupCollapsed: group,
+  groupEnd: () => void (indent = indent.slice(2)),
+  time: (label = 'default') => void stopwatches.add(`${label}`),
+  timeLog(label = 'default', ...args) {
+    if (stopwatches.has(`${label}`)) print(false, [`${label}: ${PLACEHOLDER}`, ...args]);
+  },
+  timeEnd(label = 'default') {
+    if (stopwatches.delete(`${label}`)) print(false, [`${label}: ${PLACEHOLDER}`]);
+  },
+};
+
+export const console = partial('console', methods);

@@ -1,0 +1,68 @@
+// How the process ends: uncaught errors, `process.exit` and the 'exit' event.
+import { process } from './emitter.js';
+import { host } from './host.js';
+import { callerLine, errorLines, unworded } from './stack.js';
+import { runMicrotask } from './tasks.js';
+import { queueImmediate } from './timers.js';
+
+const UNCAUGHT = 1;
+const HANDLER_THREW = 7;
+const UNSETTLED_AWAIT = 13;
+
+let exiting = false;
+export const topLevel = { awaiting: false };
+
+/** @param {number} fallback @returns {number} */
+const exitCode = (fallback) => Number(process.exitCode ?? fallback) & 255;
+
+/** @param {number} code */
+function emitExit(code) {
+  if (exiting) return;
+  exiting = true;
+  process.emit('exit', code);
+}
+
+/** @param {number | string} [code] @returns {never} */
+export function exit(code) {
+  if (code !== undefined) process.exitCode = code;
+  const line = callerLine();
+  emitExit(Number(process.exitCode ?? 0));
+  return host.exit(exitCode(0), false, line);
+}
+
+/** Nothing is left to do. Microtasks that 'exit' listeners queue still run; ticks do not. */
+export function exitNaturally() {
+  const fallback = topLevel.awaiting ? UNSETTLED_AWAIT : 0;
+  try {
+    emitExit(Number(process.exitCode ?? fallback));
+    while (runMicrotask());
+  } catch (error) {
+    uncaught(error);
+  }
+  host.exit(exitCode(fallback), false, 0);
+}
+
+/**
+ * Returns only if the program has an 'uncaughtException' listener.
+ * @param {any} error
+ * @param {string} [origin]
+ */
+export function uncaught(error, origin = 'uncaughtException') {
+  const line = errorLines.get(error) ?? 0;
+  // The depth at which the stack runs out differs from machine to machine.
+  if (unworded.get(error)?.startsWith('Maximum call stack')) host.refuse('deep-recursion', '', line, 0);
+  try {
+    process.emit('uncaughtExceptionMonitor', error, origin);
+    // Node queues an empty immediate here, which forces one more check phase.
+    if (process.emit('uncaughtException', error, origin)) return void queueImmediate('internal', () => {}, []);
+  } catch {
+    host.exit(HANDLER_THREW, true, line);
+  }
+  try {
+    if (!exiting) process.exitCode = UNCAUGHT;
+    emitExit(UNCAUGHT);
+  } catch {
+    // Node drops what an 'exit' listener throws while the process is already crashing.
+  }
+  host.exit(exitCode(UNCAUGHT), true, line);
+}

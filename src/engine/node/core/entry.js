@@ -1,0 +1,67 @@
+// Running the program's own file, as CommonJS or as an ES module.
+import { process } from './emitter.js';
+import { topLevel, uncaught } from './endings.js';
+import { APP_FOLDER, hide, host, setup } from './host.js';
+import { nativeThen, runMicrotasks } from './queues.js';
+import { importing, partial } from './refusal.js';
+import { requireBuiltin } from './require.js';
+
+/** A module's error passes through this many of the loader's promises before it is uncaught. */
+const LOADER_STEPS = 4;
+
+const filename = () => `${APP_FOLDER}/${setup.name}`;
+
+/** A shorter loop is simply run; a longer one is taken for endless. */
+const SKIPPED_TURNS = { least: 1e5, most: 1e11 };
+const MS_PER_TURN = { least: 0.2e-6, most: 10e-6 };
+
+// What `script/syntax.rs` and `script/counting_loops.rs` make the program call.
+hide(globalThis, '__loopquiz', {
+  /** @param {string} name @param {number} line @param {string[]} members */
+  import(name, line, members) {
+    importing.line = line;
+    const exports = requireBuiltin(name);
+    const values = members.map((member) => (member === 'default' ? exports : exports[member]));
+    importing.line = 0;
+    return values;
+  },
+  /** @param {number} turns @param {number} weight How heavy one turn may be. */
+  skips(turns, weight) {
+    const skipped = turns >= SKIPPED_TURNS.least && turns <= SKIPPED_TURNS.most;
+    if (skipped) host.work(turns * MS_PER_TURN.least, turns * weight * MS_PER_TURN.most);
+    return skipped;
+  },
+});
+
+/** @param {Function} body */
+export function runCommonJs(body) {
+  const exports = {};
+  const module = partial('module', { id: '.', exports, filename: filename(), path: APP_FOLDER, parent: null, loaded: false });
+  const require = Object.assign((/** @type {string} */ name) => requireBuiltin(name), { main: module });
+  process.mainModule = module;
+  body.call(exports, exports, partial('require', require), module, filename(), APP_FOLDER);
+  module.loaded = true;
+}
+
+/** @param {object} meta */
+export function describeModule(meta) {
+  Object.assign(meta, { url: `file://${filename()}`, filename: filename(), dirname: APP_FOLDER, main: true });
+  partial('import.meta', meta);
+}
+
+/** @param {Promise<unknown>} evaluated The module's body has run up to its first `await`. */
+export function finishModule(evaluated) {
+  topLevel.awaiting = true;
+  let chain = evaluated;
+  for (let step = 1; step < LOADER_STEPS; step++) chain = nativeThen.call(chain);
+  nativeThen.call(
+    chain,
+    () => void (topLevel.awaiting = false),
+    (error) => {
+      topLevel.awaiting = false;
+      uncaught(error, 'unhandledRejection');
+    },
+  );
+  // The body itself ran inside a microtask, so its microtasks come before its ticks.
+  runMicrotasks();
+}

@@ -1,0 +1,59 @@
+/** The functions that `script/host.rs` gives to the simulated Node. */
+interface Host {
+  print(text: string, toStderr: boolean, line: number): void;
+  /** Ends the run: nothing that the program does afterwards counts. */
+  refuse(cause: string, subject: string, line: number, otherLine: number): never;
+  exit(code: number, crashed: boolean, line: number): never;
+  /** Says where the program was when a limit stopped it. */
+  stoppedAt(line: number, inRegex: boolean): void;
+
+  begin(queue: number, parent: number): void;
+  /** Takes back the last `begin`. */
+  retract(): void;
+  scheduled(id: number, api: string, line: number): void;
+  runs(id: number): void;
+
+  setTimer(id: number, duration: number, repeats: boolean, referenced: boolean): void;
+  repeatTimer(id: number, duration: number, referenced: boolean): void;
+  clearTimer(id: number, duration: number, referenced: boolean, line: number): void;
+  setImmediate(id: number): void;
+  clearImmediate(id: number, line: number): void;
+  reference(id: number, referenced: boolean): void;
+  startJob(id: number, trips: number, tripsSince26: number, leastMs: number, mostMs: number): void;
+  poolSize(threads: number): void;
+  port(index: number, action: number): void;
+  holdServer(held: boolean): void;
+  closeServer(): void;
+  slowLoad(): void;
+  work(leastMs: number, mostMs: number): void;
+  lookedFor(path: string): void;
+
+  /** Milliseconds since the start; `whole` for `Date`, which counts whole ones. */
+  now(whole: boolean, line: number): number;
+  /** Whether a read of the clock would begin a new run of reads. */
+  clockIsFresh(): boolean;
+  /** A number that differs from run to run, for values that no one can predict. */
+  varying(line: number): number;
+
+  hasJobs(): boolean;
+  runJob(): void;
+  load(name: string): any;
+  promiseState(promise: object): [state: number, value: any] | undefined;
+  proxyTarget(value: any): any;
+  decodeUtf8(latin1: string): string;
+  encodeUtf8(text: string): ArrayBuffer;
+}
+
+/** What Rust says about the program before it runs. */
+interface Setup {
+  name: string;
+  source: string;
+  files: Record<string, string>;
+  delegatesAsync: boolean;
+  belief?: string;
+}
+
+declare function queueMicrotask(callback: () => void): void;
+declare function atob(text: string): string;
+declare function btoa(text: string): string;
+declare const DOMException: new (message: string, name: string) => Error;

@@ -1,0 +1,64 @@
+import { requireFunction } from '../core/errors.js';
+import { hide, host, lazy } from '../core/host.js';
+import { queueTick } from '../core/queues.js';
+import { partial, refuse } from '../core/refusal.js';
+import { unworded } from '../core/stack.js';
+import { runInPool, runNow } from './file-jobs.js';
+import { operations } from './file-operations.js';
+
+const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
+const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4 };
+
+/** An error made in the pool has no JavaScript stack, and prints in brackets. @param {Error} error */
+export function withoutStack(error) {
+  if (!unworded.has(error)) hide(error, 'stack', `Error: ${error.message}`);
+  return error;
+}
+
+/** @param {string} name @returns {(...args: any[]) => void} */
+const callbackForm = (name) => (...args) => {
+  const callback = typeof args.at(-1) === 'function' ? args.pop() : name === 'close' ? () => {} : undefined;
+  requireFunction(callback, 'cb');
+  if (name === 'read' && args[3] === 0) return queueTick('fs.read', callback, [null, 0, args[1]]);
+  return runInPool(`fs.${name}`, operations[name], args, (error, value) => {
+    if (name === 'exists') callback(value);
+    else if (error) callback(withoutStack(error));
+    else if (name === 'read' || name === 'write') callback(null, value, args[1]);
+    else if (value === undefined) callback(null);
+    else callback(null, value);
+  });
+};
+
+/** @param {string} name @param {(value: any) => unknown} [present] @returns {(...args: any[]) => Promise<unknown>} */
+const promiseForm = (name, present = (value) => value) => (...args) =>
+  new Promise((resolve, reject) => {
+    runInPool(`fs.promises.${name}`, operations[name], args, (error, value) => (error ? reject(error) : resolve(present(value))));
+  });
+
+/** @param {number} fd */
+function fileHandle(fd) {
+  /** @param {string} name @returns {(...args: unknown[]) => Promise<unknown>} */
+  const bound = (name) => (...args) => promiseForm(name)(fd, ...args);
+  /** @param {string} name @param {string} count @returns {(...args: unknown[]) => Promise<unknown>} */
+  const counting = (name, count) => (...args) =>
+    promiseForm(name, (bytes) => Object.assign(Object.create(null), { [count]: bytes, buffer: args[0] }))(fd, ...args);
+  const methods = { readFile: bound('readFile'), writeFile: bound('writeFile'), stat: bound('fstat'), close: bound('close') };
+  return partial('FileHandle', { fd, ...methods, read: counting('read', 'bytesRead'), write: counting('write', 'bytesWritten') });
+}
+
+/** @type {Record<string, any>} */
+const fs = { constants, ...constants };
+/** @type {Record<string, any>} */
+const promises = { constants, open: promiseForm('open', fileHandle) };
+
+for (const name of Object.keys(operations)) {
+  fs[name] = callbackForm(name);
+  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => runNow(operations[name], args);
+  if (!['open', 'close', 'read', 'write', 'fstat', 'exists'].includes(name)) promises[name] = promiseForm(name);
+}
+fs.exists[PROMISIFIED] = promiseForm('exists');
+for (const name of ['read', 'write']) fs[name][PROMISIFIED] = () => refuse('unsupported', `promisify(fs.${name})`);
+fs.promises = partial('fs.promises', promises);
+lazy(fs, 'createReadStream', () => host.load('lib/read-stream').createReadStream);
+
+export default partial('fs', fs, { createWriteStream: 'stream', ReadStream: 'stream', WriteStream: 'stream' });

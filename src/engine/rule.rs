@@ -1,0 +1,66 @@
+//! What counts as valid: the bounds on a healthy machine, and the Node releases that are modelled.
+
+use serde::{Deserialize, Serialize};
+
+/// The bounds of `docs/engine.md`, in milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bounds {
+    /// How long the process may stall between two sleeps, in all.
+    pub stall: i64,
+    /// The longest slow step.
+    pub slow_step: i64,
+}
+
+impl Bounds {
+    pub const STANDARD: Self = Self { stall: 8, slow_step: 30 };
+    pub const HALVED: Self = Self { stall: 4, slow_step: 15 };
+    pub const DOUBLED: Self = Self { stall: 16, slow_step: 60 };
+}
+
+pub const NODE_LINES: [u8; 3] = [22, 24, 26];
+
+/// A span of Node releases whose loops behave alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Release {
+    Before26,
+    Before26_8,
+    Since26_8,
+}
+
+impl Release {
+    pub const ALL: [Self; 3] = [Self::Before26, Self::Before26_8, Self::Since26_8];
+
+    pub fn lines(self) -> &'static [u8] {
+        if self == Self::Before26 { &[22, 24] } else { &[26] }
+    }
+
+    /// `readFile` and `writeFile` go to the pool once, not once per system call.
+    pub fn reads_in_one_trip(self) -> bool {
+        self == Self::Since26_8
+    }
+
+    /// The check phase first runs the ticks and microtasks that a throw left behind.
+    pub fn drains_before_check(self) -> bool {
+        self == Self::Before26
+    }
+}
+
+/// The machines and releases that a question is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rule {
+    pub bounds: Bounds,
+    /// One Node line, or all the supported ones.
+    pub node: Option<u8>,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self { bounds: Bounds::STANDARD, node: None }
+    }
+}
+
+impl Rule {
+    pub fn releases(self) -> impl Iterator<Item = Release> {
+        Release::ALL.into_iter().filter(move |release| self.node.is_none_or(|line| release.lines().contains(&line)))
+    }
+}

@@ -1,0 +1,83 @@
+//! Compares one step as it ran under different clocks: a number that differs becomes a
+//! placeholder, a busy-wait gets its length, and any other difference is refused.
+
+use super::effect::{Effect, Span};
+use crate::engine::output::PLACEHOLDER;
+
+/// The runs differ in something that cannot be graded. Holds the line, or 0.
+pub struct Divergence(pub u32);
+
+fn is_timing(effect: &Effect) -> bool {
+    matches!(effect, Effect::Work(_) | Effect::ClockRead { .. } | Effect::Spun { .. } | Effect::Wait { .. })
+}
+
+/// Puts placeholders into `early`'s prints.
+pub fn merge_late(early: &mut [Effect], late: &[Effect]) -> Result<(), Divergence> {
+    let mut late = late.iter().filter(|effect| !is_timing(effect));
+    for effect in early.iter_mut().filter(|effect| !is_timing(effect)) {
+        match (effect, late.next()) {
+            (Effect::Print { text, line, .. }, Some(Effect::Print { text: other, .. })) => {
+                *text = mask_numbers(text, other).ok_or(Divergence(*line))?;
+            }
+            (effect, Some(other)) if effect == other => {}
+            (Effect::Print { line, .. } | Effect::Scheduled { line, .. }, _) => return Err(Divergence(*line)),
+            _ => return Err(Divergence(0)),
+        }
+    }
+    late.next().map_or(Ok(()), |_| Err(Divergence(0)))
+}
+
+/// Splits off the text before the next number, and that number.
+fn next_number(text: &str) -> (&str, &str, &str) {
+    let (words, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()));
+    let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
+    let (number, rest) = rest.split_at(rest[..digits].trim_end_matches('.').len());
+    (words, number, rest)
+}
+
+fn mask_numbers(mut early: &str, mut late: &str) -> Option<String> {
+    let mut masked = String::new();
+    while !early.is_empty() || !late.is_empty() {
+        let ((words, number, rest), (late_words, late_number, late_rest)) = (next_number(early), next_number(late));
+        if words != late_words || number.is_empty() != late_number.is_empty() {
+            return None;
+        }
+        // The fields of a date or a time make one value.
+        let continues = masked.ends_with(PLACEHOLDER) && matches!(words, "-" | ":" | "T") && !number.is_empty();
+        if !continues {
+            masked.push_str(words);
+            masked.push_str(if number == late_number { number } else { PLACEHOLDER });
+        }
+        (early, late) = (rest, late_rest);
+    }
+    Some(masked)
+}
+
+/// Turns each `Spun` of `early` into a `Wait`. `early_reads` and `backwards_reads` give the value of every mark so far.
+pub fn resolve_waits(
+    early: &mut [Effect],
+    early_reads: &[f64],
+    backwards: &[Effect],
+    backwards_reads: &[f64],
+) -> Result<(), Divergence> {
+    for effect in early {
+        let Effect::Spun { mark, until, whole_ms } = *effect else { continue };
+        let backwards_until = backwards.iter().find_map(|other| match *other {
+            Effect::Spun { mark: other_mark, until, .. } if other_mark == mark => Some(until),
+            _ => None,
+        });
+        let backwards_until = backwards_until.ok_or(Divergence(0))?;
+        // Only from its true anchor is the wait equally long in both runs.
+        let anchor = early_reads
+            .iter()
+            .zip(backwards_reads)
+            .take(mark as usize)
+            .rposition(|(read, backwards_read)| until - read == backwards_until - backwards_read)
+            .ok_or(Divergence(0))?;
+        let length = until - early_reads[anchor];
+        // `Date` has its own millisecond boundaries, so its first millisecond may be nearly over.
+        let span = Span::covering(if whole_ms { length - 1.0 } else { length }, length);
+        *effect = Effect::Wait { anchor: anchor as u32 + 1, span };
+    }
+    Ok(())
+}

@@ -1,0 +1,172 @@
+//! The language between the loop and the script: the loop asks for steps, and steps yield effects.
+
+use serde::{Deserialize, Serialize};
+
+/// Names a scheduled callback. Ids count up along one run.
+pub type Id = u32;
+
+/// One call into JavaScript.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Main,
+    /// Ticks, microtasks and rejections, until none is left.
+    Drain,
+    Timer(Id),
+    Job(Id),
+    Message {
+        port: u32,
+    },
+    Immediate(Id),
+    PortClosed {
+        port: u32,
+    },
+    BeforeExit,
+    Exit,
+}
+
+/// Where a callback waited for its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Queue {
+    Sync,
+    Tick,
+    Microtask,
+    Timers,
+    Poll,
+    Check,
+    Close,
+    /// The listeners of 'beforeExit' and 'exit'.
+    Exit,
+}
+
+impl Queue {
+    pub const ALL: [Self; 8] =
+        [Self::Sync, Self::Tick, Self::Microtask, Self::Timers, Self::Poll, Self::Check, Self::Close, Self::Exit];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PortAction {
+    Open,
+    Post,
+    Start,
+    Stop,
+    Ref,
+    Unref,
+    Close,
+}
+
+impl PortAction {
+    pub const ALL: [Self; 7] = [Self::Open, Self::Post, Self::Start, Self::Stop, Self::Ref, Self::Unref, Self::Close];
+}
+
+/// A duration that is known only within limits, in whole milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub least: i64,
+    pub most: i64,
+}
+
+impl Span {
+    pub fn covering(least: f64, most: f64) -> Self {
+        // Keeps sums of spans far from overflow, whatever a program passes.
+        let bounded = |ms: f64| (ms as i64).clamp(0, 1 << 40);
+        Self { least: bounded(least.floor()), most: bounded(most.ceil()) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Print {
+        text: String,
+        to_stderr: bool,
+        line: u32,
+    },
+    Exit {
+        code: u8,
+        crashed: bool,
+        line: u32,
+    },
+
+    SetTimer {
+        id: Id,
+        duration: i64,
+        repeats: bool,
+        referenced: bool,
+    },
+    /// An interval rejoins its list after its callback.
+    RepeatTimer {
+        id: Id,
+        duration: i64,
+        referenced: bool,
+    },
+    ClearTimer {
+        id: Id,
+        duration: i64,
+        referenced: bool,
+        line: u32,
+    },
+    SetImmediate(Id),
+    ClearImmediate {
+        id: Id,
+        line: u32,
+    },
+    Reference {
+        id: Id,
+        referenced: bool,
+    },
+    StartJob {
+        id: Id,
+        trips: u8,
+        trips_since_26_8: u8,
+        work: Span,
+    },
+    PoolSize(u16),
+    Port {
+        port: u32,
+        action: PortAction,
+    },
+    HoldServer(bool),
+    CloseServer,
+
+    SlowLoad,
+    Work(Span),
+    /// The first of a run of clock reads. Marks count up along one run.
+    ClockRead {
+        mark: u32,
+    },
+    /// A run of reads went on until the clock showed `until`; `clocks.rs` turns this into a `Wait`.
+    Spun {
+        mark: u32,
+        until: f64,
+        whole_ms: bool,
+    },
+    /// A busy-wait that ends `span` after the read `anchor`.
+    Wait {
+        anchor: u32,
+        span: Span,
+    },
+
+    // The loop ignores the rest: they say who scheduled what, for explanations.
+    /// A task begins. A microtask was queued by the task numbered `parent`.
+    Begin {
+        queue: Queue,
+        parent: u32,
+    },
+    Scheduled {
+        id: Id,
+        api: String,
+        line: u32,
+    },
+    /// The running task calls this scheduled callback.
+    Runs(Id),
+}
+
+/// What one step did.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub effects: Vec<Effect>,
+    /// It threw, and an 'uncaughtException' listener kept the process alive.
+    pub threw: bool,
+    /// Ticks, microtasks or rejections are waiting for a drain.
+    pub needs_drain: bool,
+}

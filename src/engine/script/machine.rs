@@ -1,0 +1,243 @@
+//! One QuickJS with the simulated Node in it. It runs steps, and can be saved and rewound between them.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+    mem::ManuallyDrop,
+    rc::Rc,
+    time::Instant,
+};
+
+use rquickjs::{
+    Context, Ctx, Function, Module, Object, Persistent, Runtime, Value, context::EvalOptions, convert::List,
+    function::IntoArgs, qjs,
+};
+
+use super::{
+    arena::{Arena, ArenaAllocator, Image},
+    clock::Pace,
+    effect::{Outcome, Queue, Step},
+    host::Host,
+    modules,
+    recorder::{Recorder, RunState},
+    syntax::Prepared,
+};
+use crate::engine::{
+    program::ModuleKind,
+    refusal::{Cause, Refusal},
+};
+
+/// Recursion is refused past this, which holds a little more calls than V8's stack.
+const DEEPEST_STACK: usize = 6 * 1024 * 1024;
+/// QuickJS's own limit, for recursion that does not pause to be checked.
+const HARD_STACK_LIMIT: usize = 14 * 1024 * 1024;
+/// The stack that a caller of `Machine::run` must have.
+pub const STACK_NEEDED: usize = HARD_STACK_LIMIT + 1024 * 1024;
+/// The file name by which `node/core/stack.js` knows the program's frames.
+const PROGRAM: &str = "program";
+
+#[derive(Default)]
+pub struct Snapshot {
+    heap: Image,
+    run: RunState,
+}
+
+impl Snapshot {
+    pub fn size(&self) -> usize {
+        self.heap.size()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Limits {
+    deadline: Instant,
+    stack_top: usize,
+}
+
+pub struct Machine {
+    // Never dropped: that would free, one by one, objects that go with the arena anyway.
+    context: ManuallyDrop<Context>,
+    node: ManuallyDrop<Persistent<Object<'static>>>,
+    host: Host,
+    limits: Rc<Cell<Option<Limits>>>,
+    /// The heap before any program ran.
+    pristine: Image,
+    /// Used snapshots, whose memory is warm.
+    pub spare: Vec<Snapshot>,
+}
+
+#[inline(always)]
+fn stack_pointer() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        Self::start().expect("the simulated Node loads")
+    }
+
+    fn start() -> rquickjs::Result<Self> {
+        let host = Host { recorder: Rc::default(), arena: Rc::new(Arena::new()) };
+        let runtime = Runtime::new_with_alloc(ArenaAllocator(host.arena.clone()))?;
+        runtime.set_max_stack_size(HARD_STACK_LIMIT);
+        runtime.set_gc_threshold(4 * 1024 * 1024);
+        runtime.set_loader(modules::OwnImportsOnly(host.recorder.clone()), modules::Bytecode);
+        let context = Context::full(&runtime)?;
+        let node = context.with(|ctx| {
+            host.install(&ctx)?;
+            modules::load(&ctx, "main").map(|exports| Persistent::save(&ctx, exports))
+        })?;
+
+        let exports = node.clone();
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(move |ctx, promise, reason, handled| {
+            let tracked = exports
+                .clone()
+                .restore(&ctx)
+                .and_then(|node| call::<()>(&node, "trackRejection", (promise, reason, handled)));
+            // It fails only once a limit is hit, and that is recorded already.
+            if tracked.is_err() {
+                ctx.catch();
+            }
+        })));
+        let limits = Rc::new(Cell::new(None));
+        let (watched, current) = (host.clone(), limits.clone());
+        runtime.set_interrupt_handler(Some(Box::new(move || {
+            current.get().is_some_and(|limits| must_stop(&watched, limits))
+        })));
+
+        let mut pristine = Image::default();
+        host.arena.save(&mut pristine);
+        Ok(Self {
+            context: ManuallyDrop::new(context),
+            node: ManuallyDrop::new(node),
+            host,
+            limits,
+            pristine,
+            spare: Vec::new(),
+        })
+    }
+
+    /// Rewinds to before any program ran.
+    pub fn reset(&mut self, pace: Pace) {
+        // SAFETY: see `restore`.
+        unsafe { self.host.arena.restore(&self.pristine) };
+        *self.host.recorder.borrow_mut() = Recorder { run: RunState::new(pace), ..Recorder::default() };
+    }
+
+    pub fn save(&mut self) -> Snapshot {
+        let mut snapshot = self.spare.pop().unwrap_or_default();
+        self.host.arena.save(&mut snapshot.heap);
+        snapshot.run.clone_from(&self.host.recorder.borrow().run);
+        snapshot
+    }
+
+    /// # Safety
+    /// The snapshot must come from this machine.
+    pub unsafe fn restore(&mut self, snapshot: &Snapshot) {
+        // SAFETY: `&mut self` rules out a running step. Between steps Rust refers only to the
+        // context and to `node`, as it has since `start`, and every host function was made there.
+        unsafe { self.host.arena.restore(&snapshot.heap) };
+        self.host.recorder.borrow_mut().run.clone_from(&snapshot.run);
+    }
+
+    pub fn heap_size(&self) -> usize {
+        self.host.arena.used()
+    }
+
+    pub fn recorder(&self) -> &RefCell<Recorder> {
+        &self.host.recorder
+    }
+
+    pub fn take_looked_for(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.host.recorder.borrow_mut().looked_for)
+    }
+
+    pub fn run(&mut self, program: &Prepared, step: Step, deadline: Instant) -> Result<Outcome, Refusal> {
+        self.limits.set(Some(Limits { deadline, stack_top: stack_pointer() }));
+        self.host.recorder.borrow_mut().begin(step);
+        let flags = self.context.with(|ctx| {
+            // SAFETY: the context is live. The caller's stack may have changed since the heap was saved.
+            unsafe { qjs::JS_UpdateStackTop(qjs::JS_GetRuntime(ctx.as_raw().as_ptr())) };
+            let flags =
+                Persistent::clone(&self.node).restore(&ctx).and_then(|node| self.call_step(&ctx, &node, program, step));
+            flags.inspect_err(|_| drop(ctx.catch()))
+        });
+        let mut recorder = self.host.recorder.borrow_mut();
+        if self.host.arena.is_exhausted() {
+            recorder.refuse(Cause::Memory.into());
+        } else if flags.is_err() {
+            // Every other error is caught inside the step, so the program broke a built-in that Node's own code needs.
+            recorder.refuse(Refusal::new(Cause::Unsupported, "a changed built-in", 0));
+        }
+        let flags = flags.unwrap_or_default();
+        Ok(Outcome { effects: recorder.finish()?, threw: flags & 1 != 0, needs_drain: flags & 2 != 0 })
+    }
+
+    fn call_step<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        node: &Object<'js>,
+        program: &Prepared,
+        step: Step,
+    ) -> rquickjs::Result<u8> {
+        match step {
+            Step::Main => self.run_main(ctx, node, program),
+            Step::Drain => call(node, "drain", ()),
+            Step::Timer(id) => call(node, "callBack", (Queue::Timers as u8, id)),
+            Step::Job(id) => call(node, "callBack", (Queue::Poll as u8, id)),
+            Step::Immediate(id) => call(node, "callBack", (Queue::Check as u8, id)),
+            Step::Message { port } => call(node, "message", (port,)),
+            Step::PortClosed { port } => call(node, "portClosed", (port,)),
+            Step::BeforeExit => call(node, "beforeExit", ()),
+            Step::Exit => call(node, "exit", ()),
+        }
+    }
+
+    fn run_main<'js>(&self, ctx: &Ctx<'js>, node: &Object<'js>, program: &Prepared) -> rquickjs::Result<u8> {
+        call::<()>(node, "start", (ctx.json_parse(program.setup.as_str())?,))?;
+        let refuse_syntax = |error| {
+            let described = call(node, "describeError", (ctx.catch(),));
+            let List((message, line)) = described.unwrap_or_else(|_| List(("a NUL character".to_owned(), 0)));
+            self.host.recorder.borrow_mut().refuse(Refusal::new(Cause::Syntax, message, program.last_line.min(line)));
+            error
+        };
+        match program.module {
+            ModuleKind::CommonJs => {
+                let mut options = EvalOptions::default();
+                (options.strict, options.filename) = (false, Some(PROGRAM.to_owned()));
+                let wrapped =
+                    format!("(function (exports, require, module, __filename, __dirname) {{{}\n}})", program.code);
+                let body: Value = ctx.eval_with_options(wrapped, options).map_err(refuse_syntax)?;
+                call(node, "commonJs", (body,))
+            }
+            ModuleKind::Module => {
+                let module = Module::declare(ctx.clone(), PROGRAM, program.code.as_str()).map_err(refuse_syntax)?;
+                call::<()>(node, "describeModule", (module.meta()?,))?;
+                let (_, evaluated) = module.eval().map_err(refuse_syntax)?;
+                call(node, "esModule", (evaluated,))
+            }
+        }
+    }
+}
+
+fn call<'js, R: rquickjs::FromJs<'js>>(
+    node: &Object<'js>,
+    name: &str,
+    args: impl IntoArgs<'js>,
+) -> rquickjs::Result<R> {
+    node.get::<_, Function>(name)?.call(args)
+}
+
+fn must_stop(host: &Host, limits: Limits) -> bool {
+    let mut recorder = host.recorder.borrow_mut();
+    recorder.interpreter_report();
+    if host.arena.is_exhausted() {
+        recorder.refuse(Cause::Memory.into());
+    } else if limits.stack_top.saturating_sub(stack_pointer()) > DEEPEST_STACK {
+        recorder.refuse(Cause::DeepRecursion.into());
+    } else if Instant::now() > limits.deadline {
+        recorder.refuse(Cause::EndlessLoop.into());
+    }
+    recorder.halt.is_some()
+}
