@@ -1,0 +1,6 @@
+// app.js
+process.nextTick(() => console.log('тик'));
+Promise.resolve().then(() => {
+  console.log('промис');
+});
+console.log('тело модуля');

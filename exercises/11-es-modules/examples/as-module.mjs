@@ -1,0 +1,6 @@
+// app.mjs
+process.nextTick(() => console.log('тик'));
+Promise.resolve().then(() => {
+  console.log('промис');
+});
+console.log('тело модуля');
