@@ -1,0 +1,2 @@
+setTimeout(() => console.log('орёл'), 2);
+setTimeout(() => console.log('решка'), 1);
