@@ -1,0 +1,10 @@
+setImmediate(() => {
+  console.log('скрипка');
+  process.nextTick(() => {
+    console.log('аплодисменты');
+  });
+});
+
+setTimeout(() => console.log('звонок'), 0);
+
+setImmediate(() => console.log('рояль'));
