@@ -1,0 +1,5 @@
+setImmediate(() => {
+  setTimeout(() => console.log('снег'), 0);
+  setImmediate(() => console.log('дождь'));
+  console.log('прогноз');
+});

@@ -1,0 +1,2 @@
+setTimeout(() => console.log('орёл'), 0);
+setImmediate(() => console.log('решка'));
