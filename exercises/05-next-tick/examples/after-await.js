@@ -1,0 +1,8 @@
+async function main() {
+  await null;
+  process.nextTick(() => console.log('лось'));
+  queueMicrotask(() => console.log('волк'));
+  console.log('олень');
+}
+
+main();
