@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     event_loop::Conditions,
     grade::{Answer, Grade, grade},
-    guides::{Following, Listing, Witness},
+    guides::{Following, Listing, Soonest, Timeline, Witness},
     output::{Order, normalize},
     program::Program,
     refusal::{Cause, Refusal},
@@ -78,10 +78,24 @@ impl Checker {
 
     /// Every order that Node can print.
     pub fn orders(&mut self, rule: Rule) -> Result<Orders, Refusal> {
+        self.some_orders(rule, MAX_ORDERS)
+    }
+
+    pub(super) fn some_orders(&mut self, rule: Rule, limit: usize) -> Result<Orders, Refusal> {
+        Ok(self.list(rule, limit, MAX_STATES)?.0)
+    }
+
+    /// Every order, with a run that prints it.
+    pub(super) fn witnessed_orders(&mut self, rule: Rule) -> Result<(Orders, Vec<Witness>), Refusal> {
         self.list(rule, MAX_ORDERS, MAX_STATES)
     }
 
-    fn list(&mut self, rule: Rule, max_orders: usize, max_states: usize) -> Result<Orders, Refusal> {
+    /// A first look at the program, which is cheap however many orders it has.
+    pub fn first_orders(&mut self, rule: Rule) -> Result<Orders, Refusal> {
+        Ok(self.list(rule, ORDERS_BEFORE_CHECK, STATES_BEFORE_CHECK)?.0)
+    }
+
+    fn list(&mut self, rule: Rule, max_orders: usize, max_states: usize) -> Result<(Orders, Vec<Witness>), Refusal> {
         let mut listing = Listing::new(max_orders);
         let (coverage, cut_short) = self.search(rule, SHORT_SPIN, max_states, &mut listing)?;
         if self.spins && cut_short.is_none() {
@@ -91,6 +105,7 @@ impl Checker {
                 return Err(self.spin_refusal());
             }
         }
+        let witnesses = listing.found.values().map(|(witness, _)| *witness).collect();
         let orders = listing.found.into_iter().map(|(order, (_, searched))| {
             let releases = coverage.iter().filter(|(_, by)| searched.contains(by));
             let lines = releases
@@ -98,7 +113,7 @@ impl Checker {
                 .filter(|line| rule.node.is_none_or(|only| only == **line));
             Order { node: lines.copied().collect::<BTreeSet<u8>>().into_iter().collect(), ..order }
         });
-        Ok(Orders { orders: orders.collect(), cut_short })
+        Ok((Orders { orders: orders.collect(), cut_short }, witnesses))
     }
 
     fn spin_refusal(&self) -> Refusal {
@@ -124,7 +139,7 @@ impl Checker {
 
     /// Grades an answer without listing all orders, if they are many.
     pub fn check(&mut self, rule: Rule, answer: &Answer) -> Result<Verdict, Refusal> {
-        let Orders { mut orders, cut_short } = self.list(rule, ORDERS_BEFORE_CHECK, STATES_BEFORE_CHECK)?;
+        let Orders { mut orders, cut_short } = self.first_orders(rule)?;
         let listed = grade(&orders, answer);
         if cut_short.is_none() || listed.is_valid() {
             return Ok(Verdict::Graded(listed));
@@ -170,9 +185,49 @@ impl Checker {
 
     /// A whole run whose first graded lines are these.
     pub(super) fn run_beginning_with(&mut self, rule: Rule, lines: &[String]) -> Result<Option<Witness>, Refusal> {
-        let mut following = Following::prefix(lines);
+        self.follow(rule, Following::prefix(lines))
+    }
+
+    /// A run that prints exactly this answer.
+    pub(super) fn run_printing(&mut self, rule: Rule, answer: &Answer) -> Result<Option<Witness>, Refusal> {
+        self.follow(rule, Following::answer(answer))
+    }
+
+    fn follow(&mut self, rule: Rule, mut following: Following) -> Result<Option<Witness>, Refusal> {
         self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
         Ok(following.witness)
+    }
+
+    /// A run that prints this order with as little bad luck as it takes, and its times.
+    pub(super) fn calmest_run(&mut self, rule: Rule, order: &Order) -> Result<Option<(Witness, Timeline)>, Refusal> {
+        let answer = Answer { lines: order.output.clone(), exit_code: Some(order.exit_code) };
+        for bounds in [Bounds { stall: 0, slow_step: 0 }, Bounds { stall: 2, slow_step: 0 }, rule.bounds] {
+            let rule = Rule { bounds, ..rule };
+            if let Some(witness) = self.run_printing(rule, &answer)? {
+                return Ok(Some((witness, self.timeline(rule, witness)?)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn timeline(&mut self, rule: Rule, witness: Witness) -> Result<Timeline, Refusal> {
+        let mut timeline = Timeline::new(self.trie(), witness.end);
+        self.search_with_clock(rule, &mut timeline)?;
+        Ok(timeline)
+    }
+
+    /// The fewest milliseconds before a normalized line can print, and a run up to that step.
+    pub(super) fn soonest_print(&mut self, line: &str) -> Result<Option<(i64, Witness)>, Refusal> {
+        let mut soonest = Soonest { line, found: None };
+        let cut_short = self.search_with_clock(Rule::default(), &mut soonest)?;
+        Ok(soonest.found.filter(|_| cut_short.is_none()).map(|(ms, end)| (ms, Witness { end })))
+    }
+
+    fn search_with_clock(&mut self, rule: Rule, guide: &mut impl Guide) -> Result<Option<CutShort>, Refusal> {
+        self.conditions.keeps_origin = true;
+        let searched = self.search(rule, SHORT_SPIN, MAX_STATES, guide);
+        self.conditions.keeps_origin = false;
+        Ok(searched?.1)
     }
 
     /// Searches under each release that can behave differently on this program.

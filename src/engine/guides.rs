@@ -2,14 +2,17 @@
 
 use std::{collections::BTreeMap, ops::ControlFlow};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    event_loop::Conditions,
+    event_loop::{Conditions, State},
     grade::Answer,
-    output::{Order, matches},
+    output::{Order, matches, normalize},
     rule::Release,
-    script::trie::{NodeId, Trie},
+    script::{
+        effect::{Effect, Step},
+        trie::{NodeId, Trie},
+    },
     search::{CutShort, Guide, Interruption},
 };
 
@@ -17,7 +20,6 @@ use super::{
 #[derive(Clone, Copy, Debug)]
 pub struct Witness {
     pub end: NodeId,
-    pub release: Release,
 }
 
 /// Lists every order.
@@ -42,7 +44,7 @@ impl Guide for Listing {
             if self.found.len() >= self.limit && !self.found.contains_key(&order) {
                 return ControlFlow::Break(Interruption::CutShort(CutShort::TooManyOrders));
             }
-            let (_, releases) = self.found.entry(order).or_insert((Witness { end, release }, Vec::new()));
+            let (_, releases) = self.found.entry(order).or_insert((Witness { end }, Vec::new()));
             if !releases.contains(&release) {
                 releases.push(release);
             }
@@ -92,13 +94,66 @@ impl Guide for Following {
         matched == node.lines.len() || (self.open_ended && matched == wanted.len())
     }
 
-    fn reached_end(&mut self, trie: &Trie, end: NodeId, conditions: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(&mut self, trie: &Trie, end: NodeId, _: &Conditions) -> ControlFlow<Interruption> {
         if trie[end].line_count < self.lines.len()
             || self.exit_code.is_some_and(|code| Some(code) != trie[end].exit_code())
         {
             return ControlFlow::Continue(());
         }
-        self.witness = Some(Witness { end, release: conditions.release });
+        self.witness = Some(Witness { end });
         ControlFlow::Break(Interruption::Satisfied)
+    }
+}
+
+/// Replays one run to learn the earliest time of each of its effects.
+pub struct Timeline {
+    path: Vec<NodeId>,
+    times: FxHashMap<(NodeId, usize), i64>,
+}
+
+impl Timeline {
+    pub fn new(trie: &Trie, end: NodeId) -> Self {
+        Self { path: trie.path(end), times: FxHashMap::default() }
+    }
+
+    /// In milliseconds from the start. The index after the last effect is the end of the step.
+    pub fn before(&self, node: NodeId, effect: usize) -> Option<i64> {
+        self.times.get(&(node, effect)).copied()
+    }
+}
+
+impl Guide for Timeline {
+    fn tries(&mut self, trie: &Trie, from: NodeId, step: Step) -> bool {
+        self.path.get(trie[from].depth as usize).is_some_and(|next| trie[*next].step == step)
+    }
+
+    fn observe(&mut self, _: &Trie, node: NodeId, effect: usize, state: &State) {
+        let elapsed = state.least_elapsed().unwrap_or_default();
+        self.times.entry((node, effect)).and_modify(|time| *time = elapsed.min(*time)).or_insert(elapsed);
+    }
+
+    fn reached_end(&mut self, _: &Trie, _: NodeId, _: &Conditions) -> ControlFlow<Interruption> {
+        ControlFlow::Continue(())
+    }
+}
+
+/// Finds the earliest time at which any run prints a line, and the step that does.
+pub struct Soonest<'a> {
+    pub line: &'a str,
+    pub found: Option<(i64, NodeId)>,
+}
+
+impl Guide for Soonest<'_> {
+    fn observe(&mut self, trie: &Trie, node: NodeId, effect: usize, state: &State) {
+        if let Some(Effect::Print { text, .. }) = trie[node].outcome.effects.get(effect)
+            && text.lines().any(|printed| normalize(printed) == self.line)
+        {
+            let candidate = (state.least_elapsed().unwrap_or_default(), node);
+            self.found = Some(self.found.map_or(candidate, |found| found.min(candidate)));
+        }
+    }
+
+    fn reached_end(&mut self, _: &Trie, _: NodeId, _: &Conditions) -> ControlFlow<Interruption> {
+        ControlFlow::Continue(())
     }
 }

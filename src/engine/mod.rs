@@ -11,6 +11,7 @@ mod refusal;
 mod rule;
 mod script;
 mod search;
+pub mod teaching;
 
 pub use checker::{Checker, Orders, TIME_LIMIT, Verdict};
 pub use grade::{Answer, Grade, grade};
@@ -18,7 +19,7 @@ pub use output::Order;
 pub use program::{ModuleKind, Program};
 pub use refusal::{Cause, Refusal};
 pub use rule::{Bounds, NODE_LINES, Rule};
-pub use script::effect::Queue;
+pub use script::{STACK_NEEDED, effect::Queue};
 pub use search::CutShort;
 
 /// Stored with every answer key and attempt. Raise it with any change that can alter an order.

@@ -81,6 +81,7 @@ impl State {
                     states.iter().map(|state| state.time.zone().size()).max().unwrap_or_default() + COMPACT_AFTER;
             }
         }
+        states.iter().for_each(|state| on_effect(outcome.effects.len(), state));
         Ok(states)
     }
 

@@ -1,5 +1,7 @@
 //! Message ports and servers: delivery in the poll phase, and the close phase.
 
+use std::collections::VecDeque;
+
 use super::{Moves, Point, State};
 use crate::engine::script::effect::{PortAction, Step};
 
@@ -21,6 +23,10 @@ struct Port {
 pub struct Handles {
     /// The two ends of a channel are neighbours.
     ports: Vec<Port>,
+    /// libuv's list of ports. Poll moves them back into it one by one, so a port that is made
+    /// during poll waits for the next one, and then stands ahead of those not yet moved.
+    listed: VecDeque<u32>,
+    unvisited: VecDeque<u32>,
     held_servers: u32,
     /// Oldest first; `None` is a server, which calls nothing back from here.
     closing: Vec<Option<u32>>,
@@ -44,6 +50,10 @@ impl Handles {
         !self.closing.is_empty() || self.ports.iter().any(|port| port.signalled && !port.closing)
     }
 
+    pub fn begin_poll(&mut self) {
+        self.unvisited.append(&mut self.listed);
+    }
+
     pub fn hold_server(&mut self, held: bool) {
         self.held_servers = if held { self.held_servers + 1 } else { self.held_servers - 1 };
     }
@@ -54,6 +64,7 @@ impl Handles {
 
     pub fn act(&mut self, index: u32, action: PortAction) {
         if action == PortAction::Open {
+            self.listed.push_back(index);
             return self.ports.push(Port::default());
         }
         let Some(port) = self.ports.get_mut(if action == PortAction::Post { index ^ 1 } else { index } as usize) else {
@@ -74,15 +85,20 @@ impl Handles {
 }
 
 impl State {
-    /// libuv visits ports in the order of their creation, once per poll.
-    pub(super) fn next_port(mut self, from: u32, moves: &mut Moves) {
-        let ports = (0..).zip(&mut self.data.handles.ports).skip(from as usize);
-        let Some((index, port)) = ports.into_iter().find(|(_, port)| port.signalled && !port.closing) else {
-            return moves.go(self, Point::Check);
-        };
-        port.signalled = false;
-        let allowed = port.inbox.max(MESSAGES_PER_POLL);
-        moves.go(self, Point::NextMessage { port: index, allowed });
+    pub(super) fn next_port(mut self, moves: &mut Moves) {
+        let handles = &mut self.data.handles;
+        while let Some(index) = handles.unvisited.pop_front() {
+            let port = &mut handles.ports[index as usize];
+            if port.closing {
+                continue;
+            }
+            handles.listed.push_back(index);
+            if std::mem::take(&mut port.signalled) {
+                let allowed = port.inbox.max(MESSAGES_PER_POLL);
+                return moves.go(self, Point::NextMessage { port: index, allowed });
+            }
+        }
+        moves.go(self, Point::Check);
     }
 
     pub(super) fn next_message(mut self, index: u32, allowed: u32, moves: &mut Moves) {
@@ -99,7 +115,7 @@ impl State {
         } else if port.inbox == 0 && port.peer_closed {
             self.data.handles.act(index, PortAction::Close);
         }
-        moves.go(self, Point::NextPort { from: index + 1 });
+        moves.go(self, Point::NextPort);
     }
 
     pub(super) fn begin_close(mut self, moves: &mut Moves) {

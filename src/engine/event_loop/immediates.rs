@@ -24,6 +24,10 @@ impl Immediates {
         self.waiting.iter().any(|immediate| immediate.referenced)
     }
 
+    pub fn are_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
     pub fn add(&mut self, id: Id) {
         self.waiting.push_back(Immediate { id, referenced: true });
     }

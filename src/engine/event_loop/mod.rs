@@ -71,9 +71,7 @@ pub enum Point {
     Poll,
     NextJob,
     AfterJob,
-    NextPort {
-        from: u32,
-    },
+    NextPort,
     NextMessage {
         port: u32,
         allowed: u32,
@@ -106,6 +104,7 @@ struct Data {
     threw: bool,
     needs_drain: bool,
     printed: bool,
+    polled: bool,
     marks: Vec<(u32, Moment)>,
     origin: Option<Moment>,
 }
@@ -247,7 +246,7 @@ impl State {
             Point::NextJob => self.next_job(moves),
             Point::AfterJob if self.data.threw => moves.go(self, Point::NextJob),
             Point::AfterJob => moves.drain(self, Point::NextJob),
-            Point::NextPort { from } => self.next_port(from, moves),
+            Point::NextPort => self.next_port(moves),
             Point::NextMessage { port, allowed } => self.next_message(port, allowed, moves),
             Point::AfterMessage { port, allowed } => moves.drain(self, Point::NextMessage { port, allowed }),
             Point::Check if moves.conditions.release.drains_before_check() => moves.drain(self, Point::TakeImmediates),
@@ -265,17 +264,26 @@ impl State {
         Ok(())
     }
 
-    fn poll(self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
+    fn poll(mut self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
         // V8's own tasks arrive in poll at any time, and each ends in a drain. That shows only after a throw.
         if self.data.needs_drain {
             moves.drain(self.clone(), Point::Poll);
         }
+        self.data.handles.begin_poll();
         let has_work = self.data.immediates.keep_alive() || self.data.handles.are_ready();
         let may_wait = if has_work { spin == Spin::Over && self.awaits_event() } else { self.is_alive() };
-        if self.data.pool.is_busy() && !(has_work && spin == Spin::Idle) {
-            self.poll_pool(may_wait, moves);
+        // Start-up leaves a wake-up behind, which ends the first wait at once. Only an unreferenced immediate can tell.
+        if !std::mem::replace(&mut self.data.polled, true) && may_wait && self.data.immediates.are_waiting() {
+            self.clone().wait_in_poll(false, spin, moves)?;
+        }
+        self.wait_in_poll(may_wait, if has_work { spin } else { Spin::No }, moves)
+    }
+
+    fn wait_in_poll(self, may_wait: bool, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
+        if self.data.pool.is_busy() && spin != Spin::Idle {
+            self.poll_pool(may_wait, spin, moves);
         } else if !may_wait {
-            moves.go(self, Point::NextPort { from: 0 });
+            moves.go(self, Point::NextPort);
         } else if let Some(wake) = self.data.timers.wake {
             self.sleep_until(wake, moves);
         } else {
@@ -288,12 +296,12 @@ impl State {
     fn sleep_until(self, wake: Moment, moves: &mut Moves) {
         let (overdue, ahead) = self.split(wake, Moment::NOW);
         if let Some(state) = overdue {
-            moves.go(state, Point::NextPort { from: 0 });
+            moves.go(state, Point::NextPort);
         }
         if let Some(mut state) = ahead {
             state.time.sleep();
             if state.time.assume(wake, Moment::NOW) && state.time.assume(Moment::NOW, wake) {
-                moves.go(state, Point::NextPort { from: 0 });
+                moves.go(state, Point::NextPort);
             }
         }
     }

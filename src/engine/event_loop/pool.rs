@@ -1,7 +1,7 @@
 //! The thread pool and the poll phase's wait.
 
 use super::{
-    Moves, Point, State,
+    Moves, Point, Spin, State,
     time::{Moment, Moments, Role, Time},
 };
 use crate::engine::script::effect::{Id, Span, Step};
@@ -27,10 +27,6 @@ struct Job {
 impl Job {
     fn computes(&self) -> bool {
         self.work.most > 0
-    }
-
-    fn has_inner_trip(&self) -> bool {
-        !self.queued && (self.trips_left > 1 || self.polls_needed > 0)
     }
 
     fn next_trip(&mut self) {
@@ -128,11 +124,14 @@ impl Pool {
 
 impl State {
     /// `may_wait` is false when other work is ready, so that poll only looks.
-    pub(super) fn poll_pool(mut self, may_wait: bool, moves: &mut Moves) {
+    pub(super) fn poll_pool(mut self, may_wait: bool, spin: Spin, moves: &mut Moves) {
         self.time.stall();
         let pool = &mut self.data.pool;
         pool.jobs.iter_mut().for_each(|job| job.polls_needed = job.polls_needed.saturating_sub(1));
-        let empty_wait = may_wait && !pool.jobs.iter().any(Job::has_inner_trip);
+        // An inner trip wakes poll with no callback. A spin that has lasted long enough outlives them.
+        let has_inner_trip =
+            |job: &Job| !job.queued && (job.polls_needed > 0 || (job.trips_left > 1 && spin != Spin::Over));
+        let empty_wait = may_wait && !pool.jobs.iter().any(has_inner_trip);
         let take_batch = |mut state: Self, moves: &mut Moves| {
             state.data.pool.batch = Some(Batch { taken: state.time.fix(Moment::NOW), empty_wait });
             moves.go(state, Point::NextJob);
@@ -168,10 +167,11 @@ impl State {
             .filter(|&index| pool.can_finish_next(index))
             .filter_map(|index| self.clone().finish_job(index, taken))
             .collect();
-        self.end_batch(moves);
         for (state, id) in finishers.into_iter().rev() {
             moves.run(state, Step::Job(id), Point::AfterJob);
         }
+        // Tried first, so that a program that spins until a job is done is soon seen to spin.
+        self.end_batch(moves);
     }
 
     fn finish_job(mut self, index: usize, taken: Moment) -> Option<(Self, Id)> {
@@ -210,7 +210,7 @@ impl State {
             states = states.into_iter().flat_map(|state| state.keep_or_renew(deadline, taken)).flatten().collect();
         }
         for state in states {
-            moves.go(state, Point::NextPort { from: 0 });
+            moves.go(state, Point::NextPort);
         }
     }
 

@@ -7,7 +7,7 @@ interface Host {
   /** Says where the program was when a limit stopped it. */
   stoppedAt(line: number, inRegex: boolean): void;
 
-  begin(queue: number, parent: number): void;
+  begin(queue: number, after: number): void;
   /** Takes back the last `begin`. */
   retract(): void;
   scheduled(id: number, api: string, line: number): void;

@@ -36,21 +36,35 @@ fn next_number(text: &str) -> (&str, &str, &str) {
 }
 
 fn mask_numbers(mut early: &str, mut late: &str) -> Option<String> {
+    if early == late {
+        return Some(early.to_owned());
+    }
     let mut masked = String::new();
     while !early.is_empty() || !late.is_empty() {
         let ((words, number, rest), (late_words, late_number, late_rest)) = (next_number(early), next_number(late));
-        if words != late_words || number.is_empty() != late_number.is_empty() {
-            return None;
-        }
-        // The fields of a date or a time make one value.
-        let continues = masked.ends_with(PLACEHOLDER) && matches!(words, "-" | ":" | "T") && !number.is_empty();
-        if !continues {
-            masked.push_str(words);
-            masked.push_str(if number == late_number { number } else { PLACEHOLDER });
+        if (words, number) == (late_words, late_number) {
+            // The fields of a time make one value, even where two runs happen to agree on one.
+            let in_time = masked.ends_with(PLACEHOLDER) && words == ":";
+            masked.extend([words, if in_time { PLACEHOLDER } else { number }]);
+        } else {
+            // A number's sign and padding are part of it.
+            let common = if words.len() < late_words.len() { words } else { late_words };
+            let same_words = words.trim_end_matches([' ', '-']) == late_words.trim_end_matches([' ', '-']);
+            (same_words && !number.is_empty() && !late_number.is_empty()).then_some(())?;
+            masked.extend([common, PLACEHOLDER]);
         }
         (early, late) = (rest, late_rest);
     }
-    Some(masked)
+    Some(join_placeholders(&masked))
+}
+
+/// Makes one value of the parts of a date or a time.
+fn join_placeholders(text: &str) -> String {
+    let parts: Vec<&str> = text.split(PLACEHOLDER).collect();
+    let is_joint = |index: usize| {
+        index > 0 && index + 1 < parts.len() && matches!(parts[index], "" | " " | ", " | "-" | ":" | "T")
+    };
+    (0..parts.len()).filter(|index| !is_joint(*index)).map(|index| parts[index]).collect::<Vec<_>>().join(PLACEHOLDER)
 }
 
 /// Turns each `Spun` of `early` into a `Wait`. `early_reads` and `backwards_reads` give the value of every mark so far.

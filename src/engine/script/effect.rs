@@ -147,10 +147,10 @@ pub enum Effect {
     },
 
     // The loop ignores the rest: they say who scheduled what, for explanations.
-    /// A task begins. A microtask was queued by the task numbered `parent`.
+    /// A task begins. A microtask was queued just after the landmark numbered `after`; see `node/core/tasks.js`.
     Begin {
         queue: Queue,
-        parent: u32,
+        after: u32,
     },
     Scheduled {
         id: Id,

@@ -76,7 +76,7 @@ impl Host {
         });
         query!("stoppedAt", |recorder, line: u32, in_regex: bool| locate_runaway(recorder, line, in_regex));
 
-        effect!("begin", (queue: usize, parent: u32) => Effect::Begin { queue: Queue::ALL[queue], parent });
+        effect!("begin", (queue: usize, after: u32) => Effect::Begin { queue: Queue::ALL[queue], after });
         action!("retract", |recorder| recorder.retract());
         effect!("scheduled", (id: u32, api: String, line: u32) => Effect::Scheduled { id, api, line });
         effect!("runs", (id: u32) => Effect::Runs(id));

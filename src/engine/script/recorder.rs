@@ -24,7 +24,9 @@ const MACHINE_FOLDERS: [&str; 2] = ["/loopquiz-app", "/loopquiz-tmp"];
 /// Work below this is ordinary code, which the stall allowance covers.
 const HEAVY_MS: f64 = 2.0;
 /// QuickJS reports every 10,000 calls and jumps. A turn of a loop makes two or more.
-const MS_PER_REPORT: (f64, f64) = (10_000.0 * 0.05e-6, 10_000.0 * 8e-6);
+const MS_PER_REPORT: (f64, f64) = (10_000.0 * 0.1e-6, 10_000.0 * 8e-6);
+/// V8 interprets a program until it is hot, so the work of this many first reports is ten times slower at best.
+const COLD_REPORTS: u32 = 100;
 const MOST_MS_PER_STEP: f64 = 0.005;
 const MOST_MS_PER_PRINT: f64 = 0.03;
 const MOST_MS_PER_LARGE_BYTE: f64 = 5e-6;
@@ -35,6 +37,7 @@ pub struct RunState {
     pub clock: Clock,
     /// The value of each mark.
     pub clock_reads: Vec<f64>,
+    reports: u32,
     least_ms: f64,
     most_ms: f64,
     output_lines: usize,
@@ -160,7 +163,8 @@ impl Recorder {
     }
 
     pub fn interpreter_report(&mut self) {
-        self.work(MS_PER_REPORT.0, MS_PER_REPORT.1);
+        self.run.reports += 1;
+        self.work(MS_PER_REPORT.0 * if self.run.reports <= COLD_REPORTS { 10.0 } else { 1.0 }, MS_PER_REPORT.1);
     }
 
     pub fn large_allocations(&mut self, bytes: usize) {

@@ -78,6 +78,20 @@ pub fn needs_module(source: &str) -> bool {
         })
 }
 
+/// The calls whose arguments take in a line, innermost first: the function's name and its line.
+pub fn calls_around(source: &str, line: u32) -> Vec<(String, u32)> {
+    let Some(tree) = parse(source) else { return Vec::new() };
+    let covers = |node: Node| (line_of(node)..=node.end_position().row as u32 + 1).contains(&line);
+    let mut calls: Vec<(String, u32)> = descendants(tree.root_node(), covers)
+        .filter(|node| node.kind() == "call_expression" && node.child_by_field_name("arguments").is_some_and(covers))
+        .filter_map(|call| call.child_by_field_name("function"))
+        .map(|callee| callee.child_by_field_name("property").unwrap_or(callee))
+        .map(|name| (source[name.byte_range()].to_owned(), line_of(name)))
+        .collect();
+    calls.reverse();
+    calls
+}
+
 /// `belief` names a misconception of `node/beliefs.js` to run the program under.
 pub fn prepare(program: &Program, belief: Option<&str>) -> Result<Prepared, Refusal> {
     if program.source.len() > Program::MAX_SOURCE_BYTES {

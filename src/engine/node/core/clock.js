@@ -26,14 +26,28 @@ hide(NativeDate, 'now', function now() {
 });
 const ClockedDate = new Proxy(NativeDate, {
   construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [clock.wall()], newTarget),
-  apply: () => PLACEHOLDER,
+  apply: () => String(new NativeDate(clock.wall())),
 });
 hide(NativeDate.prototype, 'constructor', ClockedDate);
 hide(globalThis, 'Date', ClockedDate);
 
-// These depend on the reader's locale and time zone.
-for (const name of ['', 'Date', 'Time'].flatMap((part) => [`to${part}String`, `toLocale${part}String`])) {
-  hide(NativeDate.prototype, name, () => PLACEHOLDER);
+// These depend on the locale and the time zone. They keep their shape, since programs slice them.
+/** @type {Record<string, (day: string, year: string, time: string) => string>} */
+const TEXT_FORMS = {
+  toString: (day, year, time) => `${PLACEHOLDER} ${PLACEHOLDER} ${day} ${year} ${time} ${PLACEHOLDER}`,
+  toUTCString: (day, year, time) => `${PLACEHOLDER}, ${day} ${PLACEHOLDER} ${year} ${time} GMT`,
+  toDateString: (day, year) => `${PLACEHOLDER} ${PLACEHOLDER} ${day} ${year}`,
+  toTimeString: (_day, _year, time) => `${time} ${PLACEHOLDER}`,
+  toLocaleString: (_day, _year, time) => `${PLACEHOLDER}, ${time}`,
+  toLocaleDateString: () => PLACEHOLDER,
+  toLocaleTimeString: (_day, _year, time) => time,
+};
+for (const [name, form] of Object.entries(TEXT_FORMS)) {
+  hide(NativeDate.prototype, name, /** @this {Date} */ function () {
+    if (epoch === undefined || !(Math.abs(this.getTime() - epoch) < EPOCH_STEP / 2)) refuse('unsupported', `Date.${name}`);
+    const iso = this.toISOString();
+    return form(iso.slice(8, 10), iso.slice(0, 4), iso.slice(11, 19));
+  });
 }
 hide(NativeDate.prototype, 'getTimezoneOffset', () => refuse('unsupported', 'getTimezoneOffset'));
 

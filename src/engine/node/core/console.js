@@ -1,10 +1,12 @@
 import { FRAME, PLACEHOLDER, host } from './host.js';
 import { partial } from './refusal.js';
 import { callerLine } from './stack.js';
+import { passLandmark } from './tasks.js';
 
 export const terminal = {
   /** @param {string} text @param {boolean} toStderr */
   write(text, toStderr) {
+    passLandmark();
     host.print(text.toWellFormed(), toStderr, callerLine());
   },
 };

@@ -2,8 +2,8 @@
 import { process } from './emitter.js';
 import { topLevel, uncaught } from './endings.js';
 import { APP_FOLDER, hide, host, setup } from './host.js';
-import { nativeThen, runMicrotasks } from './queues.js';
-import { importing, partial } from './refusal.js';
+import { nativeThen, queues } from './queues.js';
+import { importing, partial, refuse } from './refusal.js';
 import { requireBuiltin } from './require.js';
 
 /** A module's error passes through this many of the loader's promises before it is uncaught. */
@@ -12,7 +12,7 @@ const LOADER_STEPS = 4;
 const filename = () => `${APP_FOLDER}/${setup.name}`;
 
 /** A shorter loop is simply run; a longer one is taken for endless. */
-const SKIPPED_TURNS = { least: 1e5, most: 1e11 };
+const SKIPPED_TURNS = { least: 1e5, leastWithResult: 2e7, most: 1e11 };
 const MS_PER_TURN = { least: 0.2e-6, most: 10e-6 };
 
 // What `script/syntax.rs` and `script/counting_loops.rs` make the program call.
@@ -21,13 +21,17 @@ hide(globalThis, '__loopquiz', {
   import(name, line, members) {
     importing.line = line;
     const exports = requireBuiltin(name);
-    const values = members.map((member) => (member === 'default' ? exports : exports[member]));
+    const values = members.map((member) => (member === 'default' ? exports : (exports[member] ?? refuse('unsupported', `${name}.${member}`))));
     importing.line = 0;
     return values;
   },
-  /** @param {number} turns @param {number} weight How heavy one turn may be. */
-  skips(turns, weight) {
-    const skipped = turns >= SKIPPED_TURNS.least && turns <= SKIPPED_TURNS.most;
+  /**
+   * @param {number} turns
+   * @param {number} weight How heavy one turn may be.
+   * @param {boolean} printsResult
+   */
+  skips(turns, weight, printsResult) {
+    const skipped = turns >= (printsResult ? SKIPPED_TURNS.leastWithResult : SKIPPED_TURNS.least) && turns <= SKIPPED_TURNS.most;
     if (skipped) host.work(turns * MS_PER_TURN.least, turns * weight * MS_PER_TURN.most);
     return skipped;
   },
@@ -49,19 +53,27 @@ export function describeModule(meta) {
   partial('import.meta', meta);
 }
 
+/** No callback has the id 0, so the stepper leaves the task out. */
+const loaderStep = () => host.runs(0);
+
 /** @param {Promise<unknown>} evaluated The module's body has run up to its first `await`. */
 export function finishModule(evaluated) {
   topLevel.awaiting = true;
+  /** @type {Promise<unknown>} */
   let chain = evaluated;
-  for (let step = 1; step < LOADER_STEPS; step++) chain = nativeThen.call(chain);
-  nativeThen.call(
-    chain,
-    () => void (topLevel.awaiting = false),
-    (error) => {
-      topLevel.awaiting = false;
-      uncaught(error, 'unhandledRejection');
-    },
-  );
-  // The body itself ran inside a microtask, so its microtasks come before its ticks.
-  runMicrotasks();
+  for (let step = 1; step < LOADER_STEPS; step++) {
+    chain = nativeThen.call(chain, loaderStep, (error) => {
+      loaderStep();
+      throw error;
+    });
+  }
+  const finish = () => {
+    loaderStep();
+    topLevel.awaiting = false;
+  };
+  nativeThen.call(chain, finish, (error) => {
+    finish();
+    uncaught(error, 'unhandledRejection');
+  });
+  queues.afterModuleBody();
 }

@@ -48,6 +48,5 @@ export class AbortError extends Error {
     super('The operation was aborted', { cause });
     this.code = 'ABORT_ERR';
     this.name = 'AbortError';
-    hide(this, 'stack', `AbortError: ${this.message}\n    at ${FRAME}`);
   }
 }

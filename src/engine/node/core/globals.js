@@ -2,7 +2,7 @@
 import { performance } from './clock.js';
 import { console } from './console.js';
 import { process } from './emitter.js';
-import { hide, host, lazy } from './host.js';
+import { hide, host, lazy, setup } from './host.js';
 import { forbid, refuse, unprintable } from './refusal.js';
 import { requireBuiltin } from './require.js';
 import { timers } from './timers.js';
@@ -34,11 +34,11 @@ const REFUSED = {
     'window document self location history localStorage sessionStorage requestAnimationFrame cancelAnimationFrame ' +
     'requestIdleCallback MutationObserver IntersectionObserver ResizeObserver addEventListener postMessage scheduler',
   network: 'fetch XMLHttpRequest WebSocket EventSource Request Response Headers FormData',
-  'other-process': 'Worker SharedArrayBuffer Atomics BroadcastChannel',
+  'other-process': 'Worker BroadcastChannel',
   stream: 'ReadableStream WritableStream TransformStream CompressionStream DecompressionStream',
   unsupported:
-    'Intl WebAssembly FinalizationRegistry WeakRef TextEncoder TextDecoder URLSearchParams URLPattern Blob File ' +
-    'PerformanceObserver MessageEvent Temporal navigator',
+    'Intl Atomics SharedArrayBuffer WebAssembly FinalizationRegistry WeakRef TextEncoder TextDecoder URLSearchParams URLPattern Blob File ' +
+    'PerformanceObserver MessageEvent Temporal navigator Float16Array DisposableStack AsyncDisposableStack',
 };
 for (const [cause, names] of Object.entries(REFUSED)) {
   for (const name of names.split(' ')) forbid(world, name, cause);
@@ -52,8 +52,16 @@ forbid(Number.prototype, 'toLocaleString', 'unsupported', 'toLocaleString');
 forbid(BigInt.prototype, 'toLocaleString', 'unsupported', 'toLocaleString');
 forbid(String.prototype, 'localeCompare', 'unsupported', 'localeCompare');
 
-/** QuickJS and V8 take different numbers of microtasks to leave a generator in the middle of `yield*`. */
-export function forbidLeavingAsyncGenerators() {
-  const prototype = Object.getPrototypeOf(async function* () {}).prototype;
-  for (const name of ['return', 'throw']) hide(prototype, name, () => refuse('unsupported', `yield* with ${name}()`));
+// Node 22 lacks these.
+forbid(Promise, 'try', 'unsupported', 'Promise.try');
+forbid(RegExp, 'escape', 'unsupported', 'RegExp.escape');
+forbid(Error, 'isError', 'unsupported', 'Error.isError');
+forbid(Math, 'sumPrecise', 'unsupported', 'Math.sumPrecise');
+
+/** A program that asks `typeof window` knows that it may be in Node, and gets Node's answer. */
+export function allowTypeofChecks() {
+  if (!setup.source.includes('typeof')) return;
+  for (const name of `${REFUSED.dialog} ${REFUSED.browser}`.split(' ')) {
+    if (!name.endsWith('Storage') && setup.source.includes(`typeof ${name}`)) delete world[name];
+  }
 }

@@ -3,7 +3,7 @@ import { process } from './emitter.js';
 import { uncaught } from './endings.js';
 import { codedError, requireFunction } from './errors.js';
 import { hide, host } from './host.js';
-import { callerLine, errorLines } from './stack.js';
+import { callerLine, errorLines, noticeError, probed } from './stack.js';
 import { Queue, beginTask, runMicrotask, schedule } from './tasks.js';
 
 /** More than this in one drain means that the loop would never get its turn. */
@@ -47,6 +47,7 @@ const handledLate = [];
 
 /** @param {object} promise @param {unknown} reason @param {boolean} handled */
 export function trackRejection(promise, reason, handled) {
+  noticeError(reason);
   if (!handled) unhandled.set(promise, { reason, line: callerLine() });
   else if (!unhandled.delete(promise) && reported.delete(promise)) handledLate.push(promise);
 }
@@ -95,6 +96,8 @@ export function runTicks() {
 
 export const queues = {
   hasWork: () => Boolean(firstTick) || host.hasJobs() || unhandled.size > 0 || handledLate.length > 0,
+  /** An ES module's body is itself a microtask, so its microtasks come before its ticks. */
+  afterModuleBody: runMicrotasks,
   drain() {
     ticksRun = microtasksRun = 0;
     do {
@@ -124,6 +127,7 @@ hide(globalThis, 'queueMicrotask', function queueMicrotask(/** @type {Function} 
   });
 });
 
+const COMBINATORS = ['all', 'allSettled', 'any', 'race'];
 export const nativeThen = Promise.prototype.then;
 
 /** @param {number} id @param {any} handler */
@@ -131,6 +135,7 @@ function noted(id, handler) {
   if (typeof handler !== 'function') return handler;
   return (/** @type {unknown} */ value) => {
     host.runs(id);
+    noticeError(value);
     return handler(value);
   };
 }
@@ -141,7 +146,9 @@ hide(
   'then',
   /** @this {Promise<unknown>} @param {unknown} onValue @param {unknown} onError */
   function then(onValue, onError) {
-    const id = schedule(typeof onValue === 'function' ? 'then' : 'catch');
+    const line = callerLine();
+    const called = (line && probed.callee?.getFunctionName()) || 'then';
+    const id = schedule(COMBINATORS.includes(called) ? `Promise.${called}` : /^(catch|finally)$/.test(called) ? called : 'then', line);
     return nativeThen.call(this, noted(id, onValue), noted(id, onError));
   },
 );

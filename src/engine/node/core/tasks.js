@@ -7,49 +7,55 @@ export const Queue = { SYNC: 0, TICK: 1, MICROTASK: 2, TIMERS: 3, POLL: 4, CHECK
 
 const enqueueJob = queueMicrotask;
 let lastId = 0;
-let task = -1;
 
-// QuickJS does not say when a microtask is queued. So each task ends by queueing an empty
-// job, a fence: the microtasks ahead of the oldest fence were queued by that fence's task.
+// QuickJS does not say when a microtask is queued. So each landmark (a task begins, something is
+// scheduled or printed) first queues an empty job, a fence: the microtasks ahead of the oldest
+// fence were queued just after the landmark before it.
+let landmark = -1;
 /** @type {number[]} */
 const fences = [];
+let fencesReached = 0;
 let fenced = true;
-let reachedFence = false;
 
-function fence() {
-  fences.shift();
-  reachedFence = true;
-}
-
-function endTask() {
+function putFence() {
   if (!fenced && host.hasJobs()) {
-    fences.push(task);
-    enqueueJob(fence);
+    fences.push(landmark);
+    enqueueJob(reachFence);
   }
   fenced = true;
 }
 
-/** @param {number} queue */
-export function beginTask(queue) {
-  endTask();
-  host.begin(queue, 0);
-  task++;
+function reachFence() {
+  host.retract();
+  landmark--;
+  fenced = true;
+  if (++fencesReached === fences.length) fences.length = fencesReached = 0;
+}
+
+export function passLandmark() {
+  putFence();
+  landmark++;
   fenced = false;
 }
+
+/** @param {number} queue */
+export function beginTask(queue) {
+  passLandmark();
+  host.begin(queue, queue === Queue.MICROTASK ? (fences[fencesReached] ?? 0) : 0);
+}
+
+/** @type {(() => void)[]} */
+export const afterMicrotask = [];
 
 /** @returns {boolean} Whether there was a microtask to run. */
 export function runMicrotask() {
   while (host.hasJobs()) {
-    endTask();
-    host.begin(Queue.MICROTASK, fences[0] ?? 0);
-    reachedFence = false;
+    const before = landmark;
+    beginTask(Queue.MICROTASK);
     host.runJob();
-    if (!reachedFence) {
-      task++;
-      fenced = false;
-      return true;
-    }
-    host.retract();
+    if (landmark === before) continue;
+    for (const hook of afterMicrotask) hook();
+    return true;
   }
   return false;
 }
@@ -57,10 +63,12 @@ export function runMicrotask() {
 /**
  * Notes that the program scheduled a callback.
  * @param {string} api
+ * @param {number} [line]
  * @returns {number} The callback's id.
  */
-export function schedule(api) {
-  host.scheduled(++lastId, api, callerLine());
+export function schedule(api, line = callerLine()) {
+  passLandmark();
+  host.scheduled(++lastId, api, line);
   return lastId;
 }
 

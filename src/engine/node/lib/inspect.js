@@ -1,5 +1,5 @@
 // `util.inspect`: how Node shows a value.
-import { FRAME, host } from '../core/host.js';
+import { host } from '../core/host.js';
 import { INSPECT, refuse } from '../core/refusal.js';
 import { layOut } from './layout.js';
 
@@ -119,8 +119,6 @@ function showFunction(value, kind) {
 function showError(view, error, kind, keys) {
   const { name, message } = error;
   let text = error.stack ? String(error.stack) : Error.prototype.toString.call(error);
-  // V8 writes the first line of a stack when it is first read, by when the name may have changed.
-  if (text.endsWith(`\n    at ${FRAME}`) && !text.includes(' [ERR_')) text = text.replace(/^\w+/, () => name);
   for (const key of ['name', 'message', 'stack']) {
     if (keys.includes(key) && text.includes(error[key])) keys.splice(keys.indexOf(key), 1);
   }

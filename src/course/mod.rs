@@ -1,0 +1,19 @@
+//! Lessons and exercises: their files, their wording per language, and their place in the database.
+
+mod exercise;
+pub mod files;
+mod lesson;
+pub mod store;
+pub mod topics;
+mod wording;
+
+pub use exercise::{Exercise, Kind};
+pub use lesson::{Block, Lesson, LessonText, markdown_options};
+pub use wording::{Sample, Wording};
+
+#[derive(Default)]
+pub struct Course {
+    pub lessons: Vec<Lesson>,
+    /// In the order in which they are taught.
+    pub exercises: Vec<Exercise>,
+}

@@ -1,0 +1,119 @@
+//! One program, worded for each language.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{engine::Program, i18n::Lang};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pair {
+    ru: String,
+    uk: String,
+}
+
+impl Pair {
+    fn side(&self, lang: Lang) -> &str {
+        if lang == Lang::Ru { &self.ru } else { &self.uk }
+    }
+}
+
+/// Phrases that stand for each other. It rewords programs, their output and answers alike.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wording(Vec<Pair>);
+
+fn is_apostrophe(letter: char) -> bool {
+    matches!(letter, '\'' | '’' | 'ʼ')
+}
+
+/// The length in `text` of the phrase that it starts with, whichever apostrophe it was typed with.
+fn match_at_start(text: &str, phrase: &str) -> Option<usize> {
+    let mut letters = text.char_indices();
+    for wanted in phrase.chars() {
+        letters.next().filter(|&(_, letter)| letter == wanted || (is_apostrophe(letter) && is_apostrophe(wanted)))?;
+    }
+    let splits_word = phrase.ends_with(char::is_alphanumeric) && letters.as_str().starts_with(char::is_alphanumeric);
+    (!splits_word && !phrase.is_empty()).then(|| letters.offset())
+}
+
+impl Wording {
+    /// The engine sees one side of the table, so that both languages share keys and feedback.
+    const ENGINE_SIDE: Lang = Lang::Ru;
+
+    /// Replaces each phrase that stands as whole words, the longest first, with its side in `lang`.
+    pub fn reword(&self, text: &str, lang: Lang) -> String {
+        let (mut reworded, mut rest, mut in_word) = (String::with_capacity(text.len()), text, false);
+        while let Some(letter) = rest.chars().next() {
+            let pairs = if in_word && letter.is_alphanumeric() { &[] } else { &self.0[..] };
+            let found = pairs
+                .iter()
+                .flat_map(|pair| Lang::ALL.map(|side| Some((match_at_start(rest, pair.side(side))?, pair))));
+            let (length, replacement) = match found.flatten().max_by_key(|(length, _)| *length) {
+                Some((length, pair)) => (length, pair.side(lang)),
+                None => (letter.len_utf8(), &rest[..letter.len_utf8()]),
+            };
+            reworded.push_str(replacement);
+            in_word = replacement.ends_with(char::is_alphanumeric);
+            rest = &rest[length..];
+        }
+        reworded
+    }
+
+    pub fn reword_all(&self, lines: &[String], lang: Lang) -> Vec<String> {
+        lines.iter().map(|line| self.reword(line, lang)).collect()
+    }
+
+    pub fn for_engine(&self, text: &str) -> String {
+        self.reword(text, Self::ENGINE_SIDE)
+    }
+
+    pub fn all_for_engine(&self, lines: &[String]) -> Vec<String> {
+        self.reword_all(lines, Self::ENGINE_SIDE)
+    }
+
+    /// A phrase that is empty or belongs to two pairs.
+    pub fn ambiguous_phrase(&self) -> Option<&str> {
+        let mut phrases = self.0.iter().flat_map(|pair| Lang::ALL.map(|lang| pair.side(lang)));
+        phrases.find(|phrase| {
+            phrase.is_empty() || self.0.iter().filter(|pair| pair.ru == *phrase || pair.uk == *phrase).count() > 1
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// A program of the course, as its author wrote it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub program: Program,
+    pub wording: Wording,
+}
+
+impl Sample {
+    pub fn in_language(&self, lang: Lang) -> Program {
+        let reword = |text: &String| self.wording.reword(text, lang);
+        let files = self.program.files.iter().map(|(name, text)| (reword(name), reword(text))).collect();
+        Program { source: reword(&self.program.source), files, ..self.program.clone() }
+    }
+
+    pub fn for_engine(&self) -> Program {
+        self.in_language(Wording::ENGINE_SIDE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_phrases_are_reworded_whatever_apostrophe_they_have() {
+        let pair = |ru: &str, uk: &str| Pair { ru: ru.to_owned(), uk: uk.to_owned() };
+        let wording = Wording(vec![pair("связь", "зв’язок"), pair("связь есть", "на зв’язку"), pair("кот", "кіт")]);
+        assert_eq!(
+            wording.reword("'связь есть', связь, котлета, скот, кот", Lang::Uk),
+            "'на зв’язку', зв’язок, котлета, скот, кіт"
+        );
+        assert_eq!(wording.reword("зв'язок звʼязок", Lang::Ru), "связь связь");
+    }
+}

@@ -1,0 +1,60 @@
+//! Why a line is not printed at all from some point of a run on.
+
+use super::{
+    statement::Statement,
+    trace::{Callback, Trace},
+};
+use crate::engine::{Order, output, script::syntax};
+
+/// `trace` is a run that prints the answer's valid part, and `orders` are all that are known.
+pub fn explain(trace: &Trace, orders: &[Order], source: &str, line: &str) -> Statement {
+    let is_line = |printed: &str| output::matches(&output::normalize(printed), line);
+    let times = trace.printed.iter().filter(|printed| is_line(&printed.text)).count();
+    let most_times =
+        orders.iter().map(|order| order.graded().filter(|printed| is_line(printed)).count()).max().unwrap_or_default();
+    let (_, crashed, ending_line) = trace.ending();
+    let written_on = source_lines_with(source, line);
+
+    let statement = if times > 0 && times >= most_times {
+        Statement::new("extra-line").number("times", times)
+    } else if let Some(callback) =
+        holder(trace, source, &written_on).filter(|callback| callback.cleared_on_line.is_some())
+    {
+        Statement::new("cancelled")
+            .with("second", callback.describe())
+            .number("at", callback.cleared_on_line.unwrap_or_default())
+    } else if (crashed || ending_line > 0) && (most_times > 0 || !written_on.is_empty()) {
+        Statement::new(if crashed { "crashed" } else { "exited" }).number("at", ending_line)
+    } else if let Some(callback) = holder(trace, source, &written_on) {
+        let rule = match callback.queue {
+            None => "never-called",
+            Some(_) if callback.referenced => "after-exit",
+            Some(_) => "unreferenced",
+        };
+        Statement::new(rule).with("second", callback.describe())
+    } else if most_times > times {
+        Statement::new("other-run")
+    } else if let [at] = written_on[..] {
+        Statement::new("never-reached").number("at", at)
+    } else {
+        Statement::new("never-printed")
+    };
+    statement.printed("line", line)
+}
+
+/// The source lines on which the text stands as a whole string.
+fn source_lines_with(source: &str, text: &str) -> Vec<u32> {
+    let literals = ['\'', '"', '`'].map(|quote| format!("{quote}{text}{quote}"));
+    let holds = |row: &str| literals.iter().any(|literal| output::normalize(row).contains(literal));
+    (1..).zip(source.lines()).filter(|(_, row)| holds(row)).map(|(number, _)| number).collect()
+}
+
+/// The callback that never ran and whose text holds the only such line.
+fn holder<'a>(trace: &'a Trace, source: &str, written_on: &[u32]) -> Option<&'a Callback> {
+    let &[line] = written_on else { return None };
+    let calls = syntax::calls_around(source, line);
+    let unrun = || trace.callbacks.values().filter(|callback| !callback.ran && !callback.is_internal());
+    calls.iter().find_map(|(name, call_line)| {
+        unrun().find(|callback| callback.line == *call_line && callback.api.ends_with(name.as_str()))
+    })
+}

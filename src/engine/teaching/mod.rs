@@ -1,0 +1,18 @@
+//! What the engine knows, turned into something to learn from. Its results name sentences by id
+//! and are in no language.
+
+mod absence;
+mod analysis;
+mod misconceptions;
+mod precedence;
+mod races;
+mod review;
+mod statement;
+mod trace;
+mod walk;
+
+pub use analysis::{Analysis, Earliest, Extras, Outcome, analyze};
+pub use misconceptions::MISCONCEPTIONS;
+pub use review::{Diagnosis, Review, review};
+pub use statement::{Fact, Statement};
+pub use walk::{Walk, walk};

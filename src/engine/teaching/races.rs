@@ -1,0 +1,59 @@
+//! Names the callbacks that race, and what decides between them.
+
+use super::{statement::Statement, trace::Trace};
+use crate::engine::{Order, Queue};
+
+const MOST_RACES: usize = 4;
+
+/// Orders are sorted, so neighbours part at every point where the output can go two ways.
+pub fn explain(orders: &[Order], traces: &[Trace]) -> Vec<Statement> {
+    let mut forks: Vec<(usize, Statement)> = Vec::new();
+    for (pair, runs) in orders.windows(2).zip(traces.windows(2)) {
+        let shared =
+            runs[0].printed.iter().zip(&runs[1].printed).take_while(|(one, other)| one.text == other.text).count();
+        let by_version = !pair[0].node.iter().any(|line| pair[1].node.contains(line));
+        forks.extend(fork(&runs[0], &runs[1], shared, by_version).map(|statement| (shared, statement)));
+    }
+    forks.sort_by_key(|(shared, _)| *shared);
+    let mut races: Vec<Statement> = Vec::new();
+    for (_, race) in forks {
+        let rivals = |race: &Statement| [race.facts.get("line").cloned(), race.facts.get("other").cloned()];
+        if races.len() < MOST_RACES
+            && !races.iter().any(|known| rivals(&race).iter().all(|rival| rivals(known).contains(rival)))
+        {
+            races.push(race);
+        }
+    }
+    races
+}
+
+fn fork(one: &Trace, other: &Trace, shared: usize, by_version: bool) -> Option<Statement> {
+    let (Some(first), Some(second)) = (one.printed.get(shared), other.printed.get(shared)) else {
+        let line = one.printed.get(shared).or(other.printed.get(shared))?;
+        return Some(Statement::new("race-ending").printed("line", &line.text));
+    };
+    let last_shared_turn =
+        |trace: &Trace| trace.printed[..shared].last().map_or(0, |printed| trace.tasks[printed.task].turn);
+    // A silent read that schedules an immediate makes that immediate's race a race of I/O.
+    let waits_for_io = |trace: &Trace, task| {
+        trace
+            .lineage(task)
+            .any(|task| trace.tasks[task].turn > last_shared_turn(trace) && is_pool_job(trace, trace.tasks[task].turn))
+    };
+    let phases = [one.phase_of(first.task), other.phase_of(second.task)];
+    let rule = match (waits_for_io(one, first.task), waits_for_io(other, second.task)) {
+        _ if by_version => "race-version",
+        (true, true) => "race-threads",
+        (true, false) | (false, true) => "race-io",
+        _ if phases == [Queue::Timers; 2] => "race-timers",
+        _ if phases.contains(&Queue::Timers) => "race-millisecond",
+        _ => "race-earlier",
+    };
+    let statement = Statement::new(rule).printed("line", &first.text).printed("other", &second.text);
+    Some(statement.with("first", one.describe(first.task)).with("second", other.describe(second.task)))
+}
+
+fn is_pool_job(trace: &Trace, task: usize) -> bool {
+    trace.tasks[task].queue == Queue::Poll
+        && trace.callback_of(task).is_some_and(|callback| callback.api != "postMessage")
+}

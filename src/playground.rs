@@ -1,0 +1,120 @@
+//! Visitors' own programs: mending what pasting does to them, and keeping them for links.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use sqlx::types::Json;
+
+use crate::{
+    database::Database,
+    engine::{Cause, Program},
+};
+
+pub const MAX_SOURCE_BYTES: usize = 20 * 1024;
+const FENCE: &str = "```";
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mend {
+    Fences,
+    Quotes,
+    Alert,
+}
+
+impl Mend {
+    /// Those that would change the source, given why it was refused, if it was.
+    pub fn offered(source: &str, refused_for: Option<Cause>) -> Vec<Self> {
+        // A fence parses as a template, so it may not be refused. A curly quote is fine inside a string.
+        let wanted = |mend: &Self| match mend {
+            Self::Fences => true,
+            Self::Quotes => refused_for == Some(Cause::Syntax),
+            Self::Alert => matches!(refused_for, Some(Cause::Dialog | Cause::Browser)),
+        };
+        [Self::Fences, Self::Quotes, Self::Alert]
+            .into_iter()
+            .filter(wanted)
+            .filter(|mend| mend.apply(source) != source)
+            .collect()
+    }
+
+    pub fn apply(self, source: &str) -> String {
+        match self {
+            Self::Fences => without_fences(source),
+            Self::Quotes => with_straight_quotes(source),
+            Self::Alert => with_console_log(&source.replace("window.alert", "alert")),
+        }
+    }
+}
+
+/// Keeps what lies inside the fences, and drops the prose around them.
+fn without_fences(source: &str) -> String {
+    let is_fence = |line: &&str| line.trim_start().starts_with(FENCE);
+    let lines: Vec<&str> = source.lines().collect();
+    let parts: Vec<&[&str]> = lines.split(is_fence).collect();
+    match parts.len() {
+        1 => source.to_owned(),
+        2 => parts.concat().join("\n"),
+        _ => parts.into_iter().skip(1).step_by(2).flatten().copied().collect::<Vec<_>>().join("\n"),
+    }
+}
+
+fn with_straight_quotes(source: &str) -> String {
+    let letters: Vec<char> = source.chars().collect();
+    let is_letter = |index: usize| letters.get(index).is_some_and(|letter| letter.is_alphabetic());
+    let straight = |(index, letter): (usize, &char)| match letter {
+        // The apostrophe inside a Ukrainian word stays.
+        '’' if index > 0 && is_letter(index - 1) && is_letter(index + 1) => '’',
+        '‘' | '’' | '‚' => '\'',
+        '“' | '”' | '„' => '"',
+        other => *other,
+    };
+    letters.iter().enumerate().map(straight).collect()
+}
+
+/// Also where `alert` is passed as a callback.
+fn with_console_log(source: &str) -> String {
+    let is_part_of_name = |letter: char| letter.is_alphanumeric() || "_$.'\"`".contains(letter);
+    let mut mended = source.to_owned();
+    for (start, word) in source.rmatch_indices("alert") {
+        let after = source[start + word.len()..].trim_start_matches(' ');
+        if !source[..start].ends_with(is_part_of_name) && after.starts_with(['(', ')', ',']) {
+            mended.replace_range(start..start + word.len(), "console.log");
+        }
+    }
+    mended
+}
+
+/// Returns the program's id, which is the same for the same program.
+pub async fn keep(database: &Database, program: &Program) -> sqlx::Result<String> {
+    let id = hex::encode(&Sha256::digest(serde_json::json!(program).to_string())[..10]);
+    let mut transaction = database.write().await?;
+    sqlx::query("DELETE FROM playground_programs WHERE shared = 0 AND run_at < unixepoch('now', '-1 day')")
+        .execute(&mut *transaction)
+        .await?;
+    sqlx::query(
+        "INSERT INTO playground_programs (id, program) VALUES (?, ?) ON CONFLICT DO UPDATE SET run_at = unixepoch()",
+    )
+    .bind(&id)
+    .bind(Json(program))
+    .execute(&mut *transaction)
+    .await?;
+    transaction.commit().await?;
+    Ok(id)
+}
+
+/// From now on the program is kept for good.
+pub async fn share(database: &Database, id: &str) -> sqlx::Result<()> {
+    sqlx::query("UPDATE playground_programs SET shared = 1 WHERE id = ?")
+        .bind(id)
+        .execute(database.writer())
+        .await
+        .map(drop)
+}
+
+/// The program, and whether it is shared.
+pub async fn find(database: &Database, id: &str) -> sqlx::Result<Option<(Program, bool)>> {
+    let found = sqlx::query_as("SELECT program, shared FROM playground_programs WHERE id = ?")
+        .bind(id)
+        .fetch_optional(database.read())
+        .await?;
+    Ok(found.map(|(Json(program), shared)| (program, shared)))
+}

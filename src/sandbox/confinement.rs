@@ -1,0 +1,72 @@
+//! What a worker gives up before it runs anyone's code.
+
+/// Room for three JavaScript heaps, the search, the stacks and the binary itself.
+#[cfg(unix)]
+const ADDRESS_SPACE: u64 = 768 * 1024 * 1024;
+
+/// The part that new threads inherit. Returns the layers that took hold.
+pub fn before_threads() -> Vec<&'static str> {
+    let mut layers = vec!["process"];
+    #[cfg(unix)]
+    if rlimit::Resource::AS.set(ADDRESS_SPACE, ADDRESS_SPACE).and(rlimit::Resource::CORE.set(0, 0)).is_ok() {
+        layers.push("memory limit");
+    }
+    #[cfg(target_os = "linux")]
+    if linux::deny_files().unwrap_or(false) {
+        layers.push("Landlock");
+    }
+    layers
+}
+
+/// The part that forbids starting threads.
+pub fn after_threads() -> Option<&'static str> {
+    #[cfg(target_os = "linux")]
+    if linux::deny_system_calls().is_ok() {
+        return Some("seccomp");
+    }
+    None
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetStatus};
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+    /// Memory, time, the pipes that are open already, and the watchdog's waits.
+    const ALLOWED: [libc::c_long; 18] = [
+        libc::SYS_read,
+        libc::SYS_write,
+        libc::SYS_brk,
+        libc::SYS_mmap,
+        libc::SYS_mremap,
+        libc::SYS_munmap,
+        libc::SYS_mprotect,
+        libc::SYS_madvise,
+        libc::SYS_futex,
+        libc::SYS_sched_yield,
+        libc::SYS_clock_gettime,
+        libc::SYS_gettimeofday,
+        libc::SYS_getrandom,
+        libc::SYS_sigaltstack,
+        libc::SYS_rt_sigprocmask,
+        libc::SYS_rt_sigreturn,
+        libc::SYS_exit,
+        libc::SYS_exit_group,
+    ];
+
+    /// Landlock does what the kernel supports, so its status says whether it did anything.
+    pub fn deny_files() -> Result<bool, landlock::RulesetError> {
+        let rules = Ruleset::default()
+            .handle_access(AccessFs::from_all(ABI::V5))?
+            .handle_access(AccessNet::from_all(ABI::V5))?;
+        Ok(rules.create()?.restrict_self()?.ruleset != RulesetStatus::NotEnforced)
+    }
+
+    pub fn deny_system_calls() -> anyhow::Result<()> {
+        #[allow(clippy::useless_conversion, reason = "`c_long` has 32 bits on some targets")]
+        let allowed = ALLOWED.into_iter().map(|call| (i64::from(call), Vec::new())).collect();
+        let refused = SeccompAction::Errno(libc::EPERM as u32);
+        let filter = SeccompFilter::new(allowed, refused, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?;
+        Ok(seccompiler::apply_filter_all_threads(&BpfProgram::try_from(filter)?)?)
+    }
+}

@@ -1,0 +1,71 @@
+//! The work that a worker can be given. Each job crosses the pipe as one line of JSON.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::engine::{
+    Answer, Checker, Order, Program, Refusal, Rule,
+    teaching::{self, Analysis, Extras, Review, Walk},
+};
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    Analyze(Analyze),
+    Review(ReviewAnswer),
+    Walk(WalkThrough),
+}
+
+pub trait Job {
+    type Output: DeserializeOwned;
+
+    fn into_request(self) -> Request;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Analyze(pub Program, pub Extras);
+
+#[derive(Serialize, Deserialize)]
+pub struct ReviewAnswer(pub Program, pub Answer);
+
+#[derive(Serialize, Deserialize)]
+pub struct WalkThrough(pub Program, pub Order);
+
+impl Job for Analyze {
+    type Output = Analysis;
+
+    fn into_request(self) -> Request {
+        Request::Analyze(self)
+    }
+}
+
+impl Job for ReviewAnswer {
+    type Output = Review;
+
+    fn into_request(self) -> Request {
+        Request::Review(self)
+    }
+}
+
+impl Job for WalkThrough {
+    type Output = Option<Walk>;
+
+    fn into_request(self) -> Request {
+        Request::Walk(self)
+    }
+}
+
+pub fn reply<T: Serialize>(result: Result<T, Refusal>) -> String {
+    serde_json::to_string(&result).expect("the engine's results are plain data")
+}
+
+impl Request {
+    pub fn run(self) -> String {
+        match self {
+            Self::Analyze(Analyze(program, extras)) => reply(teaching::analyze(&program, &extras)),
+            Self::Review(ReviewAnswer(program, answer)) => reply(
+                Checker::new(&program)
+                    .and_then(|checker| teaching::review(checker, &program, Rule::default(), &answer)),
+            ),
+            Self::Walk(WalkThrough(program, order)) => reply(teaching::walk(&program, &order)),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Runs the engine in a bounded pool of confined worker processes. The server itself runs no JavaScript.
+
+mod confinement;
+pub mod jobs;
+pub mod watchdog;
+pub mod worker;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    process::Stdio,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use quick_cache::{Weighter, sync::Cache};
+use sha2::{Digest, Sha256};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    process::{Child, ChildStdin, ChildStdout, Command},
+    sync::Semaphore,
+    time::timeout,
+};
+
+use self::jobs::Job;
+use crate::engine::Refusal;
+
+const LONGEST_QUEUE: Duration = Duration::from_secs(5);
+/// The worker's own watchdog acts first; this is for a worker that has stopped altogether.
+const LONGEST_JOB: Duration = watchdog::HARD_LIMIT.saturating_add(Duration::from_secs(2));
+/// A slower job may have been cut short by the load of the moment, and may have left a large heap.
+/// Its result is not remembered and its worker is replaced.
+const QUICK_JOB: Duration = Duration::from_millis(400);
+const MAX_REPLY_BYTES: u64 = 32 * 1024 * 1024;
+const CACHE_BYTES: u64 = 32 * 1024 * 1024;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("the engine refused the program: {0:?}")]
+    Refused(Refusal),
+    #[error("every engine worker is busy")]
+    Busy,
+    #[error("an engine worker died: {0}")]
+    Died(#[from] io::Error),
+}
+
+struct Worker {
+    process: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    layers: String,
+}
+
+impl Worker {
+    async fn start(binary: &Path) -> io::Result<Self> {
+        let mut command = Command::new(binary);
+        command
+            .arg("worker")
+            .env_clear()
+            .env("TZ", "UTC0")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .kill_on_drop(true);
+        let mut process = command.spawn()?;
+        let (input, output) = process.stdin.take().zip(process.stdout.take()).expect("both are piped");
+        let mut worker = Self { process, input, output: BufReader::new(output), layers: String::new() };
+        worker.layers = worker.read_line().await?;
+        Ok(worker)
+    }
+
+    async fn read_line(&mut self) -> io::Result<String> {
+        let mut line = String::new();
+        timeout(LONGEST_JOB, (&mut self.output).take(MAX_REPLY_BYTES).read_line(&mut line)).await??;
+        if line.pop() == Some('\n') { Ok(line) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    }
+}
+
+#[derive(Clone)]
+struct ReplySize;
+
+impl Weighter<[u8; 32], Arc<str>> for ReplySize {
+    fn weight(&self, _: &[u8; 32], reply: &Arc<str>) -> u64 {
+        reply.len() as u64 + 100
+    }
+}
+
+pub struct Sandbox {
+    binary: PathBuf,
+    idle: Mutex<Vec<Worker>>,
+    workers: Semaphore,
+    /// One fewer, so that visitors' programs can never take the worker that the course needs.
+    visitors: Semaphore,
+    replies: Cache<[u8; 32], Arc<str>, ReplySize>,
+    jobs_run: AtomicU64,
+}
+
+impl Sandbox {
+    /// Workers are started as they are needed, from this process's own binary.
+    pub fn new() -> io::Result<Self> {
+        // On Linux this path still works after an upgrade has replaced the file.
+        let binary = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 4);
+        Ok(Self {
+            binary,
+            idle: Mutex::default(),
+            workers: Semaphore::new(workers),
+            visitors: Semaphore::new(workers - 1),
+            replies: Cache::with_weighter(10_000, CACHE_BYTES, ReplySize),
+            jobs_run: AtomicU64::new(0),
+        })
+    }
+
+    /// Starts a worker and returns the layers of confinement that hold on this machine.
+    pub async fn layers(&self) -> io::Result<String> {
+        let worker = Worker::start(&self.binary).await?;
+        let layers = worker.layers.clone();
+        self.idle.lock().expect("never poisoned").push(worker);
+        Ok(layers)
+    }
+
+    /// How many jobs have reached a worker, and so were not answered from memory.
+    pub fn jobs_run(&self) -> u64 {
+        self.jobs_run.load(Ordering::Relaxed)
+    }
+
+    /// For a program of the course.
+    pub async fn run<J: Job>(&self, job: J) -> Result<J::Output, Failure> {
+        self.run_within(None, job).await
+    }
+
+    /// For a program that anyone may have sent.
+    pub async fn run_for_visitor<J: Job>(&self, job: J) -> Result<J::Output, Failure> {
+        self.run_within(Some(&self.visitors), job).await
+    }
+
+    async fn run_within<J: Job>(&self, share: Option<&Semaphore>, job: J) -> Result<J::Output, Failure> {
+        let request = serde_json::to_string(&job.into_request()).map_err(io::Error::from)? + "\n";
+        // A class that gives the same wrong answer at once waits for one job.
+        let reply = match self.replies.get_value_or_guard_async(&Sha256::digest(&request).0).await {
+            Ok(known) => known,
+            Err(slot) => {
+                let (reply, quick) = self.ask_worker(share, &request).await?;
+                if quick {
+                    drop(slot.insert(reply.clone()));
+                }
+                reply
+            }
+        };
+        serde_json::from_str::<Result<J::Output, Refusal>>(&reply).map_err(io::Error::from)?.map_err(Failure::Refused)
+    }
+
+    async fn ask_worker(&self, share: Option<&Semaphore>, request: &str) -> Result<(Arc<str>, bool), Failure> {
+        let turn = async {
+            let share = match share {
+                Some(share) => share.acquire().await.ok(),
+                None => None,
+            };
+            (share, self.workers.acquire().await)
+        };
+        let _permits = timeout(LONGEST_QUEUE, turn).await.map_err(|_| Failure::Busy)?;
+        let mut worker = loop {
+            let idle = self.idle.lock().expect("never poisoned").pop();
+            let Some(mut worker) = idle else { break Worker::start(&self.binary).await? };
+            if matches!(worker.process.try_wait(), Ok(None)) {
+                break worker;
+            }
+        };
+        self.jobs_run.fetch_add(1, Ordering::Relaxed);
+        let started = Instant::now();
+        worker.input.write_all(request.as_bytes()).await?;
+        let reply = worker.read_line().await?;
+        let quick = started.elapsed() < QUICK_JOB;
+        if quick {
+            self.idle.lock().expect("never poisoned").push(worker);
+        }
+        Ok((reply.into(), quick))
+    }
+}

@@ -1,0 +1,79 @@
+//! The stepper, for an attempt, a lesson's example or a playground program.
+
+use actix_web::{
+    HttpRequest, HttpResponse,
+    web::{Path, Query},
+};
+use serde_json::{Value, json};
+
+use super::{attempt::Reopened, playground};
+use crate::{
+    course::{Sample, Wording},
+    engine::teaching::{Analysis, Extras, Walk},
+    sandbox::jobs::{Analyze, WalkThrough},
+    web::{
+        error::{Error, Result},
+        views::{
+            self, Voice,
+            stepper::{self, Place},
+        },
+        visitor::{Visit, Visitor},
+    },
+};
+
+fn job(sample: &Sample, analysis: &Analysis, place: Place) -> Result<WalkThrough> {
+    let order = analysis.orders().nth(place.order.unwrap_or_default()).ok_or(Error::NOT_FOUND)?;
+    Ok(WalkThrough(sample.for_engine(), order.clone()))
+}
+
+fn view(visitor: &Visitor, sample: &Sample, analysis: &Analysis, walk: &Walk, place: Place, back: &str) -> Value {
+    let voice = Voice { lang: visitor.lang, wording: &sample.wording };
+    json!({
+        "program": views::program(&sample.in_language(visitor.lang)),
+        "stepper": stepper::view(analysis, place.order.unwrap_or_default(), walk, place, voice),
+        "back": back,
+    })
+}
+
+pub async fn of_attempt(visitor: Visit, id: Path<i64>, place: Query<Place>) -> Result<HttpResponse> {
+    let reopened = Reopened::find(&visitor, *id).await?;
+    let (sample, analysis) = (reopened.sample(), reopened.analysis().ok_or(Error::NOT_FOUND)?);
+    let (own, lines) = (reopened.own_order(), &reopened.attempt.response.lines);
+    let wrong = reopened.attempt.feedback.first_wrong.filter(|_| place.order.is_none_or(|order| Some(order) == own));
+    let wrong_line = wrong.map(|index| lines.iter().take(index).filter(|line| !line.trim().is_empty()).count());
+    let place = Place { order: place.order.or(own), line: place.line.or(wrong_line), ..*place };
+
+    let walk = visitor.site.sandbox.run(job(&sample, analysis, place)?).await?.ok_or(Error::NOT_FOUND)?;
+    let mut values = view(&visitor, &sample, analysis, &walk, place, &format!("/attempts/{id}"));
+    if let Some((index, line)) = wrong.zip(wrong_line) {
+        let expected = lines.get(index).map(|text| sample.wording.reword(text, visitor.lang));
+        values["stepper"]["mistake"] = json!({ "frame": stepper::frame_before(&walk, line), "expected": expected });
+    }
+    visitor.page("steps.html", values)
+}
+
+pub async fn of_example(visitor: Visit, path: Path<(String, String)>, place: Query<Place>) -> Result<HttpResponse> {
+    let ((lesson, name), sandbox) = (path.into_inner(), &visitor.site.sandbox);
+    let sample = visitor
+        .site
+        .catalog
+        .lesson(&lesson)
+        .and_then(|entry| entry.lesson.examples.get(&name))
+        .ok_or(Error::NOT_FOUND)?;
+    let analysis = sandbox.run(Analyze(sample.for_engine(), Extras::default())).await?;
+    let walk = sandbox.run(job(sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
+    visitor.page("steps.html", view(&visitor, sample, &analysis, &walk, *place, &format!("/lessons/{lesson}")))
+}
+
+pub async fn of_playground(
+    visitor: Visit,
+    id: Path<String>,
+    place: Query<Place>,
+    request: HttpRequest,
+) -> Result<HttpResponse> {
+    let (program, _) = crate::playground::find(&visitor.site.database, &id).await?.ok_or(Error::NOT_FOUND)?;
+    let analysis = playground::analyze(&visitor, &request, &program).await?;
+    let sample = Sample { program, wording: Wording::default() };
+    let walk = visitor.site.sandbox.run_for_visitor(job(&sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
+    visitor.page("steps.html", view(&visitor, &sample, &analysis, &walk, *place, &format!("/playground/{id}")))
+}
