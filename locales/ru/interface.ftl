@@ -224,10 +224,12 @@ playground-help = Вставьте программу для Node.js
 playground-run = Найти все порядки
 playground-empty = Здесь появятся все порядки, в которых Node может вывести её строки.
 playground-sample =
-    setTimeout(() => console.log('таймер'), 0);
-    setImmediate(() => console.log('check'));
-    process.nextTick(() => console.log('тик'));
-    console.log('скрипт');
+    const log = console.log;
+
+    setTimeout(() => log('чай'), 0);
+    setImmediate(() => log('кофе'));
+    process.nextTick(() => log('сок'));
+    log('вода');
 playground-one = Порядок гарантирован
 playground-race = Гонка: { $count } { $count ->
     [one] порядок

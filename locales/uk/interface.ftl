@@ -224,10 +224,12 @@ playground-help = Вставте програму для Node.js
 playground-run = Знайти всі порядки
 playground-empty = Тут з’являться всі порядки, у яких Node може вивести її рядки.
 playground-sample =
-    setTimeout(() => console.log('таймер'), 0);
-    setImmediate(() => console.log('check'));
-    process.nextTick(() => console.log('тік'));
-    console.log('скрипт');
+    const log = console.log;
+
+    setTimeout(() => log('чай'), 0);
+    setImmediate(() => log('кава'));
+    process.nextTick(() => log('сік'));
+    log('вода');
 playground-one = Порядок гарантовано
 playground-race = Перегони: { $count } { $count ->
     [one] порядок
