@@ -143,7 +143,7 @@ one-of-orders = Это гонка: ваш порядок — один из { $co
     [few] возможных
    *[many] возможных
 }.
-several-orders = В программе есть гонка: у неё { $count } { $count ->
+several-orders = В программе есть гонка, отсюда { $count } { $count ->
     [one] возможный порядок
     [few] возможных порядка
    *[many] возможных порядков
@@ -186,7 +186,7 @@ valid-orders = { $count ->
 your-order = Ваш порядок
 order-number = Порядок { $number }
 prints-nothing = Ничего не выводится
-orders-summary = Показаны { $shown } из { $count }. Местами меняются эти строки:
+orders-summary = Показано { $shown } из { $count }. Местами меняются эти строки:
 rare-order = Редкий порядок: нужна заминка около { $ms } мс.
 only-on-node = Только в Node { $lines }.
 retry = Попробовать снова
@@ -194,7 +194,7 @@ answer-again = Решить заново
 next-exercise = Следующая задача
 next-lesson = Следующий урок
 step-through = Пройти по шагам
-step-to-mistake = Увидеть ошибку по шагам
+step-to-mistake = Разобрать ошибку по шагам
 
 ## The stepper
 
@@ -213,7 +213,7 @@ waiting-callback = { $api ->
     [internal] шаг Node
    *[other] { $api }
 }
-you-expected = Отсюда ваш ответ расходится с Node: вы ждали
+you-expected = С этого места ваш ответ расходится с выводом Node: вы ждали
 your-answer-ends = Здесь заканчиваются строки вашего ответа.
 fork = Гонка! Что появится следующим?
 fork-end = ничего, выход
@@ -243,7 +243,7 @@ ran-as-module = Судя по синтаксису, это ES-модуль; та
 share = Получить постоянную ссылку
 share-link = Ссылка на эту программу
 mend-fences = Убрать разметку Markdown
-mend-quotes = Выпрямить кавычки
+mend-quotes = Заменить кавычки на прямые
 mend-alert = Заменить alert на console.log
 
 ## Errors
@@ -253,7 +253,7 @@ title-error = Не получилось
 to-course = К списку уроков
 error-not-found = По этому адресу ничего нет. Проверьте ссылку, а если она ведёт к вашей попытке, войдите в учётную запись.
 error-wrong-method = Этот адрес не принимает такие запросы.
-error-bad-request = Не удалось прочитать запрос: в нём не хватает поля или значение не того вида.
+error-bad-request = Не удалось прочитать запрос: в нём не хватает поля или значение не того типа.
 error-too-large = Запрос больше 512 КБ. Вернитесь назад и сократите текст.
 error-stale-form = Страница устарела или в браузере отключены куки. Отправьте форму ещё раз.
 error-bad-token = Нужен действующий токен в заголовке `Authorization: Bearer`.
