@@ -57,17 +57,40 @@ fn without_fences(source: &str) -> String {
     }
 }
 
+/// Undoes what word processors and web pages do to code. Strings in straight quotes stay as they are.
 fn with_straight_quotes(source: &str) -> String {
-    let letters: Vec<char> = source.chars().collect();
+    let source = source
+        .replace("&gt;", ">")
+        .replace("&lt;", "<")
+        .replace("&quot;", "\"")
+        .replace("&#39;", "'")
+        .replace("&amp;", "&");
+    let letters: Vec<char> =
+        source.chars().filter(|letter| !matches!(letter, '\u{200b}' | '\u{2060}' | '\u{ad}')).collect();
     let is_letter = |index: usize| letters.get(index).is_some_and(|letter| letter.is_alphabetic());
-    let straight = |(index, letter): (usize, &char)| match letter {
-        // The apostrophe inside a Ukrainian word stays.
-        '’' if index > 0 && is_letter(index - 1) && is_letter(index + 1) => '’',
-        '‘' | '’' | '‚' => '\'',
-        '“' | '”' | '„' => '"',
-        other => *other,
-    };
-    letters.iter().enumerate().map(straight).collect()
+    // The quote that opened the current string: as it is written, and straightened.
+    let mut open: Option<(char, char)> = None;
+    let mut mended = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let straight = match letter {
+            // The apostrophe inside a Ukrainian word stays.
+            '’' if index > 0 && is_letter(index - 1) && is_letter(index + 1) => letter,
+            '‘' | '’' | '‚' => '\'',
+            '“' | '”' | '„' | '«' | '»' => '"',
+            other => other,
+        };
+        let escaped = index > 0 && letters[index - 1] == '\\';
+        let is_delimiter = match open {
+            None => "'\"`".contains(straight),
+            Some((written, quote)) => !escaped && straight == quote && (letter == quote || written != quote),
+        };
+        mended.push(if is_delimiter { straight } else { letter });
+        open = match open {
+            None => is_delimiter.then_some((letter, straight)),
+            Some((_, quote)) => open.filter(|_| !is_delimiter && (letter != '\n' || quote == '`')),
+        };
+    }
+    mended
 }
 
 /// Also where `alert` is passed as a callback.

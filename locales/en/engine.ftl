@@ -9,7 +9,7 @@ refusal = { $line ->
 refused-syntax = Syntax error: { $subject }.
 refused-unsupported = The engine does not model `{ $subject }`, so it cannot say what this program prints.
 refused-unprintable = What Node prints for `{ $subject }` differs between versions. Print one of its fields or a label instead.
-refused-browser = `{ $subject }` belongs to the browser, and this program runs in Node. Use `setTimeout`, `setImmediate` or `queueMicrotask`.
+refused-browser = `{ $subject }` belongs to the browser, and this program runs in Node. Here you schedule with `setTimeout`, `setImmediate` or `queueMicrotask`, and have events through `EventEmitter`.
 refused-dialog = `{ $subject }` belongs to the browser, and this program runs in Node. Print with `console.log` instead.
 refused-network = `{ $subject }` needs a network connection, which the engine does not model. Use `fs.readFile` for an I/O callback or `setTimeout` for a delay.
 refused-stream = `{ $subject }` needs stream machinery that the engine does not model. It supports `fs.createReadStream` with its events.
@@ -44,17 +44,24 @@ cut-short-out-of-time = The search ran out of time before it had tried every sch
 
 callback = { $api ->
     [main] the synchronous code
-    [await] the code after `await` (line { $line })
+    [await] the code after `await` ({ place })
     [step] a step of a promise chain
-    [listener] the listener on line { $line }
+    [listener] the listener ({ place })
     [internal] a step of Node's own
-   *[other] the `{ $api }` callback (line { $line })
+   *[other] the `{ $api }` callback ({ place })
+}
+place = line { $line }{ $told_by ->
+    [output] , prints `{ $prints }`
+   *[line] {""}
 }
 lead = { $lead ->
     [direct] `{ $line }` cannot come here: `{ $other }` comes first.
    *[indirect] `{ $line }` cannot come here: it needs { $second } to run, and `{ $other }` comes before that.
 }
-same-callback = { lead } Both are printed by { $first }, which reaches line { $other_at } before line { $at }.
+same-callback = { lead } Both are printed by { $first }, { $shape ->
+    [straight] which reaches line { $other_at } before line { $at }
+   *[winding] in one go: each call and each turn of a loop ends before the next begins
+}.
 sync-first = { lead } All synchronous code runs to its end, and only then can { $second } start.
 run-to-completion = { lead } Nothing interrupts { $first } once it has started, so { $second } has to wait.
 not-scheduled = { lead } At this point { $second } is not scheduled yet: { $first } is what leads to it.
@@ -71,8 +78,9 @@ microtask-order = { lead } Microtasks run in the order they were queued, and { $
 tick-order = { lead } Ticks run in the order they were queued, and { $first } was queued before { $second }.
 immediate-order = { lead } Immediates run in the order they were set, and { $first } was set before { $second }.
 rejections-last = { lead } Node reports rejections only when ticks and microtasks have run out, so { $first } runs before that.
+rejections-at-once = { lead } Node reports a rejection as soon as ticks and microtasks have run out, so { $first } is called before { $second }.
 after-throw = { lead } After an uncaught error Node leaves the queued ticks and microtasks for later, so { $first } overtakes { $second }.
-exit-last = { lead } 'beforeExit' and 'exit' come only when no work is left, and { $first } has yet to run.
+exit-last = { lead } 'beforeExit' and 'exit' listeners are called as the process ends, and { $first } runs before that.
 ticks-before-loop = { lead } The nextTick queue is emptied before the loop takes its next callback, so { $first } overtakes { $second }.
 microtasks-before-loop = { lead } All microtasks run before the loop takes its next callback, so { $first } overtakes { $second }.
 timer-not-due = { lead } The { $ms } ms that { $second } waits have not passed yet, and { $first } is ready to run.
@@ -102,18 +110,21 @@ extra-line = `{ $line }` cannot come here: the program prints it only { $times -
    *[other] { $times } times
 }.
 cancelled = `{ $line }` is not printed: { $second } is cancelled on line { $at } before it can run.
-crashed = `{ $line }` is not printed: an uncaught error{ $at ->
+crashed = `{ $line }` is not printed: before anything gets to it, an uncaught error{ $at ->
     [0] {""}
    *[other] {" "}from line { $at }
-} ends the process, and nothing that was waiting runs.
+} ends the process.
 exited = `{ $line }` is not printed: `process.exit` on line { $at } ends the process, and nothing that was waiting runs.
 unreferenced = `{ $line }` is not printed: after `unref()` { $second } does not keep the process alive, and it exits first.
 after-exit = `{ $line }` is not printed: { $second } is scheduled when the process is already exiting.
 never-called = `{ $line }` is not printed: its promise never settles in the way that { $second } waits for.
 never-reached = `{ $line }` is not printed: the program never runs that call on line { $at }.
-other-run = `{ $line }` cannot come here: it is printed only in runs that begin differently.
+other-run = `{ $line }` is printed only when a race goes the other way, and the lines before it in your answer show that it went this way.
 never-printed = This program never prints `{ $line }`.
-missing-lines = So far so good, but the output goes on for at least { $count ->
+missing-lines = { $given ->
+    [0] The answer is empty, but the output runs to
+   *[other] So far so good, but the output goes on for
+} at least { $count ->
     [one] one more line
    *[other] { $count } more lines
 }: the next comes from { $first }.

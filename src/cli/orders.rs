@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{CUT_SHORT, REFUSED, Subject, emit, program_file};
-use crate::engine::{NODE_LINES, Order, Orders};
+use crate::engine::{NODE_LINES, Order, Orders, output::Crash};
 
 /// `--json` has them all.
 const ORDERS_SHOWN: usize = 50;
@@ -58,6 +58,9 @@ fn describe(orders: &[Order], complete: bool, all_lines: bool) -> Result<String,
         }
         text += if order.output.is_empty() { ": prints nothing\n" } else { ":\n" };
         order.output.iter().try_for_each(|line| writeln!(text, "  {line}"))?;
+        if let Some(Crash { error, line }) = &order.crash {
+            writeln!(text, "Uncaught{}: {error}", if *line > 0 { format!(" on line {line}") } else { String::new() })?;
+        }
     }
     if orders.len() > ORDERS_SHOWN {
         writeln!(text, "\n{} more; --json lists them.", orders.len() - ORDERS_SHOWN)?;

@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::Args;
 
 use super::emit;
@@ -20,7 +19,7 @@ pub struct Options {
 }
 
 pub fn run(Options { dir, strict }: &Options) -> anyhow::Result<u8> {
-    let files = files::from_folder(dir).with_context(|| format!("cannot read {}", dir.display()))?;
+    let files = files::from_folder(dir).map_err(|error| anyhow::anyhow!("cannot read the course: {error}"))?;
     let mut reading = files::read(&files);
     let strict = *strict || reading.strict;
     actix_web::rt::System::new().block_on(validation::check(&Sandbox::new()?, &mut reading));

@@ -15,7 +15,12 @@ use super::{
     program::Program,
     refusal::{Cause, Refusal},
     rule::{Bounds, Release, Rule},
-    script::{STACK_NEEDED, Script, effect::Effect, syntax, trie::Trie},
+    script::{
+        STACK_NEEDED, Script,
+        effect::Effect,
+        syntax::{self, Variation},
+        trie::Trie,
+    },
     search::{Budget, CutShort, Guide, Interruption, LONG_SPIN, SHORT_SPIN, explore},
 };
 
@@ -53,18 +58,19 @@ type Coverage = Vec<(Release, Release)>;
 
 impl Checker {
     pub fn new(program: &Program) -> Result<Self, Refusal> {
-        Self::believing(program, None, Instant::now() + TIME_LIMIT)
+        Self::with_variation(program, Variation::None, Instant::now() + TIME_LIMIT)
     }
 
-    pub(super) fn believing(program: &Program, belief: Option<&str>, deadline: Instant) -> Result<Self, Refusal> {
+    pub(super) fn with_variation(program: &Program, variation: Variation, deadline: Instant) -> Result<Self, Refusal> {
         let conditions = Conditions {
             release: Release::Before26,
             bounds: Bounds::STANDARD,
             kept_marks: BTreeSet::new(),
             keeps_origin: false,
+            full_waits: false,
             drains_between_callbacks: true,
         };
-        Ok(Self { script: Script::new(syntax::prepare(program, belief)?), deadline, conditions, spins: false })
+        Ok(Self { script: Script::new(syntax::prepare(program, variation)?), deadline, conditions, spins: false })
     }
 
     pub(super) fn trie(&self) -> &Trie {
@@ -106,12 +112,16 @@ impl Checker {
             }
         }
         let witnesses = listing.found.values().map(|(witness, _)| *witness).collect();
-        let orders = listing.found.into_iter().map(|(order, (_, searched))| {
+        let orders = listing.found.into_iter().map(|(order, (witness, searched))| {
             let releases = coverage.iter().filter(|(_, by)| searched.contains(by));
             let lines = releases
                 .flat_map(|(release, _)| release.lines())
                 .filter(|line| rule.node.is_none_or(|only| only == **line));
-            Order { node: lines.copied().collect::<BTreeSet<u8>>().into_iter().collect(), ..order }
+            Order {
+                node: lines.copied().collect::<BTreeSet<u8>>().into_iter().collect(),
+                crash: self.trie()[witness.end].crash(),
+                ..order
+            }
         });
         Ok((Orders { orders: orders.collect(), cut_short }, witnesses))
     }
@@ -188,8 +198,12 @@ impl Checker {
         self.follow(rule, Following::prefix(lines))
     }
 
-    /// A run that prints exactly this answer.
-    pub(super) fn run_printing(&mut self, rule: Rule, answer: &Answer) -> Result<Option<Witness>, Refusal> {
+    /// Whether a run that prints exactly this answer is found.
+    pub fn can_print(&mut self, rule: Rule, answer: &Answer) -> Result<bool, Refusal> {
+        Ok(self.run_printing(rule, answer)?.is_some())
+    }
+
+    fn run_printing(&mut self, rule: Rule, answer: &Answer) -> Result<Option<Witness>, Refusal> {
         self.follow(rule, Following::answer(answer))
     }
 
@@ -201,7 +215,12 @@ impl Checker {
     /// A run that prints this order with as little bad luck as it takes, and its times.
     pub(super) fn calmest_run(&mut self, rule: Rule, order: &Order) -> Result<Option<(Witness, Timeline)>, Refusal> {
         let answer = Answer { lines: order.output.clone(), exit_code: Some(order.exit_code) };
-        for bounds in [Bounds { stall: 0, slow_step: 0 }, Bounds { stall: 2, slow_step: 0 }, rule.bounds] {
+        for bounds in [
+            Bounds { stall: 0, slow_step: 0 },
+            Bounds { stall: 2, slow_step: 0 },
+            Bounds { slow_step: 0, ..rule.bounds },
+            rule.bounds,
+        ] {
             let rule = Rule { bounds, ..rule };
             if let Some(witness) = self.run_printing(rule, &answer)? {
                 return Ok(Some((witness, self.timeline(rule, witness)?)));
@@ -211,9 +230,15 @@ impl Checker {
     }
 
     pub(super) fn timeline(&mut self, rule: Rule, witness: Witness) -> Result<Timeline, Refusal> {
-        let mut timeline = Timeline::new(self.trie(), witness.end);
-        self.search_with_clock(rule, &mut timeline)?;
-        Ok(timeline)
+        let mut replay = |full_waits| {
+            let mut timeline = Timeline::new(self.trie(), witness.end);
+            self.conditions.full_waits = full_waits;
+            let searched = self.search_with_clock(rule, &mut timeline);
+            self.conditions.full_waits = false;
+            searched.map(|_| timeline)
+        };
+        let round = replay(true)?;
+        if round.is_complete() { Ok(round) } else { replay(false) }
     }
 
     /// The fewest milliseconds before a normalized line can print, and a run up to that step.

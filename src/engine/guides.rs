@@ -10,7 +10,7 @@ use super::{
     output::{Order, matches, normalize},
     rule::Release,
     script::{
-        effect::{Effect, Step},
+        effect::{Effect, Queue, Step},
         trie::{NodeId, Trie},
     },
     search::{CutShort, Guide, Interruption},
@@ -37,7 +37,13 @@ impl Listing {
 }
 
 impl Guide for Listing {
-    fn reached_end(&mut self, trie: &Trie, end: NodeId, conditions: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(
+        &mut self,
+        trie: &Trie,
+        end: NodeId,
+        _: &[State],
+        conditions: &Conditions,
+    ) -> ControlFlow<Interruption> {
         let release = conditions.release;
         if self.ends.insert((end, release)) {
             let order = trie.order(end);
@@ -94,7 +100,7 @@ impl Guide for Following {
         matched == node.lines.len() || (self.open_ended && matched == wanted.len())
     }
 
-    fn reached_end(&mut self, trie: &Trie, end: NodeId, _: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(&mut self, trie: &Trie, end: NodeId, _: &[State], _: &Conditions) -> ControlFlow<Interruption> {
         if trie[end].line_count < self.lines.len()
             || self.exit_code.is_some_and(|code| Some(code) != trie[end].exit_code())
         {
@@ -108,17 +114,45 @@ impl Guide for Following {
 /// Replays one run to learn the earliest time of each of its effects.
 pub struct Timeline {
     path: Vec<NodeId>,
+    /// Each by itself, whatever comes later.
     times: FxHashMap<(NodeId, usize), i64>,
+    /// Where a timer was set or the loop called back. A later race may show that these were late.
+    milestones: Vec<(NodeId, usize)>,
+    milestone_times: Option<Vec<i64>>,
 }
 
 impl Timeline {
+    /// Each is a variable of the zone until the run ends.
+    const MILESTONES: usize = 40;
+
     pub fn new(trie: &Trie, end: NodeId) -> Self {
-        Self { path: trie.path(end), times: FxHashMap::default() }
+        let path = trie.path(end);
+        let is_milestone = |effect: &Effect| match effect {
+            Effect::Begin { queue, .. } => !matches!(queue, Queue::Tick | Queue::Microtask),
+            other => matches!(other, Effect::SetTimer { .. }),
+        };
+        let after_effects = path.iter().flat_map(|node| {
+            (1..).zip(&trie[*node].outcome.effects).map(move |(after, effect)| (*node, after, effect))
+        });
+        let milestones = after_effects
+            .filter(|(.., effect)| is_milestone(effect))
+            .map(|(node, after, _)| (node, after))
+            .take(Self::MILESTONES)
+            .collect();
+        Self { path, times: FxHashMap::default(), milestones, milestone_times: None }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.milestone_times.is_some()
     }
 
     /// In milliseconds from the start. The index after the last effect is the end of the step.
     pub fn before(&self, node: NodeId, effect: usize) -> Option<i64> {
-        self.times.get(&(node, effect)).copied()
+        let milestone = self.milestones.iter().position(|known| *known == (node, effect));
+        milestone
+            .and_then(|index| self.milestone_times.as_ref()?.get(index))
+            .or(self.times.get(&(node, effect)))
+            .copied()
     }
 }
 
@@ -127,13 +161,17 @@ impl Guide for Timeline {
         self.path.get(trie[from].depth as usize).is_some_and(|next| trie[*next].step == step)
     }
 
-    fn observe(&mut self, _: &Trie, node: NodeId, effect: usize, state: &State) {
+    fn observe(&mut self, _: &Trie, node: NodeId, effect: usize, state: &mut State) {
         let elapsed = state.least_elapsed().unwrap_or_default();
         self.times.entry((node, effect)).and_modify(|time| *time = elapsed.min(*time)).or_insert(elapsed);
+        if self.milestones.contains(&(node, effect)) {
+            state.remember_now();
+        }
     }
 
-    fn reached_end(&mut self, _: &Trie, _: NodeId, _: &Conditions) -> ControlFlow<Interruption> {
-        ControlFlow::Continue(())
+    fn reached_end(&mut self, _: &Trie, _: NodeId, states: &[State], _: &Conditions) -> ControlFlow<Interruption> {
+        self.milestone_times = states.iter().map(State::remembered_times).min();
+        ControlFlow::Break(Interruption::Satisfied)
     }
 }
 
@@ -144,7 +182,7 @@ pub struct Soonest<'a> {
 }
 
 impl Guide for Soonest<'_> {
-    fn observe(&mut self, trie: &Trie, node: NodeId, effect: usize, state: &State) {
+    fn observe(&mut self, trie: &Trie, node: NodeId, effect: usize, state: &mut State) {
         if let Some(Effect::Print { text, .. }) = trie[node].outcome.effects.get(effect)
             && text.lines().any(|printed| normalize(printed) == self.line)
         {
@@ -153,7 +191,7 @@ impl Guide for Soonest<'_> {
         }
     }
 
-    fn reached_end(&mut self, _: &Trie, _: NodeId, _: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(&mut self, _: &Trie, _: NodeId, _: &[State], _: &Conditions) -> ControlFlow<Interruption> {
         ControlFlow::Continue(())
     }
 }

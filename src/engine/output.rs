@@ -15,6 +15,16 @@ pub struct Order {
     pub lines: Vec<String>,
     /// The Node lines that can print it.
     pub node: Vec<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Crash>,
+}
+
+/// The uncaught error that ends a run. It is not graded, and QuickJS may word it unlike V8.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Crash {
+    pub error: String,
+    /// 0 if it is not known.
+    pub line: u32,
 }
 
 impl Order {

@@ -57,10 +57,16 @@ pub trait Guide {
     }
 
     /// Sees each state just before each effect of `node`.
-    fn observe(&mut self, _trie: &Trie, _node: NodeId, _effect: usize, _state: &State) {}
+    fn observe(&mut self, _trie: &Trie, _node: NodeId, _effect: usize, _state: &mut State) {}
 
-    /// The process ended at `node`.
-    fn reached_end(&mut self, trie: &Trie, node: NodeId, conditions: &Conditions) -> ControlFlow<Interruption>;
+    /// The process ended at `node`, in one of `states`.
+    fn reached_end(
+        &mut self,
+        trie: &Trie,
+        node: NodeId,
+        states: &[State],
+        conditions: &Conditions,
+    ) -> ControlFlow<Interruption>;
 
     /// The search starts again.
     fn restart(&mut self) {}
@@ -150,7 +156,7 @@ pub fn explore(
         })?;
         if trie[child].exit_code().is_none() {
             stack.extend(states.into_iter().map(|state| (child, state, None)));
-        } else if let ControlFlow::Break(interruption) = guide.reached_end(trie, child, conditions) {
+        } else if let ControlFlow::Break(interruption) = guide.reached_end(trie, child, &states, conditions) {
             return Err(interruption);
         }
     }

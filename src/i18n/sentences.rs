@@ -58,8 +58,10 @@ impl Locale {
                 Fact::Number(number) => (*number).into(),
                 Fact::Name(name) => quoted(name).into(),
                 Fact::Phase(queue) => id_of(queue).into(),
-                Fact::Callback { api, line } => {
-                    self.say(&Statement::new("callback").name("api", api).number("line", *line), reword).0.into()
+                Fact::Callback { api, line, prints } => {
+                    let named = Statement::new("callback").name("api", api).number("line", *line);
+                    let named = named.name("told_by", if prints.is_some() { "output" } else { "line" });
+                    self.say(&named.printed("prints", prints.as_deref().unwrap_or_default()), reword).0.into()
                 }
             }
         };

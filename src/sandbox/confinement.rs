@@ -12,6 +12,8 @@ pub fn before_threads() -> Vec<&'static str> {
         layers.push("memory limit");
     }
     #[cfg(target_os = "linux")]
+    linux::close_inherited_files();
+    #[cfg(target_os = "linux")]
     if linux::deny_files().unwrap_or(false) {
         layers.push("Landlock");
     }
@@ -53,6 +55,12 @@ mod linux {
         libc::SYS_exit,
         libc::SYS_exit_group,
     ];
+
+    /// Whatever the server's own parent left open, all but the three standard streams.
+    pub fn close_inherited_files() {
+        // SAFETY: the worker has just started, and owns no other descriptor.
+        unsafe { libc::syscall(libc::SYS_close_range, 3, libc::c_uint::MAX, 0) };
+    }
 
     /// Landlock does what the kernel supports, so its status says whether it did anything.
     pub fn deny_files() -> Result<bool, landlock::RulesetError> {

@@ -12,9 +12,12 @@ type Task = Box<dyn FnOnce() + Send>;
 pub struct EngineThread(mpsc::Sender<Task>);
 
 impl EngineThread {
+    /// On a smaller stack the engine has to map one of its own for each search.
+    pub const STACK: usize = 2 * STACK_NEEDED;
+
     pub fn spawn() -> io::Result<Self> {
         let (sender, tasks) = mpsc::channel::<Task>();
-        thread::Builder::new().stack_size(2 * STACK_NEEDED).spawn(move || tasks.into_iter().for_each(|task| task()))?;
+        thread::Builder::new().stack_size(Self::STACK).spawn(move || tasks.into_iter().for_each(|task| task()))?;
         Ok(Self(sender))
     }
 

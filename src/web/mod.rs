@@ -19,7 +19,7 @@ use std::{
 
 use actix_web::{
     App, HttpResponse, HttpServer,
-    middleware::{Compress, DefaultHeaders, from_fn},
+    middleware::{Compress, DefaultHeaders, NormalizePath, from_fn},
     web::{self, Data, PayloadConfig},
 };
 use anyhow::{Context, anyhow};
@@ -104,6 +104,7 @@ pub fn serve(address: SocketAddr, data: &Path) -> anyhow::Result<()> {
                 .app_data(PayloadConfig::new(MAX_BODY_BYTES))
                 .wrap(headers)
                 .wrap(Compress::default())
+                .wrap(NormalizePath::trim())
                 .route("/healthz", web::get().to(health))
                 .route("/static/{version}/{path:.*}", web::get().to(assets::serve))
                 .service(web::scope("/api/v1").wrap(from_fn(api::word_errors)).configure(api::routes))

@@ -37,7 +37,9 @@ export function enableDragging(area, answer, drop) {
       item.classList.add('dragged');
       item.style.translate = `${right}px ${down}px`;
       const { top, bottom } = answer.getBoundingClientRect();
-      const above = others.map((line) => line.getBoundingClientRect()).filter((box) => box.top + box.height / 2 < move.clientY);
+      const above = others
+        .map((line) => line.getBoundingClientRect())
+        .filter((box) => box.top + box.height / 2 < move.clientY);
       const isNear = answer.contains(item) || (move.clientY > top && move.clientY < bottom + MARGIN_PX);
       aimAt(isNear ? above.length : undefined);
     };

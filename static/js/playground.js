@@ -10,7 +10,10 @@ function numberLines() {
   const count = source.value.split('\n').length;
   source.rows = Math.max(count + 1, FEWEST_ROWS);
   const number = (/** @type {number} */ line) =>
-    Object.assign(document.createElement('div'), { textContent: line, className: String(line) === gutter.dataset.faulty ? 'faulty' : '' });
+    Object.assign(document.createElement('div'), {
+      textContent: line,
+      className: String(line) === gutter.dataset.faulty ? 'faulty' : '',
+    });
   gutter.replaceChildren(...Array.from({ length: count }, (_, index) => number(index + 1)));
 }
 
@@ -22,5 +25,7 @@ source.addEventListener('scroll', () => (gutter.style.translate = `0 ${-source.s
 source.addEventListener('keydown', (event) => {
   if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) one(document, '#run').click();
 });
-document.querySelector('#link')?.addEventListener('focus', ({ target }) => target instanceof HTMLInputElement && target.select());
+document
+  .querySelector('#link')
+  ?.addEventListener('focus', ({ target }) => target instanceof HTMLInputElement && target.select());
 numberLines();

@@ -14,7 +14,8 @@ function draw(root, step) {
   const frames = all(root, '[data-frame]');
   const { line, phase, running, time } = frames[step].dataset;
   frames.forEach((frame, index) => (frame.hidden = index !== step));
-  for (const item of all(root, '[data-from]')) item.hidden = step < Number(item.dataset.from) || step >= Number(item.dataset.until ?? Infinity);
+  for (const item of all(root, '[data-from]'))
+    item.hidden = step < Number(item.dataset.from) || step >= Number(item.dataset.until ?? Infinity);
   for (const note of all(root, '[data-at]')) note.hidden = Number(note.dataset.at) !== step;
   Object.assign(root.dataset, { step, running });
   one(root, '.ring').dataset.phase = phase;
@@ -26,7 +27,10 @@ function draw(root, step) {
   const code = one(root, '.lines');
   all(code, '.line').forEach((row, index) => {
     const isCurrent = row.classList.toggle('current', index + 1 === Number(line));
-    const isInView = isCurrent && row.offsetTop >= code.scrollTop && row.offsetTop + row.offsetHeight <= code.scrollTop + code.clientHeight;
+    const isInView =
+      isCurrent &&
+      row.offsetTop >= code.scrollTop &&
+      row.offsetTop + row.offsetHeight <= code.scrollTop + code.clientHeight;
     if (isCurrent && !isInView) code.scrollTop = row.offsetTop - code.clientHeight / 2;
   });
 }
@@ -101,7 +105,13 @@ export function startStepper(root, onMove) {
     if (branch) takeBranch(branch);
   });
   root.addEventListener('keydown', (event) => {
-    const name = { ArrowLeft: 'back', ArrowRight: 'forward', Home: 'first', End: 'last', ' ': 'play' }[event.key];
+    const name = {
+      ArrowLeft: 'back',
+      ArrowRight: 'forward',
+      Home: 'first',
+      End: 'last',
+      ' ': 'play',
+    }[event.key];
     if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     actions[name]();

@@ -6,7 +6,8 @@ const stepper = one(document, '.stepper');
 /** Keeps the frame across a reload and a change of language. @param {string} address */
 function remember(address) {
   history.replaceState(null, '', address);
-  for (const link of document.querySelectorAll('.languages a')) link.setAttribute('href', `${address}&lang=${link.getAttribute('lang')}`);
+  for (const link of document.querySelectorAll('.languages a'))
+    link.setAttribute('href', `${address}&lang=${link.getAttribute('lang')}`);
 }
 
 startStepper(stepper, remember);

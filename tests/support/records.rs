@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use loopquiz::engine::{Checker, Orders, Program, Refusal, Rule};
+use loopquiz::engine::{Checker, Order, Orders, Program, Refusal, Rule};
 use serde::{Deserialize, Serialize};
 
 pub const RECORDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/against_node/records.jsonl");
@@ -11,6 +11,12 @@ pub const RECORDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/against_no
 pub struct Printed {
     pub lines: Vec<String>,
     pub exit_code: Option<u8>,
+}
+
+impl From<Order> for Printed {
+    fn from(order: Order) -> Self {
+        Self { lines: order.lines, exit_code: Some(order.exit_code) }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +44,7 @@ impl Record {
     pub fn listed(&self, node: Option<u8>) -> Result<BTreeSet<Printed>, Refusal> {
         let Orders { orders, .. } =
             Checker::new(&Program::new(&self.name, &self.source))?.orders(Rule { node, ..Rule::default() })?;
-        Ok(orders.into_iter().map(|order| Printed { lines: order.lines, exit_code: Some(order.exit_code) }).collect())
+        Ok(orders.into_iter().map(Printed::from).collect())
     }
 
     /// Real orders that the engine does not list for the Node line that printed them.

@@ -22,7 +22,7 @@ impl State {
         outcome: &Outcome,
         conditions: &Conditions,
         deadline: Instant,
-        mut on_effect: impl FnMut(usize, &State),
+        mut on_effect: impl FnMut(usize, &mut State),
     ) -> Result<Vec<Self>, Interruption> {
         (self.data.threw, self.data.needs_drain) = (outcome.threw, outcome.needs_drain);
         let mut compact_at = self.time.zone().size() + COMPACT_AFTER;
@@ -35,7 +35,7 @@ impl State {
             )
             .collect();
         for (index, effect) in outcome.effects.iter().enumerate() {
-            states.iter().for_each(|state| on_effect(index, state));
+            states.iter_mut().for_each(|state| on_effect(index, state));
             if matches!(effect, Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Runs(_)) {
                 continue;
             }
@@ -56,7 +56,8 @@ impl State {
                         state.data.marks.push((mark, state.time.read_clock()));
                         next.push(state);
                     }
-                    Effect::Wait { anchor, span } => {
+                    Effect::Wait { anchor, span, .. } => {
+                        let span = if conditions.full_waits { Span { least: span.most, ..span } } else { span };
                         let adjacent = index > 0 && outcome.effects[index - 1] == Effect::ClockRead { mark: anchor };
                         state.busy_wait(anchor, span, adjacent, &mut next)?;
                     }
@@ -81,7 +82,7 @@ impl State {
                     states.iter().map(|state| state.time.zone().size()).max().unwrap_or_default() + COMPACT_AFTER;
             }
         }
-        states.iter().for_each(|state| on_effect(outcome.effects.len(), state));
+        states.iter_mut().for_each(|state| on_effect(outcome.effects.len(), state));
         Ok(states)
     }
 

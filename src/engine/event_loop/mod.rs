@@ -38,6 +38,8 @@ pub struct Conditions {
     pub kept_marks: BTreeSet<u32>,
     /// Whether to know the time since the start, which makes fewer states equal.
     pub keeps_origin: bool,
+    /// Busy-waits take their full length, which gives rounder times than a millisecond less.
+    pub full_waits: bool,
     /// True in every supported Node.
     pub drains_between_callbacks: bool,
 }
@@ -107,6 +109,8 @@ struct Data {
     polled: bool,
     marks: Vec<(u32, Moment)>,
     origin: Option<Moment>,
+    /// Moments that a guide wants to know once the run is over.
+    remembered: Vec<Moment>,
 }
 
 impl Moments for Data {
@@ -117,6 +121,7 @@ impl Moments for Data {
             .iter_mut()
             .map(|(_, moment)| moment)
             .chain(&mut self.origin)
+            .chain(&mut self.remembered)
             .for_each(|moment| visit(moment, Role::Exact));
     }
 }
@@ -173,6 +178,16 @@ impl State {
     /// The fewest milliseconds since the start, if the search keeps that.
     pub fn least_elapsed(&self) -> Option<i64> {
         self.data.origin.map(|origin| self.time.least_between(origin, Moment::NOW))
+    }
+
+    pub fn remember_now(&mut self) {
+        self.data.remembered.push(self.time.fix(Moment::NOW));
+    }
+
+    /// The earliest time of each remembered moment that fits all that has happened since.
+    pub fn remembered_times(&self) -> Vec<i64> {
+        let since_start = |moment: &Moment| Some(self.time.least_between(self.data.origin?, *moment));
+        self.data.remembered.iter().filter_map(since_start).collect()
     }
 
     /// Whether something is going to happen that a spinning program may be waiting for.

@@ -25,7 +25,11 @@ function replace(name, replacement) {
   const original = /** @type {Function} */ (timers[name]);
   world[name] = timers[name] = (/** @type {Function} */ callback, /** @type {any[]} */ ...args) => {
     const delay = name === 'setTimeout' ? Number(args.shift()) || 0 : 0;
-    return replacement(() => callback(...args), delay, (run) => original(run, delay));
+    return replacement(
+      () => callback(...args),
+      delay,
+      (run) => original(run, delay),
+    );
   };
 }
 
@@ -40,7 +44,9 @@ function watch(name) {
   /** @param {number} longestDelay @param {() => void} after */
   return (longestDelay, after) => {
     for (;;) {
-      const [next] = all.filter(({ handle, delay }) => !handle._destroyed && delay <= longestDelay).sort((a, b) => a.delay - b.delay);
+      const [next] = all
+        .filter(({ handle, delay }) => !handle._destroyed && delay <= longestDelay)
+        .sort((a, b) => a.delay - b.delay);
       if (!next) return;
       (name === 'setTimeout' ? timers.clearTimeout : timers.clearImmediate)(next.handle);
       next.run();
@@ -70,12 +76,23 @@ function drainBy(step) {
 /** @param {Function} callback @param {unknown[]} args */
 const asMicrotask = (callback, ...args) => queueMicrotask(() => callback(...args));
 
+/** Runs a callback out of its queue, and leaves the program a handle to cancel. @param {(run: () => void) => void} start @returns {Replacement} */
+const instead = (start) => (run, _, real) => {
+  const handle = real(() => {});
+  start(() => handle._destroyed || run());
+  return handle;
+};
+const atOnce = instead((run) => run());
+const soon = instead(asMicrotask);
+
 /** @type {Record<string, () => void>} */
 const BELIEFS = {
-  'zero-timeout-at-once': () => replace('setTimeout', (run, delay, real) => (delay < 1 ? run() : real(run))),
-  'immediate-at-once': () => replace('setImmediate', (run) => run()),
+  'zero-timeout-at-once': () =>
+    replace('setTimeout', (run, delay, real) => (delay < 1 ? atOnce(run, delay, real) : real(run))),
+  'immediate-at-once': () => replace('setImmediate', atOnce),
   'io-at-once': () => void (pool.submit = (_api, _cost, done) => done()),
-  'tick-at-once': () => void (process.nextTick = (/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args)),
+  'tick-at-once': () =>
+    void (process.nextTick = (/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args)),
 
   'promises-at-once'() {
     let running = false;
@@ -89,11 +106,16 @@ const BELIEFS = {
       catchUp();
       write(...args);
     });
-    wrap(Promise.prototype, 'then', (then) => /** @this {unknown} @param {unknown[]} args */ function (...args) {
-      const derived = then.apply(this, args);
-      catchUp();
-      return derived;
-    });
+    wrap(
+      Promise.prototype,
+      'then',
+      (then) =>
+        /** @this {unknown} @param {unknown[]} args */ function (...args) {
+          const derived = then.apply(this, args);
+          catchUp();
+          return derived;
+        },
+    );
     // A microtask that waited for its turn is not overtaken by those behind it.
     wrap(queues, 'drain', (drain) => () => {
       running = true;
@@ -105,7 +127,10 @@ const BELIEFS = {
   'executor-later'() {
     world.Promise = new Proxy(Promise, {
       construct: (Native, [executor]) => new Native((...settle) => asMicrotask(executor, ...settle)),
-      get: (Native, key) => (typeof Reflect.get(Native, key) === 'function' ? Reflect.get(Native, key).bind(Native) : Reflect.get(Native, key)),
+      get: (Native, key) =>
+        typeof Reflect.get(Native, key) === 'function'
+          ? Reflect.get(Native, key).bind(Native)
+          : Reflect.get(Native, key),
     });
   },
 
@@ -158,7 +183,11 @@ const BELIEFS = {
         real(() => {
           phase = nested;
           const last = outer.every((handle) => handle._destroyed);
-          for (let next = /** @type {(() => void) | undefined} */ (run); next; next = last ? nested.shift() : undefined) {
+          for (
+            let next = /** @type {(() => void) | undefined} */ (run);
+            next;
+            next = last ? nested.shift() : undefined
+          ) {
             next();
             queues.drain();
           }
@@ -176,12 +205,17 @@ const BELIEFS = {
 
   'one-queue'() {
     process.nextTick = asMicrotask;
-    replace('setImmediate', (run) => asMicrotask(run));
-    replace('setTimeout', (run, delay, real) => (delay <= 1 ? asMicrotask(run) : real(run)));
+    replace('setImmediate', soon);
+    replace('setTimeout', (run, delay, real) => (delay <= 1 ? soon(run, delay, real) : real(run)));
+  },
+
+  // Never claimed: it shows which cancelled callback a missing line would have come from.
+  'nothing-is-cancelled'() {
+    world.clearImmediate = world.clearTimeout = () => {};
   },
 
   'written-order'() {
-    replace('setTimeout', (run) => run());
+    replace('setTimeout', atOnce);
     for (const name of ['immediate-at-once', 'io-at-once', 'tick-at-once', 'promises-at-once']) BELIEFS[name]();
   },
 };

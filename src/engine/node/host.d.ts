@@ -3,7 +3,7 @@ interface Host {
   print(text: string, toStderr: boolean, line: number): void;
   /** Ends the run: nothing that the program does afterwards counts. */
   refuse(cause: string, subject: string, line: number, otherLine: number): never;
-  exit(code: number, crashed: boolean, line: number): never;
+  exit(code: number, error: string | undefined, line: number): never;
   /** Says where the program was when a limit stopped it. */
   stoppedAt(line: number, inRegex: boolean): void;
 
@@ -30,8 +30,8 @@ interface Host {
 
   /** Milliseconds since the start; `whole` for `Date`, which counts whole ones. */
   now(whole: boolean, line: number): number;
-  /** Whether a read of the clock would begin a new run of reads. */
-  clockIsFresh(): boolean;
+  /** Whether the next read of the clock has any use for its line. */
+  clockWantsLine(): boolean;
   /** A number that differs from run to run, for values that no one can predict. */
   varying(line: number): number;
 
@@ -54,6 +54,4 @@ interface Setup {
 }
 
 declare function queueMicrotask(callback: () => void): void;
-declare function atob(text: string): string;
-declare function btoa(text: string): string;
 declare const DOMException: new (message: string, name: string) => Error;

@@ -62,7 +62,10 @@ export const message = (index) => step(Queue.POLL, () => host.load('lib/channel'
 /** @param {number} index */
 export const portClosed = (index) => step(Queue.CLOSE, () => host.load('lib/channel').announceClose(index));
 export const beforeExit = () => step(Queue.EXIT, () => process.emit('beforeExit', process.exitCode ?? 0));
-export const exit = () => step(Queue.EXIT, exitNaturally);
+export const exit = () => step(undefined, exitNaturally);
 
 /** @param {any} error One that stopped the program from compiling. @returns {[string, number]} */
-export const describeError = (error) => [unworded.get(error) ?? String(error?.message), errorLines.get(error) ?? 0];
+export const describeError = (error) => [
+  (unworded.get(error) ?? String(error?.message)).replace("token in expression: ''", 'end of the program'),
+  errorLines.get(error) ?? 0,
+];

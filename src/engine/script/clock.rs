@@ -29,6 +29,7 @@ pub struct Clock {
     mark: u32,
     reads: u32,
     whole_ms: bool,
+    line: u32,
     printed: bool,
     due: FxHashMap<Id, f64>,
 }
@@ -46,11 +47,19 @@ impl Clock {
         self.reads == 0
     }
 
+    /// Whether the next read begins a run of reads, or makes it a busy-wait.
+    pub fn wants_line(&self) -> bool {
+        self.reads == 0 || self.reads == SPIN_READS
+    }
+
     pub fn is_spinning(&self) -> bool {
         self.reads > SPIN_READS
     }
 
-    pub fn read(&mut self, whole_ms: bool, effects: &mut Vec<Effect>) -> f64 {
+    pub fn read(&mut self, whole_ms: bool, line: u32, effects: &mut Vec<Effect>) -> f64 {
+        if self.wants_line() {
+            self.line = line;
+        }
         self.reads = self.reads.saturating_add(1);
         self.whole_ms = whole_ms;
         let grain = if whole_ms { 1.0 } else { FINE_GRAIN_MS };
@@ -74,7 +83,7 @@ impl Clock {
     /// Ends the current run of reads.
     pub fn rest(&mut self, effects: &mut Vec<Effect>) {
         if self.is_spinning() {
-            effects.push(Effect::Spun { mark: self.mark, until: self.now, whole_ms: self.whole_ms });
+            effects.push(Effect::Spun { mark: self.mark, until: self.now, whole_ms: self.whole_ms, line: self.line });
         }
         self.reads = 0;
     }

@@ -19,6 +19,7 @@ pub fn merge_late(early: &mut [Effect], late: &[Effect]) -> Result<(), Divergenc
             (Effect::Print { text, line, .. }, Some(Effect::Print { text: other, .. })) => {
                 *text = mask_numbers(text, other).ok_or(Divergence(*line))?;
             }
+            (Effect::Exit { code, .. }, Some(Effect::Exit { code: other, .. })) if code == other => {}
             (effect, Some(other)) if effect == other => {}
             (Effect::Print { line, .. } | Effect::Scheduled { line, .. }, _) => return Err(Divergence(*line)),
             _ => return Err(Divergence(0)),
@@ -75,7 +76,7 @@ pub fn resolve_waits(
     backwards_reads: &[f64],
 ) -> Result<(), Divergence> {
     for effect in early {
-        let Effect::Spun { mark, until, whole_ms } = *effect else { continue };
+        let Effect::Spun { mark, until, whole_ms, line } = *effect else { continue };
         let backwards_until = backwards.iter().find_map(|other| match *other {
             Effect::Spun { mark: other_mark, until, .. } if other_mark == mark => Some(until),
             _ => None,
@@ -91,7 +92,7 @@ pub fn resolve_waits(
         let length = until - early_reads[anchor];
         // `Date` has its own millisecond boundaries, so its first millisecond may be nearly over.
         let span = Span::covering(if whole_ms { length - 1.0 } else { length }, length);
-        *effect = Effect::Wait { anchor: anchor as u32 + 1, span };
+        *effect = Effect::Wait { anchor: anchor as u32 + 1, span, line };
     }
     Ok(())
 }

@@ -83,7 +83,7 @@ pub enum Effect {
     },
     Exit {
         code: u8,
-        crashed: bool,
+        error: Option<String>,
         line: u32,
     },
 
@@ -139,11 +139,13 @@ pub enum Effect {
         mark: u32,
         until: f64,
         whole_ms: bool,
+        line: u32,
     },
     /// A busy-wait that ends `span` after the read `anchor`.
     Wait {
         anchor: u32,
         span: Span,
+        line: u32,
     },
 
     // The loop ignores the rest: they say who scheduled what, for explanations.

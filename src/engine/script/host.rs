@@ -25,7 +25,7 @@ impl Host {
         let halted = {
             let mut recorder = self.recorder.borrow_mut();
             if self.arena.is_exhausted() {
-                recorder.refuse(Cause::Memory.into());
+                recorder.refuse_runaway(Cause::Memory);
             }
             recorder.large_allocations(self.arena.take_large_bytes());
             action(&mut recorder);
@@ -69,7 +69,7 @@ impl Host {
         }
 
         action!("print", |recorder, text: String, to_stderr: bool, line: u32| recorder.print(text, to_stderr, line));
-        action!("exit", |recorder, code: u8, crashed: bool, line: u32| recorder.exit(code, crashed, line));
+        action!("exit", |recorder, code: u8, error: Option<String>, line: u32| recorder.exit(code, error, line));
         action!("refuse", |recorder, cause: String, subject: String, line: u32, other_line: u32| {
             let other_line = (other_line > 0).then_some(other_line);
             recorder.refuse(Refusal { other_line, ..Refusal::new(cause_named(&cause), subject, line) });
@@ -103,7 +103,7 @@ impl Host {
         action!("lookedFor", |recorder, path: String| recorder.looked_for.extend([path]));
 
         query!("now", |recorder, whole_ms: bool, line: u32| recorder.read_clock(whole_ms, line));
-        query!("clockIsFresh", |recorder| recorder.run.clock.is_fresh());
+        query!("clockWantsLine", |recorder| recorder.run.clock.wants_line());
         query!("varying", |recorder, line: u32| {
             recorder.note_unpredictable(line);
             u8::from(recorder.run.clock.is_late())

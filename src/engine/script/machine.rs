@@ -231,13 +231,16 @@ fn call<'js, R: rquickjs::FromJs<'js>>(
 
 fn must_stop(host: &Host, limits: Limits) -> bool {
     let mut recorder = host.recorder.borrow_mut();
+    if recorder.halt.is_some() {
+        return true;
+    }
     recorder.interpreter_report();
     if host.arena.is_exhausted() {
-        recorder.refuse(Cause::Memory.into());
+        recorder.refuse_runaway(Cause::Memory);
     } else if limits.stack_top.saturating_sub(stack_pointer()) > DEEPEST_STACK {
         recorder.refuse(Cause::DeepRecursion.into());
     } else if Instant::now() > limits.deadline {
-        recorder.refuse(Cause::EndlessLoop.into());
+        recorder.refuse_runaway(Cause::EndlessLoop);
     }
     recorder.halt.is_some()
 }

@@ -4,17 +4,20 @@ use std::{collections::BTreeSet, mem};
 
 use super::{
     clock::{Clock, Pace},
-    effect::{Effect, Span, Step},
+    effect::{Effect, Queue, Span, Step},
 };
 use crate::engine::{
     output::PLACEHOLDER,
     refusal::{Cause, Refusal},
 };
 
+const LONGEST_ERROR: usize = 200;
 const MAX_OUTPUT_LINES: usize = 20_000;
 const MAX_OUTPUT_BYTES: usize = 1024 * 1024;
-/// A step that schedules more than this is not going to finish.
-const MAX_EFFECTS: usize = 1_000_000;
+/// A step that does more than this is not going to finish.
+const MAX_EFFECTS: usize = 500_000;
+/// A runaway step with this many ticks and microtasks is starving the loop.
+const MANY_TASKS: usize = 1_000;
 
 // These four are set in `node/core/host.js`.
 const FRAME: char = '\u{E000}';
@@ -54,6 +57,12 @@ impl RunState {
     }
 }
 
+fn hide_folders(text: String) -> String {
+    MACHINE_FOLDERS
+        .iter()
+        .fold(text, |text, folder| if text.contains(folder) { text.replace(folder, PLACEHOLDER) } else { text })
+}
+
 pub enum Halt {
     Exited,
     Refused(Refusal),
@@ -91,6 +100,27 @@ impl Recorder {
         self.halt.get_or_insert(Halt::Refused(refusal));
     }
 
+    /// Stops a step that has hit a limit, and names the queue if one was feeding itself.
+    pub fn refuse_runaway(&mut self, otherwise: Cause) {
+        let begun = |wanted| {
+            self.effects
+                .iter()
+                .filter(|effect| matches!(effect, Effect::Begin { queue, .. } if *queue == wanted))
+                .count()
+        };
+        let (ticks, microtasks) = (begun(Queue::Tick), begun(Queue::Microtask));
+        let last_line = self.effects.iter().rev().find_map(|effect| match effect {
+            Effect::Scheduled { line, .. } | Effect::Print { line, .. } => Some(*line).filter(|line| *line > 0),
+            _ => None,
+        });
+        let starved = if ticks * 3 > microtasks { Cause::TickStarvation } else { Cause::MicrotaskStarvation };
+        self.refuse(if ticks + microtasks < MANY_TASKS {
+            otherwise.into()
+        } else {
+            Refusal::new(starved, "", last_line.unwrap_or_default())
+        });
+    }
+
     /// Records the time that has passed since the last effect.
     fn settle(&mut self) {
         self.run.clock.rest(&mut self.effects);
@@ -107,7 +137,7 @@ impl Recorder {
             return;
         }
         if self.effects.len() > MAX_EFFECTS {
-            return self.refuse(Cause::Memory.into());
+            return self.refuse_runaway(Cause::Memory);
         }
         self.settle();
         self.run.clock.observe(&effect);
@@ -126,11 +156,7 @@ impl Recorder {
         if text.contains(FRAME) {
             text = text.split_inclusive('\n').filter(|row| !row.contains(FRAME)).collect();
         }
-        for folder in MACHINE_FOLDERS {
-            if text.contains(folder) {
-                text = text.replace(folder, PLACEHOLDER);
-            }
-        }
+        let text = hide_folders(text);
         self.run.output_lines += text.matches('\n').count();
         self.run.output_bytes += text.len();
         // The program runs on without its output: if it never ends, that is the better message.
@@ -140,11 +166,15 @@ impl Recorder {
         }
     }
 
-    pub fn exit(&mut self, code: u8, crashed: bool, line: u32) {
+    pub fn exit(&mut self, code: u8, error: Option<String>, line: u32) {
         if self.run.printed_too_much() {
             self.refuse(Cause::Output.into());
         }
-        self.record(Effect::Exit { code, crashed, line });
+        self.record(Effect::Exit {
+            code,
+            error: error.map(|error| hide_folders(error.chars().take(LONGEST_ERROR).collect())),
+            line,
+        });
         self.halt.get_or_insert(Halt::Exited);
     }
 
@@ -176,7 +206,7 @@ impl Recorder {
             self.settle();
         }
         let fresh = self.run.clock.is_fresh();
-        let now = self.run.clock.read(whole_ms, &mut self.effects);
+        let now = self.run.clock.read(whole_ms, line, &mut self.effects);
         if fresh {
             self.note_unpredictable(line);
             self.run.clock_reads.push(now);

@@ -92,8 +92,17 @@ pub fn calls_around(source: &str, line: u32) -> Vec<(String, u32)> {
     calls
 }
 
-/// `belief` names a misconception of `node/beliefs.js` to run the program under.
-pub fn prepare(program: &Program, belief: Option<&str>) -> Result<Prepared, Refusal> {
+/// How a run differs from one that grades.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variation {
+    None,
+    /// One of `node/beliefs.js`.
+    Belief(&'static str),
+    /// Each `await` says where it is, for the stepper.
+    NotedAwaits,
+}
+
+pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refusal> {
     if program.source.len() > Program::MAX_SOURCE_BYTES {
         return Err(Cause::SourceSize.into());
     }
@@ -106,8 +115,10 @@ pub fn prepare(program: &Program, belief: Option<&str>) -> Result<Prepared, Refu
     }
 
     let (mut edits, mut imports, mut delegates_async) = (Vec::new(), String::new(), false);
-    let worth_parsing =
-        ["import", "yield"].iter().any(|word| code.contains(word)) || counting_loops::may_have_any(&code);
+    let notes_awaits = variation == Variation::NotedAwaits && code.contains("await");
+    let worth_parsing = notes_awaits
+        || ["import", "yield"].iter().any(|word| code.contains(word))
+        || counting_loops::may_have_any(&code);
     if let Some(tree) = worth_parsing.then(|| parse(&code)).flatten() {
         for node in descendants(tree.root_node(), |_| true) {
             match node.kind() {
@@ -116,6 +127,23 @@ pub fn prepare(program: &Program, belief: Option<&str>) -> Result<Prepared, Refu
                     imports.push_str(&hoisted_import(node, &code));
                     let line_breaks = "\n".repeat(node.end_position().row - node.start_position().row);
                     edits.push(Edit { range: node.byte_range(), text: format!(";{line_breaks}") });
+                }
+                kind if notes_awaits && (kind == "await_expression" || &code[node.byte_range()] == "await") => {
+                    // The parser can take `await (f)()` for a call of a function named `await`.
+                    let is_whole_call = |part: &Node| {
+                        part.start_byte() == node.start_byte()
+                            && matches!(part.kind(), "call_expression" | "member_expression")
+                    };
+                    let whole = std::iter::successors(node.parent(), Node::parent)
+                        .take_while(is_whole_call)
+                        .last()
+                        .unwrap_or(node);
+                    let (start, end, line) = (node.start_byte(), whole.end_byte(), line_of(node));
+                    let opening = format!("__loopquiz.resumes({line}, await __loopquiz.awaits({line}, ");
+                    edits.extend([
+                        Edit { range: start..start + "await".len(), text: opening },
+                        Edit { range: end..end, text: "))".to_owned() },
+                    ]);
                 }
                 "yield_expression" if has_token(node, "*") => {
                     let function = std::iter::successors(node.parent(), Node::parent).find(|node| is_function(*node));
@@ -138,7 +166,7 @@ pub fn prepare(program: &Program, belief: Option<&str>) -> Result<Prepared, Refu
         "source": program.source,
         "files": program.files,
         "delegatesAsync": delegates_async,
-        "belief": belief,
+        "belief": if let Variation::Belief(belief) = variation { Some(belief) } else { None },
     });
     let last_line = program.source.lines().count().max(1) as u32;
     Ok(Prepared { code: imports + &code, module: program.module, setup: setup.to_string(), last_line })

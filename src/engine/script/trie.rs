@@ -5,7 +5,7 @@ use std::ops::Index;
 use smallvec::SmallVec;
 
 use super::effect::{Effect, Outcome, Step};
-use crate::engine::output::{Order, is_blank, normalize};
+use crate::engine::output::{Crash, Order, is_blank, normalize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
@@ -27,6 +27,13 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn crash(&self) -> Option<Crash> {
+        match self.outcome.effects.last()? {
+            Effect::Exit { error: Some(error), line, .. } => Some(Crash { error: error.clone(), line: *line }),
+            _ => None,
+        }
+    }
+
     /// The exit code, if the process ended in this step.
     pub fn exit_code(&self) -> Option<u8> {
         match self.outcome.effects.last() {
@@ -130,6 +137,6 @@ impl Trie {
         }
         let split = |text: String| text.split_terminator('\n').map(str::to_owned).collect();
         let exit_code = self[id].exit_code().unwrap_or_default();
-        Order { output: split(terminal), lines: split(stdout), exit_code, node: Vec::new() }
+        Order { output: split(terminal), lines: split(stdout), exit_code, node: Vec::new(), crash: None }
     }
 }

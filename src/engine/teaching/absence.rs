@@ -1,13 +1,19 @@
 //! Why a line is not printed at all from some point of a run on.
 
+use std::time::{Duration, Instant};
+
 use super::{
-    statement::Statement,
+    statement::{Fact, Statement},
     trace::{Callback, Trace},
 };
-use crate::engine::{Order, output, script::syntax};
+use crate::engine::{
+    Checker, Order, Program, Rule, output,
+    script::syntax::{self, Variation},
+};
 
 /// `trace` is a run that prints the answer's valid part, and `orders` are all that are known.
-pub fn explain(trace: &Trace, orders: &[Order], source: &str, line: &str) -> Statement {
+pub fn explain(trace: &Trace, orders: &[Order], program: &Program, line: &str) -> Statement {
+    let source = &program.source;
     let is_line = |printed: &str| output::matches(&output::normalize(printed), line);
     let times = trace.printed.iter().filter(|printed| is_line(&printed.text)).count();
     let most_times =
@@ -17,8 +23,9 @@ pub fn explain(trace: &Trace, orders: &[Order], source: &str, line: &str) -> Sta
 
     let statement = if times > 0 && times >= most_times {
         Statement::new("extra-line").number("times", times)
-    } else if let Some(callback) =
-        holder(trace, source, &written_on).filter(|callback| callback.cleared_on_line.is_some())
+    } else if let Some(callback) = holder(trace, source, &written_on)
+        .filter(|callback| callback.cleared_on_line.is_some())
+        .or_else(|| cancelled_source(trace, program, line))
     {
         Statement::new("cancelled")
             .with("second", callback.describe())
@@ -40,6 +47,20 @@ pub fn explain(trace: &Trace, orders: &[Order], source: &str, line: &str) -> Sta
         Statement::new("never-printed")
     };
     statement.printed("line", line)
+}
+
+/// The cancelled callback that the line comes from in a run where cancelling does nothing.
+fn cancelled_source<'a>(trace: &'a Trace, program: &Program, line: &str) -> Option<&'a Callback> {
+    let mut cancelled =
+        trace.callbacks.values().filter(|callback| callback.cleared_on_line.is_some() && !callback.ran).peekable();
+    cancelled.peek()?;
+    let deadline = Instant::now() + Duration::from_millis(100);
+    let mut checker = Checker::with_variation(program, Variation::Belief("nothing-is-cancelled"), deadline).ok()?;
+    let witness = checker.run_beginning_with(Rule::default(), &[]).ok()??;
+    let other = Trace::new(checker.trie(), witness.end, None);
+    let printed = other.printed.iter().find(|printed| output::matches(&printed.normalized, line))?;
+    let sources: Vec<Fact> = other.lineage(printed.task).map(|task| other.describe(task)).collect();
+    cancelled.find(|callback| sources.contains(&callback.describe()))
 }
 
 /// The source lines on which the text stands as a whole string.

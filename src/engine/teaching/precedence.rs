@@ -15,8 +15,13 @@ pub fn explain(trace: &Trace, shown: usize, early: usize, late: usize) -> Statem
     let is_running = trace.printed[..shown].last().is_some_and(|previous| previous.task == first);
 
     let (statement, second) = if wanted.task == first {
+        // In a loop or a helper the line numbers say nothing about the order.
+        let shape = if blocker.source_line < wanted.source_line { "straight" } else { "winding" };
         (
-            Statement::new("same-callback").number("other_at", blocker.source_line).number("at", wanted.source_line),
+            Statement::new("same-callback")
+                .name("shape", shape)
+                .number("other_at", blocker.source_line)
+                .number("at", wanted.source_line),
             second,
         )
     } else if trace.tasks[first].queue == Sync {
@@ -28,12 +33,13 @@ pub fn explain(trace: &Trace, shown: usize, early: usize, late: usize) -> Statem
     } else {
         both_waiting(trace, first, second, wanted.task)
     };
+    let [first_named, second_named] = trace.describe_pair([first, second]);
     statement
         .printed("line", &wanted.text)
         .printed("other", &blocker.text)
         .name("lead", if second == wanted.task { "direct" } else { "indirect" })
-        .with("first", trace.describe(first))
-        .with("second", trace.describe(second))
+        .with("first", first_named)
+        .with("second", second_named)
 }
 
 /// `first` is what queues `second`.
@@ -44,27 +50,24 @@ fn caused_by(trace: &Trace, first: usize, second: usize, wanted: usize) -> (Stat
     // Silent steps of a promise mean nothing to a learner, so name the callback that they lead to.
     let chain: Vec<usize> = trace.lineage(wanted).take_while(|task| *task >= second).collect();
     let mut microtasks = chain.into_iter().rev().take_while(|task| trace.tasks[*task].queue == Microtask);
-    let named = microtasks.find(|task| !is_step(trace, *task)).unwrap_or(second);
+    let named = microtasks.find(|task| !trace.is_step(*task)).unwrap_or(second);
     let rule = match trace.callback_of(named).filter(|callback| callback.line > 0) {
         Some(callback) if callback.task >= first => "not-scheduled",
         Some(_) => "promise-pending",
-        None if is_step(trace, named) => "promise-pending",
+        None if trace.is_step(named) => "promise-pending",
         None => "after-await",
     };
     (Statement::new(rule), named)
-}
-
-fn is_step(trace: &Trace, task: usize) -> bool {
-    matches!(trace.describe(task), Fact::Callback { api, .. } if api == "step")
 }
 
 /// Both tasks were waiting when `first` ran.
 fn both_waiting(trace: &Trace, first: usize, second: usize, wanted: usize) -> (Statement, usize) {
     let queues = (trace.tasks[first].queue, trace.tasks[second].queue);
     let same_turn = trace.tasks[first].turn == trace.tasks[second].turn;
-    let is_rejection = trace.callback_of(second).is_some_and(|callback| callback.api == "rejection");
+    let is_rejection = |task| trace.callback_of(task).is_some_and(|callback| callback.api == "rejection");
     let statement = match queues {
-        (_, Tick) if is_rejection && same_turn => Statement::new("rejections-last"),
+        (_, Tick) if is_rejection(second) && same_turn => Statement::new("rejections-last"),
+        _ if is_rejection(first) => Statement::new("rejections-at-once"),
         (_, Tick | Microtask) if !same_turn => Statement::new("after-throw"),
         (Tick, Microtask) => Statement::new("ticks-first"),
         (Microtask, Tick) if is_module_body(trace, first) => Statement::new("module-microtasks-first"),

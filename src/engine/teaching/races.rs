@@ -17,7 +17,8 @@ pub fn explain(orders: &[Order], traces: &[Trace]) -> Vec<Statement> {
     forks.sort_by_key(|(shared, _)| *shared);
     let mut races: Vec<Statement> = Vec::new();
     for (_, race) in forks {
-        let rivals = |race: &Statement| [race.facts.get("line").cloned(), race.facts.get("other").cloned()];
+        // Callbacks of one call, such as the reads of one loop, make one race.
+        let rivals = |race: &Statement| ["first", "second"].map(|name| race.facts.get(name).cloned());
         if races.len() < MOST_RACES
             && !races.iter().any(|known| rivals(&race).iter().all(|rival| rivals(known).contains(rival)))
         {
@@ -48,6 +49,11 @@ fn fork(one: &Trace, other: &Trace, shared: usize, by_version: bool) -> Option<S
         _ if phases == [Queue::Timers; 2] => "race-timers",
         _ if phases.contains(&Queue::Timers) => "race-millisecond",
         _ => "race-earlier",
+    };
+    let rule = if rule == "race-threads" && one.describe(first.task) == other.describe(second.task) {
+        "race-same-call"
+    } else {
+        rule
     };
     let statement = Statement::new(rule).printed("line", &first.text).printed("other", &second.text);
     Some(statement.with("first", one.describe(first.task)).with("second", other.describe(second.task)))

@@ -42,10 +42,11 @@ pub fn review(mut checker: Checker, program: &Program, rule: Rule, answer: &Answ
     let valid = Answer { lines: answer.lines[..first_wrong].to_vec(), exit_code: None }.graded().len();
     let reason = reason(&mut checker, program, rule, answer, valid)?.unwrap_or_else(|| Statement::new("impossible"));
     let stall_ms = needed_stall(&mut checker, rule, answer);
+    let real = checker.first_orders(rule)?.orders;
     drop(checker);
     Ok(Review {
         verdict,
-        diagnosis: Some(Diagnosis { reason, misconceptions: misconceptions::behind(program, answer), stall_ms }),
+        diagnosis: Some(Diagnosis { reason, misconceptions: misconceptions::behind(program, answer, &real), stall_ms }),
     })
 }
 
@@ -93,9 +94,10 @@ fn reason(
             let early = rest[..late].iter().position(always_earlier).unwrap_or_default();
             precedence::explain(&trace, valid, valid + early, valid + late)
         }
-        (Some(wanted), None) => absence::explain(&trace, &orders, &program.source, wanted),
+        (Some(wanted), None) => absence::explain(&trace, &orders, program, wanted),
         (None, _) if !rest.is_empty() => Statement::new("missing-lines")
             .number("count", rest.len())
+            .number("given", valid)
             .with("first", trace.describe(trace.printed[valid].task)),
         (None, _) => {
             let (code, crashed, line) = trace.ending();
@@ -106,9 +108,8 @@ fn reason(
 }
 
 fn needed_stall(checker: &mut Checker, rule: Rule, answer: &Answer) -> Option<i64> {
-    let mut is_enough = |stall| {
-        matches!(checker.run_printing(Rule { bounds: Bounds { stall, ..rule.bounds }, ..rule }, answer), Ok(Some(_)))
-    };
+    let mut is_enough =
+        |stall| checker.can_print(Rule { bounds: Bounds { stall, ..rule.bounds }, ..rule }, answer) == Ok(true);
     let (mut too_short, mut enough) = (rule.bounds.stall, LONGEST_STALL);
     if !is_enough(enough) {
         return None;

@@ -25,6 +25,9 @@ pub enum Fact {
     Callback {
         api: String,
         line: u32,
+        /// Tells it from others of the same call.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        prints: Option<String>,
     },
 }
 

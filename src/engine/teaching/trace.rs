@@ -108,7 +108,7 @@ impl<'a> Trace<'a> {
             Effect::Scheduled { id, api, line } => {
                 let queue = match api.as_str() {
                     "queueMicrotask" => Some(Queue::Microtask),
-                    "then" | "catch" | "finally" => None,
+                    "then" | "catch" | "finally" | "await" => None,
                     "postMessage" => Some(Queue::Poll),
                     "port.close" => Some(Queue::Close),
                     api => (!api.starts_with("Promise.")).then_some(Queue::Tick),
@@ -216,7 +216,7 @@ impl<'a> Trace<'a> {
     /// How a sentence names a task.
     pub fn describe(&self, index: usize) -> Fact {
         let task = &self.tasks[index];
-        let named = |api: &str| Fact::Callback { api: api.to_owned(), line: task.first_line };
+        let named = |api: &str| Fact::Callback { api: api.to_owned(), line: task.first_line, prints: None };
         match (task.queue, self.callback_of(index)) {
             (Queue::Sync, _) => named("main"),
             (_, Some(callback)) if callback.line > 0 && !callback.is_internal() => callback.describe(),
@@ -225,10 +225,28 @@ impl<'a> Trace<'a> {
         }
     }
 
+    /// Names two tasks, and adds what each prints if they would otherwise sound the same.
+    pub fn describe_pair(&self, tasks: [usize; 2]) -> [Fact; 2] {
+        let alike = tasks[0] != tasks[1] && self.describe(tasks[0]) == self.describe(tasks[1]);
+        tasks.map(|task| match self.describe(task) {
+            Fact::Callback { api, line, .. } if alike => {
+                let prints =
+                    self.printed.iter().find(|printed| printed.task == task).map(|printed| printed.text.clone());
+                Fact::Callback { api, line, prints }
+            }
+            plain => plain,
+        })
+    }
+
+    /// Whether a task only passes a result along a chain of promises.
+    pub fn is_step(&self, task: usize) -> bool {
+        matches!(self.describe(task), Fact::Callback { api, .. } if api == "step")
+    }
+
     /// The exit code, whether it was a crash, and the line that caused it.
     pub fn ending(&self) -> (u8, bool, u32) {
         match self.events.last().map(|event| event.effect) {
-            Some(&Effect::Exit { code, crashed, line }) => (code, crashed, line),
+            Some(Effect::Exit { code, error, line }) => (*code, error.is_some(), *line),
             _ => (0, false, 0),
         }
     }
@@ -240,6 +258,10 @@ impl Callback {
     }
 
     pub fn describe(&self) -> Fact {
-        Fact::Callback { api: if self.line > 0 { self.api.clone() } else { INTERNAL.to_owned() }, line: self.line }
+        Fact::Callback {
+            api: if self.line > 0 { self.api.clone() } else { INTERNAL.to_owned() },
+            line: self.line,
+            prints: None,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! One run as the stepper shows it: a frame for each thing that happens, with a sentence.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,11 +9,15 @@ use super::{
     trace::{Event, Trace},
 };
 use crate::engine::{
-    Checker, Order, Program, Queue, Refusal, Rule,
-    script::effect::{Effect, Id},
+    Checker, Order, Program, Queue, Refusal, Rule, TIME_LIMIT,
+    script::{
+        effect::{Effect, Id},
+        syntax::Variation,
+    },
 };
 
 const MAX_FRAMES: usize = 1_000;
+const UNSETTLED_AWAIT: u8 = 13;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
@@ -56,7 +60,15 @@ pub struct Walk {
 
 /// `None` if the program cannot print this order.
 pub fn walk(program: &Program, order: &Order) -> Result<Option<Walk>, Refusal> {
-    let mut checker = Checker::new(program)?;
+    // Noting awaits rewrites the source. Should that ever change the output, the plain run stands in.
+    let noted = Checker::with_variation(program, Variation::NotedAwaits, Instant::now() + TIME_LIMIT / 2);
+    match noted.and_then(|checker| walk_with(checker, order)) {
+        Ok(Some(walk)) => Ok(Some(walk)),
+        _ => walk_with(Checker::with_variation(program, Variation::None, Instant::now() + TIME_LIMIT / 2)?, order),
+    }
+}
+
+fn walk_with(mut checker: Checker, order: &Order) -> Result<Option<Walk>, Refusal> {
     // Listing first tells the checker whether the program spins.
     checker.first_orders(Rule::default())?;
     let Some((witness, timeline)) = checker.calmest_run(Rule::default(), order)? else { return Ok(None) };
@@ -107,6 +119,10 @@ impl<'a> Walker<'a> {
         self.walk.frames.push(Frame { says, line, running, phase, clock: event.time });
     }
 
+    fn clock(&self) -> i64 {
+        self.walk.frames.last().map_or(0, |frame| frame.clock)
+    }
+
     /// From the next frame on.
     fn enqueue(&mut self, key: Key, queue: Queue, callback: Fact, due: Option<i64>) {
         self.dequeue(key);
@@ -129,6 +145,13 @@ impl<'a> Walker<'a> {
             Effect::Scheduled { id, .. } => self.schedule(id, &mut microtasks, event),
             Effect::SetTimer { id, duration, .. } | Effect::RepeatTimer { id, duration, .. } => {
                 let (callback, repeats) = (&trace.callbacks[&id], matches!(event.effect, Effect::RepeatTimer { .. }));
+                if !repeats && event.time > self.clock() {
+                    self.say(
+                        Statement::new("step-stall").number("ms", event.time - self.clock()),
+                        callback.line,
+                        event,
+                    );
+                }
                 let due = if repeats { trace.tasks[event.task].starts_at } else { event.time } + duration;
                 self.enqueue(Key::Callback(id), Queue::Timers, callback.describe(), Some(due));
                 let says = Statement::new(if repeats { "step-repeat" } else { "step-set-timer" });
@@ -145,18 +168,20 @@ impl<'a> Walker<'a> {
             Effect::Reference { id, referenced: false } => {
                 self.say(Statement::new("step-unref").with("first", trace.callbacks[&id].describe()), 0, event);
             }
-            Effect::Wait { .. } => self.say(Statement::new("step-busy"), 0, event),
-            Effect::Work(span) if span.least > 0 => self.say(Statement::new("step-busy"), 0, event),
-            Effect::Exit { code, crashed, line } => {
+            Effect::Wait { line, .. } => {
+                self.say(Statement::new("step-busy").number("ms", event.time - self.clock()), line, event)
+            }
+            Effect::Work(span) if span.least > 0 => {
+                self.say(Statement::new("step-busy").number("ms", span.least), 0, event)
+            }
+            Effect::Exit { code, ref error, line } => {
                 self.print(index, line, event);
-                let rule = if crashed {
-                    "step-crash"
-                } else if line > 0 {
-                    "step-exit"
-                } else {
-                    "step-end"
+                let says = match error {
+                    Some(error) => Statement::new("step-crash").printed("error", error),
+                    None if line > 0 => Statement::new("step-exit"),
+                    None => Statement::new(if code == UNSETTLED_AWAIT { "step-unsettled" } else { "step-end" }),
                 };
-                let says = Statement::new(rule).number("code", code);
+                let says = says.number("code", code);
                 self.walk.frames.push(Frame { says, line, running: None, phase: Queue::Exit, clock: event.time });
             }
             _ => {}
@@ -164,7 +189,9 @@ impl<'a> Walker<'a> {
         for task in microtasks {
             let callback = trace.describe(task);
             self.enqueue(Key::Microtask(task), Queue::Microtask, callback.clone(), None);
-            self.say(Statement::new("step-promise-ready").with("first", callback), 0, event);
+            if !trace.is_step(task) {
+                self.say(Statement::new("step-promise-ready").with("first", callback), 0, event);
+            }
         }
     }
 
@@ -184,7 +211,9 @@ impl<'a> Walker<'a> {
         task.callback.into_iter().for_each(|id| self.dequeue(Key::Callback(id)));
         let callback = trace.describe(event.task);
         let line = if let Fact::Callback { line, .. } = callback { line } else { 0 };
-        let says = Statement::new("step-run").with("queue", Fact::Phase(task.queue)).with("first", callback);
+        let says = Statement::new(if trace.is_step(event.task) { "step-relay" } else { "step-run" })
+            .with("queue", Fact::Phase(task.queue))
+            .with("first", callback);
         self.say(says, if task.queue == Queue::Sync { 0 } else { line }, event);
     }
 
@@ -219,6 +248,10 @@ impl<'a> Walker<'a> {
         let queue = match callback.queue {
             _ if callback.is_internal() || callback.line == 0 && callback.queue != Some(Queue::Poll) => return,
             Some(Queue::Timers) => return,
+            None if callback.api == "await" => return self.say(Statement::new("step-await"), callback.line, event),
+            None if !callback.ran && microtasks.first().is_some_and(|task| self.trace.is_step(*task)) => {
+                return self.say(Statement::new("step-skip").name("api", &callback.api), callback.line, event);
+            }
             None | Some(Queue::Microtask) if microtasks.first().is_some_and(is_own) => {
                 self.enqueue(Key::Microtask(microtasks.remove(0)), Queue::Microtask, callback.describe(), None);
                 Queue::Microtask

@@ -3,9 +3,9 @@
 use super::{Context, Marking, Question, QuestionKind, Unreadable};
 use crate::{
     engine::{
-        Answer, Order,
+        Answer, Order, Queue,
         output::normalize,
-        teaching::{Fact, Statement},
+        teaching::{Fact, Outcome, Statement},
     },
     grading::Response,
 };
@@ -22,6 +22,17 @@ fn chosen<'a>(response: &'a Response, choices: &[&str]) -> Result<&'a str, Unrea
     }
 }
 
+/// The order with the two neighbours swapped that look most like a race: the last two from the loop's phases.
+fn likeliest_swap(Outcome { order, queues, .. }: &Outcome) -> Option<Answer> {
+    let mut lines: Vec<String> = order.graded().map(str::to_owned).collect();
+    let in_loop = |index: usize| usize::from(queues[index] >= Queue::Timers);
+    let pairs = (1..lines.len()).filter(|index| lines[index - 1] != lines[*index]);
+    let second =
+        pairs.max_by_key(|index| (in_loop(index - 1) + in_loop(*index), queues[index - 1] != queues[*index]))?;
+    lines.swap(second - 1, second);
+    Some(Answer { lines, exit_code: None })
+}
+
 pub struct WholeProgram;
 
 impl QuestionKind for WholeProgram {
@@ -36,7 +47,10 @@ impl QuestionKind for WholeProgram {
             (false, true) => {
                 Marking::wrong(0.0, [Statement::new("is-a-race")].into_iter().chain(analysis.races.first().cloned()))
             }
-            (true, false) => Marking::wrong(0.0, [Statement::new("is-guaranteed")]),
+            (true, false) => Marking {
+                to_explain: analysis.outcomes.first().and_then(likeliest_swap),
+                ..Marking::wrong(0.0, [Statement::new("is-guaranteed")])
+            },
             _ => Marking::right(),
         })
     }

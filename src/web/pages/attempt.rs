@@ -114,6 +114,12 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
     let voice = Voice { lang, wording: &exercise.sample.wording };
     let (kind, context) = (kinds::of(exercise), Context { exercise, key, lang });
     let hint = if attempt.correct { FULL_ANSWER } else { options.hint.unwrap_or_default().min(FULL_ANSWER) };
+    // Queues say nothing about time, and the reason for a time gives it away: so that is the one hint.
+    let is_timing = matches!(exercise.kind, Kind::Timing { .. });
+    let mut shown_feedback = attempt.feedback.0.clone();
+    if is_timing && hint < FULL_ANSWER {
+        shown_feedback.reasons.truncate(1);
+    }
     let steps = format!("/attempts/{}/steps", attempt.id);
     let own = reopened.own_order().filter(|_| attempt.correct);
     let solved_variant = kind
@@ -133,10 +139,11 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
         "exercise": heading(&visitor, revision),
         "program": views::program(&reopened.sample().in_language(lang)),
         "question": kind.question(&context),
-        "response": { "lines": own_lines, "ending": attempt.response.exit_code, "choices": attempt.response.choices, "time": attempt.response.time },
+        "response": { "lines": own_lines, "ending": attempt.response.exit_code, "choices": attempt.response.choices, "time": attempt.response.time, "is_bare_time": !attempt.response.time.contains(char::is_alphabetic) },
         "attempt": { "id": attempt.id, "correct": attempt.correct, "percent": views::percent(attempt.score) },
-        "feedback": feedback::for_page(catalog, &attempt.feedback, voice),
+        "feedback": feedback::for_page(catalog, &shown_feedback, voice),
         "hint": hint,
+        "next_hint": if is_timing { FULL_ANSWER } else { hint + 1 },
         "by_queue": reopened.analysis().filter(|_| (1..FULL_ANSWER).contains(&hint)).map(|analysis| lines_by_queue(analysis, voice)),
         "orders": reopened.analysis().filter(|_| hint == FULL_ANSWER).map(|analysis| orders::all(analysis, own, &steps, voice)),
         "solution": solved_variant.map(|variant| views::program(&grading::variant(exercise, variant).in_language(lang))),

@@ -31,6 +31,7 @@ fn outcome(analysis: &Analysis, index: usize, voice: Voice) -> Value {
         "lines": lines.collect::<Value>(),
         "more_lines": queues.len().saturating_sub(LINES_SHOWN),
         "exit_code": order.exit_code,
+        "crash": order.crash.as_ref().map(|crash| json!({ "error": voice.line(&crash.error), "line": crash.line })),
         "rare_stall": rare_stall,
         "only_on": only_on,
     })

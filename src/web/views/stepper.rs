@@ -61,7 +61,7 @@ pub fn view(analysis: &Analysis, order: usize, walk: &Walk, place: Place, voice:
     let uses_close = walk.waiting.iter().any(|waiting| waiting.queue == Queue::Close);
     let queues = USUAL_QUEUES.into_iter().chain(uses_close.then_some(Queue::Close)).map(|queue| {
         let items = walk.waiting.iter().filter(|waiting| waiting.queue == queue).filter_map(|waiting| {
-            let Fact::Callback { api, line } = &waiting.callback else { return None };
+            let Fact::Callback { api, line, .. } = &waiting.callback else { return None };
             let name = api.trim_start_matches("process.").trim_start_matches("fs.").trim_start_matches("promises.");
             Some(json!({ "api": name, "line": line, "due": waiting.due, "from": waiting.from, "until": waiting.until }))
         });

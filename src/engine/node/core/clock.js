@@ -10,7 +10,7 @@ const EPOCH_STEP = NativeDate.UTC(2031, 10, 21, 14, 32, 43, 500) - EPOCH;
 const START_UP_MS = 25;
 
 /** Finding the line is slow, and a busy-wait reads the clock millions of times. @param {boolean} whole */
-const elapsed = (whole) => host.now(whole, host.clockIsFresh() ? callerLine() : 0);
+const elapsed = (whole) => host.now(whole, host.clockWantsLine() ? callerLine() : 0);
 
 /** @type {number | undefined} */
 let epoch;
@@ -43,11 +43,16 @@ const TEXT_FORMS = {
   toLocaleTimeString: (_day, _year, time) => time,
 };
 for (const [name, form] of Object.entries(TEXT_FORMS)) {
-  hide(NativeDate.prototype, name, /** @this {Date} */ function () {
-    if (epoch === undefined || !(Math.abs(this.getTime() - epoch) < EPOCH_STEP / 2)) refuse('unsupported', `Date.${name}`);
-    const iso = this.toISOString();
-    return form(iso.slice(8, 10), iso.slice(0, 4), iso.slice(11, 19));
-  });
+  hide(
+    NativeDate.prototype,
+    name,
+    /** @this {Date} */ function () {
+      if (epoch === undefined || !(Math.abs(this.getTime() - epoch) < EPOCH_STEP / 2))
+        refuse('unsupported', `Date.${name}`);
+      const iso = this.toISOString();
+      return form(iso.slice(8, 10), iso.slice(0, 4), iso.slice(11, 19));
+    },
+  );
 }
 hide(NativeDate.prototype, 'getTimezoneOffset', () => refuse('unsupported', 'getTimezoneOffset'));
 

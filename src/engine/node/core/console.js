@@ -49,7 +49,10 @@ const methods = {
   table: (data, columns) => print(false, [host.load('lib/table').table(data, columns) ?? data]),
   assert(holds, ...args) {
     if (holds) return;
-    print(true, typeof args[0] === 'string' ? [`Assertion failed: ${args[0]}`, ...args.slice(1)] : ['Assertion failed', ...args]);
+    print(
+      true,
+      typeof args[0] === 'string' ? [`Assertion failed: ${args[0]}`, ...args.slice(1)] : ['Assertion failed', ...args],
+    );
   },
   count(label = 'default') {
     const count = (counts.get(`${label}`) ?? 0) + 1;

@@ -51,7 +51,9 @@ function oneShot(emitter, name, listener) {
 function unhandledError(value) {
   if (value instanceof Error) return value;
   const message = `Unhandled error. (${host.load('lib/inspect').inspect(value)})`;
-  return Object.assign(codedError(Error, 'ERR_UNHANDLED_ERROR', message), { context: value });
+  return Object.assign(codedError(Error, 'ERR_UNHANDLED_ERROR', message), {
+    context: value,
+  });
 }
 
 /** @type {any} A plain function, since programs also inherit from it with `EventEmitter.call(this)`. */
@@ -129,7 +131,10 @@ const methods = {
   },
 };
 
-Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, off: methods.removeListener });
+Object.assign(EventEmitter.prototype, methods, {
+  addListener: methods.on,
+  off: methods.removeListener,
+});
 EventEmitter.defaultMaxListeners = 10;
 unprintable('EventEmitter', EventEmitter.prototype);
 

@@ -2,7 +2,7 @@
 import { process } from './emitter.js';
 import { host } from './host.js';
 import { callerLine, errorLines, unworded } from './stack.js';
-import { runMicrotask } from './tasks.js';
+import { Queue, beginTask, runMicrotask } from './tasks.js';
 import { queueImmediate } from './timers.js';
 
 const UNCAUGHT = 1;
@@ -15,10 +15,18 @@ export const topLevel = { awaiting: false };
 /** @param {number} fallback @returns {number} */
 const exitCode = (fallback) => Number(process.exitCode ?? fallback) & 255;
 
+/** @param {any} error @returns {string} */
+function describe(error) {
+  if (!(error instanceof Error)) return Object(error) === error ? '{…}' : String(error).toWellFormed();
+  const rejected = /^This error originated.* reason "(.*)"\.$/s.exec(unworded.get(error) ?? error.message);
+  return (rejected?.[1] ?? `${error.name}: ${unworded.get(error) ?? error.message}`).toWellFormed();
+}
+
 /** @param {number} code */
 function emitExit(code) {
   if (exiting) return;
   exiting = true;
+  beginTask(Queue.EXIT);
   process.emit('exit', code);
 }
 
@@ -27,7 +35,7 @@ export function exit(code) {
   if (code !== undefined) process.exitCode = code;
   const line = callerLine();
   emitExit(Number(process.exitCode ?? 0));
-  return host.exit(exitCode(0), false, line);
+  return host.exit(exitCode(0), undefined, line);
 }
 
 /** Nothing is left to do. Microtasks that 'exit' listeners queue still run; ticks do not. */
@@ -39,7 +47,7 @@ export function exitNaturally() {
   } catch (error) {
     uncaught(error);
   }
-  host.exit(exitCode(fallback), false, 0);
+  host.exit(exitCode(fallback), undefined, 0);
 }
 
 /**
@@ -55,8 +63,8 @@ export function uncaught(error, origin = 'uncaughtException') {
     process.emit('uncaughtExceptionMonitor', error, origin);
     // Node queues an empty immediate here, which forces one more check phase.
     if (process.emit('uncaughtException', error, origin)) return void queueImmediate('internal', () => {}, []);
-  } catch {
-    host.exit(HANDLER_THREW, true, line);
+  } catch (second) {
+    host.exit(HANDLER_THREW, describe(second), line);
   }
   try {
     if (!exiting) process.exitCode = UNCAUGHT;
@@ -64,5 +72,5 @@ export function uncaught(error, origin = 'uncaughtException') {
   } catch {
     // Node drops what an 'exit' listener throws while the process is already crashing.
   }
-  host.exit(exitCode(UNCAUGHT), true, line);
+  host.exit(exitCode(UNCAUGHT), describe(error), line);
 }

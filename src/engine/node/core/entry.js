@@ -5,6 +5,7 @@ import { APP_FOLDER, hide, host, setup } from './host.js';
 import { nativeThen, queues } from './queues.js';
 import { importing, partial, refuse } from './refusal.js';
 import { requireBuiltin } from './require.js';
+import { schedule } from './tasks.js';
 
 /** A module's error passes through this many of the loader's promises before it is uncaught. */
 const LOADER_STEPS = 4;
@@ -15,15 +16,30 @@ const filename = () => `${APP_FOLDER}/${setup.name}`;
 const SKIPPED_TURNS = { least: 1e5, leastWithResult: 2e7, most: 1e11 };
 const MS_PER_TURN = { least: 0.2e-6, most: 10e-6 };
 
-// What `script/syntax.rs` and `script/counting_loops.rs` make the program call.
+/** The ids of the awaits that have not resumed, by line. @type {Record<number, number[]>} */
+const paused = {};
+
+// What `script/syntax.rs` and `script/counting_loops` make the program call.
 hide(globalThis, '__loopquiz', {
   /** @param {string} name @param {number} line @param {string[]} members */
   import(name, line, members) {
     importing.line = line;
     const exports = requireBuiltin(name);
-    const values = members.map((member) => (member === 'default' ? exports : (exports[member] ?? refuse('unsupported', `${name}.${member}`))));
+    const values = members.map((member) =>
+      member === 'default' ? exports : (exports[member] ?? refuse('unsupported', `${name}.${member}`)),
+    );
     importing.line = 0;
     return values;
+  },
+  /** @param {number} line @param {unknown} value */
+  awaits(line, value) {
+    (paused[line] ??= []).push(schedule('await', line));
+    return value;
+  },
+  /** @param {number} line @param {unknown} value */
+  resumes(line, value) {
+    host.runs(paused[line].shift() ?? 0);
+    return value;
   },
   /**
    * @param {number} turns
@@ -31,7 +47,8 @@ hide(globalThis, '__loopquiz', {
    * @param {boolean} printsResult
    */
   skips(turns, weight, printsResult) {
-    const skipped = turns >= (printsResult ? SKIPPED_TURNS.leastWithResult : SKIPPED_TURNS.least) && turns <= SKIPPED_TURNS.most;
+    const skipped =
+      turns >= (printsResult ? SKIPPED_TURNS.leastWithResult : SKIPPED_TURNS.least) && turns <= SKIPPED_TURNS.most;
     if (skipped) host.work(turns * MS_PER_TURN.least, turns * weight * MS_PER_TURN.most);
     return skipped;
   },
@@ -40,7 +57,14 @@ hide(globalThis, '__loopquiz', {
 /** @param {Function} body */
 export function runCommonJs(body) {
   const exports = {};
-  const module = partial('module', { id: '.', exports, filename: filename(), path: APP_FOLDER, parent: null, loaded: false });
+  const module = partial('module', {
+    id: '.',
+    exports,
+    filename: filename(),
+    path: APP_FOLDER,
+    parent: null,
+    loaded: false,
+  });
   const require = Object.assign((/** @type {string} */ name) => requireBuiltin(name), { main: module });
   process.mainModule = module;
   body.call(exports, exports, partial('require', require), module, filename(), APP_FOLDER);
@@ -49,7 +73,12 @@ export function runCommonJs(body) {
 
 /** @param {object} meta */
 export function describeModule(meta) {
-  Object.assign(meta, { url: `file://${filename()}`, filename: filename(), dirname: APP_FOLDER, main: true });
+  Object.assign(meta, {
+    url: `file://${filename()}`,
+    filename: filename(),
+    dirname: APP_FOLDER,
+    main: true,
+  });
   partial('import.meta', meta);
 }
 

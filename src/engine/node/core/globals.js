@@ -10,7 +10,13 @@ import { timers } from './timers.js';
 const world = /** @type {any} */ (globalThis);
 
 Object.assign(world, timers);
-for (const [name, value] of Object.entries({ console, process, performance, global: world })) hide(world, name, value);
+for (const [name, value] of Object.entries({
+  console,
+  process,
+  performance,
+  global: world,
+}))
+  hide(world, name, value);
 hide(world, Symbol.toStringTag, 'global');
 unprintable('globalThis', world);
 delete world.InternalError;

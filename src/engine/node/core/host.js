@@ -29,7 +29,12 @@ export const setup = { name: '', source: '', files: {}, delegatesAsync: false };
  * @param {unknown} value
  */
 export function hide(object, key, value) {
-  Object.defineProperty(object, key, { value, writable: true, configurable: true, enumerable: false });
+  Object.defineProperty(object, key, {
+    value,
+    writable: true,
+    configurable: true,
+    enumerable: false,
+  });
 }
 
 /**

@@ -16,7 +16,10 @@ function outputStream(name, toStderr) {
       if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) {
         throw argumentError('chunk', 'of type string or an instance of Buffer, TypedArray, or DataView', chunk);
       }
-      terminal.write(typeof chunk === 'string' ? chunk : host.load('lib/buffer').Buffer.from(chunk).toString(), toStderr);
+      terminal.write(
+        typeof chunk === 'string' ? chunk : host.load('lib/buffer').Buffer.from(chunk).toString(),
+        toStderr,
+      );
       const callback = rest.at(-1);
       if (typeof callback === 'function') queueTick(`${name}.write`, callback, [null]);
       return true;
@@ -42,10 +45,22 @@ lazy(process, 'pid', () => 4242 + host.varying(callerLine()));
 lazy(process, 'ppid', () => 4200 + host.varying(callerLine()));
 lazy(process, 'platform', () => (host.varying(callerLine()) ? 'darwin' : 'linux'));
 lazy(process, 'arch', () => (host.varying(callerLine()) ? 'arm64' : 'x64'));
-lazy(process, 'versions', () => partial('process.versions', { node: PLACEHOLDER, v8: PLACEHOLDER, uv: PLACEHOLDER }));
+lazy(process, 'versions', () =>
+  partial('process.versions', {
+    node: PLACEHOLDER,
+    v8: PLACEHOLDER,
+    uv: PLACEHOLDER,
+  }),
+);
 hide(process, 'memoryUsage', () => {
   const bytes = 4e6 + 7654321 * host.varying(callerLine());
-  return { rss: bytes * 10, heapTotal: bytes * 2, heapUsed: bytes, external: bytes, arrayBuffers: bytes };
+  return {
+    rss: bytes * 10,
+    heapTotal: bytes * 2,
+    heapUsed: bytes,
+    external: bytes,
+    arrayBuffers: bytes,
+  };
 });
 hide(process, Symbol.toStringTag, 'process');
 hide(process, '_maxListeners', undefined);
@@ -55,4 +70,6 @@ partial('process', process);
 // Node's warnings are not graded, so a listener would hear less here than in Node.
 const { on } = process;
 process.on = process.addListener = (/** @type {string} */ name, /** @type {Function} */ listener) =>
-  name === 'warning' || name === 'multipleResolves' ? refuse('unsupported', `process.on('${name}')`) : on.call(process, name, listener);
+  name === 'warning' || name === 'multipleResolves'
+    ? refuse('unsupported', `process.on('${name}')`)
+    : on.call(process, name, listener);

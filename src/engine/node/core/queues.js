@@ -6,9 +6,6 @@ import { hide, host } from './host.js';
 import { callerLine, errorLines, noticeError, probed } from './stack.js';
 import { Queue, beginTask, runMicrotask, schedule } from './tasks.js';
 
-/** More than this in one drain means that the loop would never get its turn. */
-const STARVATION = 200_000;
-
 /** @typedef {{id: number, callback: Function, args: unknown[], next?: Tick}} Tick */
 /** @type {Tick | undefined} */
 let firstTick;
@@ -78,20 +75,12 @@ export function reportRejections() {
   return true;
 }
 
-let ticksRun = 0;
-let microtasksRun = 0;
-
-function checkStarvation() {
-  if (ticksRun + microtasksRun < STARVATION) return;
-  host.refuse(ticksRun * 3 > microtasksRun ? 'tick-starvation' : 'microtask-starvation', '', 0, 0);
-}
-
 export function runMicrotasks() {
-  for (; runMicrotask(); microtasksRun++) checkStarvation();
+  while (runMicrotask());
 }
 
 export function runTicks() {
-  for (; runTick(); ticksRun++) checkStarvation();
+  while (runTick());
 }
 
 export const queues = {
@@ -99,7 +88,6 @@ export const queues = {
   /** An ES module's body is itself a microtask, so its microtasks come before its ticks. */
   afterModuleBody: runMicrotasks,
   drain() {
-    ticksRun = microtasksRun = 0;
     do {
       runTicks();
       runMicrotasks();
@@ -148,7 +136,10 @@ hide(
   function then(onValue, onError) {
     const line = callerLine();
     const called = (line && probed.callee?.getFunctionName()) || 'then';
-    const id = schedule(COMBINATORS.includes(called) ? `Promise.${called}` : /^(catch|finally)$/.test(called) ? called : 'then', line);
+    const id = schedule(
+      COMBINATORS.includes(called) ? `Promise.${called}` : /^(catch|finally)$/.test(called) ? called : 'then',
+      line,
+    );
     return nativeThen.call(this, noted(id, onValue), noted(id, onError));
   },
 );

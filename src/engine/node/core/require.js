@@ -43,7 +43,8 @@ const REFUSED = {
   network: 'http https http2 tls dgram',
   stream: 'stream stream/promises stream/web stream/consumers zlib readline readline/promises',
   'other-process': 'child_process cluster',
-  unsupported: 'assert assert/strict async_hooks diagnostics_channel domain module querystring string_decoder test tty v8 vm',
+  unsupported:
+    'assert assert/strict async_hooks diagnostics_channel domain module querystring string_decoder test tty v8 vm',
 };
 
 /** @type {Map<string, any>} */

@@ -117,7 +117,10 @@ function construct(target, args, newTarget) {
 // Wrapping the constructors is what tells a program's `new TypeError` from one of QuickJS's.
 for (const name of ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 'URIError', 'AggregateError']) {
   const native = /** @type {any} */ (globalThis)[name];
-  const wrapped = new Proxy(native, { construct, apply: (target, _, args) => construct(target, args, target) });
+  const wrapped = new Proxy(native, {
+    construct,
+    apply: (target, _, args) => construct(target, args, target),
+  });
   nativePrototypes.add(native.prototype);
   native.prototype.constructor = wrapped;
   hide(globalThis, name, wrapped);
@@ -137,7 +140,10 @@ Object.defineProperty(Error.prototype, 'stack', {
   },
 });
 
-Object.assign(Error, { prepareStackTrace: onNewError, stackTraceLimit: FRAMES_SEEN });
+Object.assign(Error, {
+  prepareStackTrace: onNewError,
+  stackTraceLimit: FRAMES_SEEN,
+});
 hide(Error, 'prepareStackTrace', undefined);
 hide(Error, 'stackTraceLimit', 10);
 hide(Error, 'captureStackTrace', (/** @type {object} */ target) => {

@@ -3,7 +3,16 @@ import { host } from './host.js';
 import { callerLine } from './stack.js';
 
 /** In the order of `Queue` in `script/effect.rs`. */
-export const Queue = { SYNC: 0, TICK: 1, MICROTASK: 2, TIMERS: 3, POLL: 4, CHECK: 5, CLOSE: 6, EXIT: 7 };
+export const Queue = {
+  SYNC: 0,
+  TICK: 1,
+  MICROTASK: 2,
+  TIMERS: 3,
+  POLL: 4,
+  CHECK: 5,
+  CLOSE: 6,
+  EXIT: 7,
+};
 
 const enqueueJob = queueMicrotask;
 let lastId = 0;

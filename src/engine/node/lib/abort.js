@@ -32,7 +32,9 @@ export class AbortSignal extends EventTarget {
   static timeout(delay) {
     const signal = new AbortSignal();
     const expire = () => abort(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
-    new Timeout('AbortSignal.timeout', expire, delay, [], { referenced: false });
+    new Timeout('AbortSignal.timeout', expire, delay, [], {
+      referenced: false,
+    });
     return signal;
   }
 

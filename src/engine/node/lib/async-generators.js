@@ -42,15 +42,19 @@ function answerQueued(ledger, generator) {
 
 for (const name of ['next', 'return', 'throw']) {
   const native = prototype[name];
-  hide(prototype, name, /** @this {object} @param {unknown} value */ function (value) {
-    // The two take different numbers of microtasks to leave a generator in the middle of `yield*`.
-    if (name !== 'next' && setup.delegatesAsync) refuse('unsupported', `yield* with ${name}()`);
-    const promise = native.call(this, value);
-    const ledger = ledgers.get(this) ?? { requests: [], finished: false };
-    ledgers.set(this, ledger);
-    ledger.requests.push({ promise, own: false });
-    answerQueued(ledger, this);
-    return promise;
-  });
+  hide(
+    prototype,
+    name,
+    /** @this {object} @param {unknown} value */ function (value) {
+      // The two take different numbers of microtasks to leave a generator in the middle of `yield*`.
+      if (name !== 'next' && setup.delegatesAsync) refuse('unsupported', `yield* with ${name}()`);
+      const promise = native.call(this, value);
+      const ledger = ledgers.get(this) ?? { requests: [], finished: false };
+      ledgers.set(this, ledger);
+      ledger.requests.push({ promise, own: false });
+      answerQueued(ledger, this);
+      return promise;
+    },
+  );
 }
 afterMicrotask.push(() => crowded.forEach(answerQueued));

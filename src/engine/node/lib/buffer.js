@@ -25,15 +25,25 @@ const CODECS = {
     encode: (text) => new Uint8Array(host.encodeUtf8(text.toWellFormed())),
     decode: (bytes) => host.decodeUtf8(toLatin1(bytes)),
   },
-  hex: { encode: (text) => Bytes.fromHex(text.match(/^(?:[\da-f]{2})*/i)?.[0]), decode: (bytes) => bytes.toHex() },
-  base64: { encode: (text) => Bytes.fromBase64(text), decode: (bytes) => bytes.toBase64() },
-  ascii: { encode: fromLatin1, decode: (bytes) => toLatin1(bytes.map((/** @type {number} */ byte) => byte & 127)) },
+  hex: {
+    encode: (text) => Bytes.fromHex(text.match(/^(?:[\da-f]{2})*/i)?.[0]),
+    decode: (bytes) => bytes.toHex(),
+  },
+  base64: {
+    encode: (text) => Bytes.fromBase64(text),
+    decode: (bytes) => bytes.toBase64(),
+  },
+  ascii: {
+    encode: fromLatin1,
+    decode: (bytes) => toLatin1(bytes.map((/** @type {number} */ byte) => byte & 127)),
+  },
   latin1,
   binary: latin1,
 };
 
 /** @param {string} [encoding] */
-const codec = (encoding) => CODECS[(encoding ?? 'utf8').toLowerCase().replace('-', '')] ?? refuse('unsupported', `'${encoding}'`);
+const codec = (encoding) =>
+  CODECS[(encoding ?? 'utf8').toLowerCase().replace('-', '')] ?? refuse('unsupported', `'${encoding}'`);
 
 /** @type {any} */
 export const Buffer = class Buffer extends Uint8Array {
@@ -41,7 +51,11 @@ export const Buffer = class Buffer extends Uint8Array {
   static from(value, encoding) {
     if (typeof value === 'string') return new Buffer(codec(encoding).encode(value).buffer);
     if (typeof value === 'object' && value) return new Buffer(value);
-    throw argumentError('first', 'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object', value);
+    throw argumentError(
+      'first',
+      'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object',
+      value,
+    );
   }
 
   /** @param {number} size @param {any} [fill] */
@@ -98,8 +112,12 @@ export const Buffer = class Buffer extends Uint8Array {
 };
 
 const OTHER_METHODS = 'write copy compare includes indexOf lastIndexOf swap16 swap32 swap64';
-const NUMBER_TYPES = 'Int8 UInt8 Int16BE Int16LE UInt16BE UInt16LE Int32BE Int32LE UInt32BE UInt32LE FloatBE FloatLE DoubleBE DoubleLE';
-for (const name of [...OTHER_METHODS.split(' '), ...NUMBER_TYPES.split(' ').flatMap((type) => [`read${type}`, `write${type}`])]) {
+const NUMBER_TYPES =
+  'Int8 UInt8 Int16BE Int16LE UInt16BE UInt16LE Int32BE Int32LE UInt32BE UInt32LE FloatBE FloatLE DoubleBE DoubleLE';
+for (const name of [
+  ...OTHER_METHODS.split(' '),
+  ...NUMBER_TYPES.split(' ').flatMap((type) => [`read${type}`, `write${type}`]),
+]) {
   forbid(Buffer.prototype, name, 'unsupported', `Buffer.${name}`);
 }
 hide(Buffer, 'compare', () => refuse('unsupported', 'Buffer.compare'));

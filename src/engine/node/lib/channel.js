@@ -6,7 +6,15 @@ import { structuredClone } from './clone.js';
 import { ADD, COUNT_CHANGED, DISPATCH, Event, EventTarget, defineHandler } from './event-target.js';
 
 /** In the order of `PortAction` in `script/effect.rs`. */
-const Action = { OPEN: 0, POST: 1, START: 2, STOP: 3, REF: 4, UNREF: 5, CLOSE: 6 };
+const Action = {
+  OPEN: 0,
+  POST: 1,
+  START: 2,
+  STOP: 3,
+  REF: 4,
+  UNREF: 5,
+  CLOSE: 6,
+};
 
 /** The two ends of a channel are neighbours. @type {{port: MessagePort, inbox: {id: number, data: unknown}[], closeId: number}[]} */
 const ends = [];
@@ -83,9 +91,13 @@ export class MessagePort extends EventTarget {
     return this;
   }
 }
-Object.assign(MessagePort.prototype, { addListener: MessagePort.prototype.on, removeListener: MessagePort.prototype.off });
+Object.assign(MessagePort.prototype, {
+  addListener: MessagePort.prototype.on,
+  removeListener: MessagePort.prototype.off,
+});
 defineHandler(MessagePort.prototype, 'message');
-for (const name of ['emit', 'removeAllListeners', 'listenerCount']) forbid(MessagePort.prototype, name, 'unsupported', `port.${name}`);
+for (const name of ['emit', 'removeAllListeners', 'listenerCount'])
+  forbid(MessagePort.prototype, name, 'unsupported', `port.${name}`);
 
 export class MessageChannel {
   port1 = new MessagePort();
@@ -107,4 +119,8 @@ export function announceClose(index) {
   ends[index].port[DISPATCH](event, event);
 }
 
-export default partial('worker_threads', { MessageChannel, MessagePort, isMainThread: true }, { Worker: 'other-process' });
+export default partial(
+  'worker_threads',
+  { MessageChannel, MessagePort, isMainThread: true },
+  { Worker: 'other-process' },
+);

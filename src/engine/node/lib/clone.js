@@ -3,7 +3,8 @@ import { refuse } from '../core/refusal.js';
 
 /** @param {any} value @param {Map<object, object>} copies @returns {any} */
 function copy(value, copies) {
-  if (typeof value === 'function' || typeof value === 'symbol') refuse('unsupported', `structuredClone(${typeof value})`);
+  if (typeof value === 'function' || typeof value === 'symbol')
+    refuse('unsupported', `structuredClone(${typeof value})`);
   if (Object(value) !== value) return value;
   if (copies.has(value)) return copies.get(value);
   if (value instanceof Date) return new Date(value.getTime());

@@ -13,20 +13,36 @@ const ROUNDS_PER_SCRYPT_BLOCK = 1;
 const ROUNDS_PER_RANDOM_BYTE = 1 / 1000;
 
 /** @type {Record<string, number>} */
-const DIGEST_BYTES = { md5: 16, sha1: 20, sha224: 28, sha256: 32, sha384: 48, sha512: 64 };
+const DIGEST_BYTES = {
+  md5: 16,
+  sha1: 20,
+  sha224: 28,
+  sha256: 32,
+  sha384: 48,
+  sha512: 64,
+};
 
 /** @param {number} rounds @returns {Milliseconds} */
 const timeOf = (rounds) => [rounds * MS_PER_ROUND[0], rounds * MS_PER_ROUND[1]];
 
 /** @param {number} iterations @param {number} length @param {unknown} digest */
 function pbkdf2Time(iterations, length, digest) {
-  const bytes = DIGEST_BYTES[String(digest).toLowerCase().replace('-', '')] ?? refuse('unsupported', `pbkdf2 with ${digest}`);
-  if (!(Number.isInteger(iterations) && iterations > 0 && length >= 0)) refuse('unsupported', `pbkdf2 with ${iterations} iterations`);
+  const bytes =
+    DIGEST_BYTES[String(digest).toLowerCase().replace('-', '')] ?? refuse('unsupported', `pbkdf2 with ${digest}`);
+  if (!(Number.isInteger(iterations) && iterations > 0 && length >= 0))
+    refuse('unsupported', `pbkdf2 with ${iterations} iterations`);
   return timeOf(iterations * Math.ceil(length / bytes));
 }
 
 /** @param {any} [options] */
-function scryptTime({ cost = 16384, N = cost, blockSize = 8, r = blockSize, parallelization = 1, p = parallelization } = {}) {
+function scryptTime({
+  cost = 16384,
+  N = cost,
+  blockSize = 8,
+  r = blockSize,
+  parallelization = 1,
+  p = parallelization,
+} = {}) {
   return timeOf(N * r * p * ROUNDS_PER_SCRYPT_BLOCK);
 }
 
@@ -46,7 +62,8 @@ function blocking(ms, length) {
 const functions = {
   pbkdf2: (_password, _salt, iterations, length, digest, callback) =>
     inPool('pbkdf2', pbkdf2Time(iterations, length, digest), length, callback),
-  pbkdf2Sync: (_password, _salt, iterations, length, digest) => blocking(pbkdf2Time(iterations, length, digest), length),
+  pbkdf2Sync: (_password, _salt, iterations, length, digest) =>
+    blocking(pbkdf2Time(iterations, length, digest), length),
   scrypt: (_password, _salt, length, ...rest) => inPool('scrypt', scryptTime(rest.at(-2)), length, rest.at(-1)),
   scryptSync: (_password, _salt, length, options) => blocking(scryptTime(options), length),
   randomBytes(size, callback) {
@@ -56,6 +73,10 @@ const functions = {
   },
 };
 
-const RANDOM = { randomInt: 'random', randomUUID: 'random', getRandomValues: 'random' };
+const RANDOM = {
+  randomInt: 'random',
+  randomUUID: 'random',
+  getRandomValues: 'random',
+};
 
 export default partial('crypto', { ...functions, webcrypto: partial('crypto', {}, RANDOM) }, RANDOM);

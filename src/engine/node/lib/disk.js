@@ -31,7 +31,10 @@ export function makeFolders(path) {
   return made;
 }
 
-for (const [name, text] of Object.entries({ ...setup.files, [setup.name]: setup.source })) {
+for (const [name, text] of Object.entries({
+  ...setup.files,
+  [setup.name]: setup.source,
+})) {
   const isFolder = name.endsWith('/');
   makeFolders(isFolder ? resolve(name) : dirname(resolve(name)));
   if (!isFolder) entries.set(resolve(name), { data: Buffer.from(text) });
@@ -90,7 +93,8 @@ export function place(syscall, entry, ...paths) {
   const absolute = locate(paths.at(-1));
   const folder = entries.get(dirname(absolute));
   if (!folder || folder.data) throw systemError(whyMissing(absolute), syscall, ...paths);
-  if (entry.data && entries.has(absolute) && !entries.get(absolute)?.data) throw systemError('EISDIR', syscall, ...paths);
+  if (entry.data && entries.has(absolute) && !entries.get(absolute)?.data)
+    throw systemError('EISDIR', syscall, ...paths);
   entries.set(absolute, entry);
   return entry;
 }
@@ -110,10 +114,18 @@ export function openFile(path, flags) {
   const writes = flags !== 'r';
   if (flags[0] !== 'w' && !entries.has(absolute)) lookFor(absolute);
   if (flags.includes('x') && entries.has(absolute)) throw systemError('EEXIST', 'open', path);
-  const entry = flags[0] === 'r' || entries.has(absolute) ? existing('open', path) : place('open', { data: Buffer.alloc(0) }, path);
+  const entry =
+    flags[0] === 'r' || entries.has(absolute) ? existing('open', path) : place('open', { data: Buffer.alloc(0) }, path);
   if (writes && !entry.data) throw systemError('EISDIR', 'open', path);
   if (flags[0] === 'w') entry.data = Buffer.alloc(0);
-  return { entry, path: absolute, position: 0, reads: flags[0] === 'r' || flags.endsWith('+'), writes, appends: flags[0] === 'a' };
+  return {
+    entry,
+    path: absolute,
+    position: 0,
+    reads: flags[0] === 'r' || flags.endsWith('+'),
+    writes,
+    appends: flags[0] === 'a',
+  };
 }
 
 /** @param {OpenFile} file @returns {number} */

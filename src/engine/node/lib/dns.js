@@ -26,8 +26,22 @@ function promisedLookup(name, options) {
     else lookup(name, options, done);
   });
 }
-Object.defineProperty(lookup, Symbol.for('nodejs.util.promisify.custom'), { value: promisedLookup });
+Object.defineProperty(lookup, Symbol.for('nodejs.util.promisify.custom'), {
+  value: promisedLookup,
+});
 
-const OUTSIDE = { resolve: 'network', resolve4: 'network', resolve6: 'network', reverse: 'network' };
+const OUTSIDE = {
+  resolve: 'network',
+  resolve4: 'network',
+  resolve6: 'network',
+  reverse: 'network',
+};
 
-export default partial('dns', { lookup, promises: partial('dns.promises', { lookup: promisedLookup }, OUTSIDE) }, OUTSIDE);
+export default partial(
+  'dns',
+  {
+    lookup,
+    promises: partial('dns.promises', { lookup: promisedLookup }, OUTSIDE),
+  },
+  OUTSIDE,
+);

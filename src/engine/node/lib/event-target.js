@@ -64,14 +64,19 @@ export class EventTarget {
   /** @param {string} type @param {Entry} entry */
   [ADD](type, entry) {
     const entries = this.#entries.get(type) ?? [];
-    if (entry.listener && !entries.some(({ listener }) => listener === entry.listener)) this.#store(type, [...entries, entry]);
+    if (entry.listener && !entries.some(({ listener }) => listener === entry.listener))
+      this.#store(type, [...entries, entry]);
   }
 
   /** @param {string} type @param {unknown} listener @param {any} [options] */
   addEventListener(type, listener, options) {
     if (options?.signal?.aborted) return;
     options?.signal?.addEventListener('abort', () => this.removeEventListener(type, listener));
-    this[ADD](type, { listener, once: Boolean(options?.once), wantsEvent: true });
+    this[ADD](type, {
+      listener,
+      once: Boolean(options?.once),
+      wantsEvent: true,
+    });
   }
 
   /** @param {string} type @param {unknown} listener */
@@ -80,7 +85,10 @@ export class EventTarget {
     const entry = entries.find((each) => each.listener === listener);
     if (!entry) return;
     entry.removed = true;
-    this.#store(type, entries.filter((each) => each !== entry));
+    this.#store(
+      type,
+      entries.filter((each) => each !== entry),
+    );
   }
 
   /** @param {Event} event @param {unknown} [value] What listeners in Node's style get instead of the event. */
@@ -120,7 +128,10 @@ export function defineHandler(prototype, type) {
       return slots.get(this)?.handler ?? null;
     },
     set(handler) {
-      const slot = slots.get(this) ?? { handler, call: (/** @type {Event} */ event) => slot.handler.call(this, event) };
+      const slot = slots.get(this) ?? {
+        handler,
+        call: (/** @type {Event} */ event) => slot.handler.call(this, event),
+      };
       slots.set(this, Object.assign(slot, { handler }));
       if (typeof handler === 'function') this.addEventListener(type, slot.call);
       else this.removeEventListener(type, slot.call);

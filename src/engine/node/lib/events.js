@@ -89,8 +89,12 @@ function on(source, name, { signal, ...rest } = {}) {
 }
 
 Object.assign(EventEmitter, { EventEmitter, once, on, default: EventEmitter });
-const OTHERS = 'errorMonitor captureRejectionSymbol getEventListeners getMaxListeners setMaxListeners listenerCount addAbortListener EventEmitterAsyncResource';
+const OTHERS =
+  'errorMonitor captureRejectionSymbol getEventListeners getMaxListeners setMaxListeners listenerCount addAbortListener EventEmitterAsyncResource';
 for (const name of OTHERS.split(' ')) forbid(EventEmitter, name, 'unsupported', `events.${name}`);
-Object.defineProperty(EventEmitter, 'captureRejections', { get: () => false, set: () => refuse('unsupported', 'captureRejections') });
+Object.defineProperty(EventEmitter, 'captureRejections', {
+  get: () => false,
+  set: () => refuse('unsupported', 'captureRejections'),
+});
 
 export default EventEmitter;

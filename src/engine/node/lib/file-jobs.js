@@ -16,10 +16,17 @@ const related = (one, other) => `${one}/`.startsWith(`${other}/`) || `${other}/`
 
 /** @param {Operation} operation @param {any[]} args @returns {Access} */
 function claim({ paths: count = 1, writes: isWrite }, args) {
-  const paths = args.slice(0, count).flatMap((path) => (typeof path === 'number' ? (descriptors.get(path)?.path ?? []) : locate(path)));
-  const access = { paths, writes: isWrite?.(...args) ?? false, line: callerLine() };
+  const paths = args
+    .slice(0, count)
+    .flatMap((path) => (typeof path === 'number' ? (descriptors.get(path)?.path ?? []) : locate(path)));
+  const access = {
+    paths,
+    writes: isWrite?.(...args) ?? false,
+    line: callerLine(),
+  };
   for (const other of underWay) {
-    const shared = (access.writes || other.writes) && paths.find((path) => other.paths.some((each) => related(path, each)));
+    const shared =
+      (access.writes || other.writes) && paths.find((path) => other.paths.some((each) => related(path, each)));
     if (shared) host.refuse('file-conflict', shared.split('/').at(-1) ?? '', access.line, other.line);
   }
   return access;

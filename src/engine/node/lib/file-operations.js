@@ -4,7 +4,20 @@ import { PLACEHOLDER, TEMP_FOLDER } from '../core/host.js';
 import { partial, refuse } from '../core/refusal.js';
 import { withholdMessage } from '../core/stack.js';
 import { Buffer } from './buffer.js';
-import { descriptors, entries, existing, locate, lookFor, makeFolders, openFile, opened, pathsUnder, place, register, systemError } from './disk.js';
+import {
+  descriptors,
+  entries,
+  existing,
+  locate,
+  lookFor,
+  makeFolders,
+  openFile,
+  opened,
+  pathsUnder,
+  place,
+  register,
+  systemError,
+} from './disk.js';
 import { basename, dirname } from './path.js';
 
 /**
@@ -68,7 +81,11 @@ const wholeFileWrite = (defaultFlag) => ({
 
 /** @param {import('./disk.js').Entry} entry */
 function statsOf({ data }) {
-  const stats = { isFile: () => Boolean(data), isDirectory: () => !data, isSymbolicLink: () => false };
+  const stats = {
+    isFile: () => Boolean(data),
+    isDirectory: () => !data,
+    isSymbolicLink: () => false,
+  };
   return partial('fs.Stats', Object.assign(stats, { size: data?.length ?? PLACEHOLDER }));
 }
 
@@ -76,7 +93,9 @@ function statsOf({ data }) {
 const stat = (syscall) => ({
   run(_, path, options) {
     optionsOf(options);
-    return options?.throwIfNoEntry === false && !operations.exists.run({}, path) ? undefined : statsOf(existing(syscall, path));
+    return options?.throwIfNoEntry === false && !operations.exists.run({}, path)
+      ? undefined
+      : statsOf(existing(syscall, path));
   },
 });
 
@@ -93,7 +112,10 @@ export const operations = {
       const byDescriptor = typeof path === 'number';
       const file = byDescriptor ? opened(path, 'fstat') : openFile(path, flag);
       const reads = Math.ceil((file.entry.data?.length ?? 0) / READ_CHUNK) || 1;
-      Object.assign(cost, byDescriptor ? { trips: 1 + reads } : { trips: 3 + reads, tripsSince26: reads > 1 ? 2 + reads : 1 });
+      Object.assign(
+        cost,
+        byDescriptor ? { trips: 1 + reads } : { trips: 3 + reads, tripsSince26: reads > 1 ? 2 + reads : 1 },
+      );
       if (!file.entry.data) {
         // Node 26 names the folder in this message and earlier lines do not.
         const error = systemError('EISDIR', 'read');
@@ -109,7 +131,9 @@ export const operations = {
   stat: stat('stat'),
   lstat: stat('lstat'),
   fstat: { run: (_, descriptor) => statsOf(opened(descriptor, 'fstat').entry) },
-  access: { run: (_, path, mode) => void (mode & 1 ? refuse('unsupported', 'X_OK') : existing('access', path)) },
+  access: {
+    run: (_, path, mode) => void (mode & 1 ? refuse('unsupported', 'X_OK') : existing('access', path)),
+  },
   exists: {
     run(_, path) {
       if (!entries.has(locate(path))) lookFor(locate(path));
@@ -123,7 +147,10 @@ export const operations = {
       if (folder === TEMP_FOLDER || folder === '/tmp') refuse('outside-file', 'os.tmpdir()');
       lookFor(folder);
       if (existing('scandir', path).data) throw systemError('ENOTDIR', 'scandir', path);
-      return pathsUnder(folder).filter((each) => dirname(each) === folder).map((each) => basename(each)).sort();
+      return pathsUnder(folder)
+        .filter((each) => dirname(each) === folder)
+        .map((each) => basename(each))
+        .sort();
     },
   },
   mkdir: {

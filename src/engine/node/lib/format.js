@@ -4,7 +4,8 @@ import { inspect } from './inspect.js';
 
 /** @param {any} value @returns {boolean} Whether the program gave it a text form of its own. */
 function hasOwnText(value) {
-  const key = typeof value[Symbol.toPrimitive] === 'function' && !(value instanceof Date) ? Symbol.toPrimitive : 'toString';
+  const key =
+    typeof value[Symbol.toPrimitive] === 'function' && !(value instanceof Date) ? Symbol.toPrimitive : 'toString';
   let holder = value;
   while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder);
   if (!holder || holder === value) return Boolean(holder);

@@ -16,34 +16,58 @@ export function withoutStack(error) {
 }
 
 /** @param {string} name @returns {(...args: any[]) => void} */
-const callbackForm = (name) => (...args) => {
-  const callback = typeof args.at(-1) === 'function' ? args.pop() : name === 'close' ? () => {} : undefined;
-  requireFunction(callback, 'cb');
-  if (name === 'read' && args[3] === 0) return queueTick('fs.read', callback, [null, 0, args[1]]);
-  return runInPool(`fs.${name}`, operations[name], args, (error, value) => {
-    if (name === 'exists') callback(value);
-    else if (error) callback(withoutStack(error));
-    else if (name === 'read' || name === 'write') callback(null, value, args[1]);
-    else if (value === undefined) callback(null);
-    else callback(null, value);
-  });
-};
+const callbackForm =
+  (name) =>
+  (...args) => {
+    const callback = typeof args.at(-1) === 'function' ? args.pop() : name === 'close' ? () => {} : undefined;
+    requireFunction(callback, 'cb');
+    if (name === 'read' && args[3] === 0) return queueTick('fs.read', callback, [null, 0, args[1]]);
+    return runInPool(`fs.${name}`, operations[name], args, (error, value) => {
+      if (name === 'exists') callback(value);
+      else if (error) callback(withoutStack(error));
+      else if (name === 'read' || name === 'write') callback(null, value, args[1]);
+      else if (value === undefined) callback(null);
+      else callback(null, value);
+    });
+  };
 
 /** @param {string} name @param {(value: any) => unknown} [present] @returns {(...args: any[]) => Promise<unknown>} */
-const promiseForm = (name, present = (value) => value) => (...args) =>
-  new Promise((resolve, reject) => {
-    runInPool(`fs.promises.${name}`, operations[name], args, (error, value) => (error ? reject(error) : resolve(present(value))));
-  });
+const promiseForm =
+  (name, present = (value) => value) =>
+  (...args) =>
+    new Promise((resolve, reject) => {
+      runInPool(`fs.promises.${name}`, operations[name], args, (error, value) =>
+        error ? reject(error) : resolve(present(value)),
+      );
+    });
 
 /** @param {number} fd */
 function fileHandle(fd) {
   /** @param {string} name @returns {(...args: unknown[]) => Promise<unknown>} */
-  const bound = (name) => (...args) => promiseForm(name)(fd, ...args);
+  const bound =
+    (name) =>
+    (...args) =>
+      promiseForm(name)(fd, ...args);
   /** @param {string} name @param {string} count @returns {(...args: unknown[]) => Promise<unknown>} */
-  const counting = (name, count) => (...args) =>
-    promiseForm(name, (bytes) => Object.assign(Object.create(null), { [count]: bytes, buffer: args[0] }))(fd, ...args);
-  const methods = { readFile: bound('readFile'), writeFile: bound('writeFile'), stat: bound('fstat'), close: bound('close') };
-  return partial('FileHandle', { fd, ...methods, read: counting('read', 'bytesRead'), write: counting('write', 'bytesWritten') });
+  const counting =
+    (name, count) =>
+    (...args) =>
+      promiseForm(name, (bytes) => Object.assign(Object.create(null), { [count]: bytes, buffer: args[0] }))(
+        fd,
+        ...args,
+      );
+  const methods = {
+    readFile: bound('readFile'),
+    writeFile: bound('writeFile'),
+    stat: bound('fstat'),
+    close: bound('close'),
+  };
+  return partial('FileHandle', {
+    fd,
+    ...methods,
+    read: counting('read', 'bytesRead'),
+    write: counting('write', 'bytesWritten'),
+  });
 }
 
 /** @type {Record<string, any>} */
@@ -61,4 +85,8 @@ for (const name of ['read', 'write']) fs[name][PROMISIFIED] = () => refuse('unsu
 fs.promises = partial('fs.promises', promises);
 lazy(fs, 'createReadStream', () => host.load('lib/read-stream').createReadStream);
 
-export default partial('fs', fs, { createWriteStream: 'stream', ReadStream: 'stream', WriteStream: 'stream' });
+export default partial('fs', fs, {
+  createWriteStream: 'stream',
+  ReadStream: 'stream',
+  WriteStream: 'stream',
+});

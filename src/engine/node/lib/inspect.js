@@ -28,7 +28,14 @@ import { layOut } from './layout.js';
 const LONGEST_STRING = 10_000;
 const TypedArray = Object.getPrototypeOf(Uint8Array);
 /** @type {Record<string, string>} */
-const ESCAPES = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r', '\\': '\\\\' };
+const ESCAPES = {
+  '\b': '\\b',
+  '\t': '\\t',
+  '\n': '\\n',
+  '\f': '\\f',
+  '\r': '\\r',
+  '\\': '\\\\',
+};
 
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count} ${noun}${count > 1 ? 's' : ''}`;
@@ -52,7 +59,10 @@ function showPrimitive(view, value) {
   const text = value.slice(0, LONGEST_STRING);
   const tooWide = text.length > 16 && text.length > view.breakLength - view.indent - 4;
   const parts = tooWide ? text.split(/(?<=\n)/) : [text];
-  return parts.map(quote).join(` +\n${' '.repeat(view.indent + 2)}`) + (hidden > 0 ? `... ${counted(hidden, 'more character')}` : '');
+  return (
+    parts.map(quote).join(` +\n${' '.repeat(view.indent + 2)}`) +
+    (hidden > 0 ? `... ${counted(hidden, 'more character')}` : '')
+  );
 }
 
 /** @param {object} value @returns {string | null} */
@@ -74,7 +84,9 @@ function showNested(view, value, level) {
 
 /** @param {View} view @param {object} object @param {PropertyKey} key @param {number} level */
 function showMember(view, object, key, level) {
-  const { get, set, value } = Object.getOwnPropertyDescriptor(object, key) ?? { value: Reflect.get(object, key) };
+  const { get, set, value } = Object.getOwnPropertyDescriptor(object, key) ?? {
+    value: Reflect.get(object, key),
+  };
   if (get || set) return `[${[get && 'Getter', set && 'Setter'].filter(Boolean).join('/')}]`;
   return showNested(view, value, level);
 }
@@ -124,8 +136,10 @@ function showError(view, error, kind, keys) {
   }
   if ('cause' in error && !keys.includes('cause')) keys.push('cause');
   if (Array.isArray(error.errors) && !keys.includes('errors')) keys.push('errors');
-  const looksUsual = String(name).endsWith('Error') && text.startsWith(name) && /^($|[:\n])/.test(text.slice(name.length));
-  if (kind && looksUsual && kind !== name) text = text.replace(name, () => (kind.includes(name) ? kind : `${kind} [${name}]`));
+  const looksUsual =
+    String(name).endsWith('Error') && text.startsWith(name) && /^($|[:\n])/.test(text.slice(name.length));
+  if (kind && looksUsual && kind !== name)
+    text = text.replace(name, () => (kind.includes(name) ? kind : `${kind} [${name}]`));
   if (!text.includes('\n    at', message ? Math.max(text.indexOf(message), 0) + message.length : 0)) text = `[${text}]`;
   return text.replaceAll('\n', `\n${' '.repeat(view.indent)}`);
 }
@@ -140,7 +154,11 @@ function shapeOf(view, value, keys, level) {
   /** @param {string} base @returns {Shape} */
   const based = (base) => ({ base, open: '{', close: '}' });
   /** @param {string} heading @param {() => string[]} entries @returns {Shape} */
-  const braced = (heading, entries) => ({ open: `${heading}{`, close: '}', entries });
+  const braced = (heading, entries) => ({
+    open: `${heading}{`,
+    close: '}',
+    entries,
+  });
   /** @param {unknown} item */
   const nested = (item) => showNested(view, item, level);
 
@@ -149,11 +167,18 @@ function shapeOf(view, value, keys, level) {
     keys.splice(0, keys.length, ...keys.filter((key) => isArguments || !/^(0|[1-9]\d*)$/.test(key)));
     if (isArguments) return { open: '[Arguments] {', close: '}' };
     const open = `${kind === 'Array' && !suffix ? '' : title(`(${value.length})`)}[`;
-    return { open, close: ']', isList: true, entries: () => listEntries(view, value, level) };
+    return {
+      open,
+      close: ']',
+      isList: true,
+      entries: () => listEntries(view, value, level),
+    };
   }
   if (value instanceof Set) return braced(title(`(${value.size})`), () => someOf(view, [...value], nested));
   if (value instanceof Map) {
-    return braced(title(`(${value.size})`), () => someOf(view, [...value], ([key, item]) => `${nested(key)} => ${nested(item)}`));
+    return braced(title(`(${value.size})`), () =>
+      someOf(view, [...value], ([key, item]) => `${nested(key)} => ${nested(item)}`),
+    );
   }
   if (value instanceof WeakMap || value instanceof WeakSet) return braced(title(), () => ['<items unknown>']);
   const promise = host.promiseState(value);
@@ -171,7 +196,10 @@ function shapeOf(view, value, keys, level) {
   }
   if (tag === 'Generator' || tag === 'AsyncGenerator') return { open: `Object [${tag}] {`, close: '}' };
   if (/Iterator$|ArrayBuffer$|^(DataView|DOMException|Module)$/.test(tag ?? '')) refuse('unprintable', tag);
-  return { open: `${kind === 'Object' && !suffix ? '' : title()}{`, close: '}' };
+  return {
+    open: `${kind === 'Object' && !suffix ? '' : title()}{`,
+    close: '}',
+  };
 }
 
 /** @param {View} view @param {any} value @param {number} level @returns {string} */
@@ -219,7 +247,22 @@ export function inspect(value, options, legacyDepth) {
   const { depth = 2, breakLength = 80, maxArrayLength = 100, compact = 3, ...rest } = given;
   const unknown = Object.keys(rest).find((key) => rest[key] && key !== 'stylize') ?? (compact === true && 'compact');
   if (unknown) refuse('unsupported', `inspect({ ${unknown} })`);
-  const limits = { depth: depth ?? Infinity, breakLength, maxArrayLength: maxArrayLength ?? Infinity, compact };
-  return show({ ...limits, indent: 0, currentDepth: 0, ancestors: [], circular: new Map() }, value, 0);
+  const limits = {
+    depth: depth ?? Infinity,
+    breakLength,
+    maxArrayLength: maxArrayLength ?? Infinity,
+    compact,
+  };
+  return show(
+    {
+      ...limits,
+      indent: 0,
+      currentDepth: 0,
+      ancestors: [],
+      circular: new Map(),
+    },
+    value,
+    0,
+  );
 }
 inspect.custom = INSPECT;

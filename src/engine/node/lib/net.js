@@ -28,7 +28,12 @@ class Server extends EventEmitter {
 
   /** @param {any[]} args */
   listen(...args) {
-    if (this.listening) throw codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+    if (this.listening)
+      throw codedError(
+        Error,
+        'ERR_SERVER_ALREADY_LISTEN',
+        'Listen method has been called more than once without closing.',
+      );
     if (typeof args.at(-1) === 'function') this.once('listening', args.pop());
     const { port = 0, host: name } = typeof args[0] === 'object' ? args[0] : { port: args[0], host: args[1] };
     if (Number.isNaN(Number(port)) || args[0]?.path) refuse('network', 'server.listen(path)');
@@ -45,7 +50,11 @@ class Server extends EventEmitter {
   #bind(port, address = '::') {
     if (portsInUse.has(port)) refuse('network', `EADDRINUSE ${port}`);
     if (port) portsInUse.add(port);
-    this.#address = { address, family: address === '::' ? 'IPv6' : 'IPv4', port: port || 40000 + host.varying(callerLine()) };
+    this.#address = {
+      address,
+      family: address === '::' ? 'IPv6' : 'IPv4',
+      port: port || 40000 + host.varying(callerLine()),
+    };
     this.#hold();
     queueTick('server.listen', () => this.listening && this.emit('listening'));
   }
@@ -84,4 +93,8 @@ class Server extends EventEmitter {
 }
 forbid(Server.prototype, 'getConnections', 'network', 'server.getConnections');
 
-export default partial('net', { Server, createServer: () => new Server() }, { connect: 'network', createConnection: 'network', Socket: 'network' });
+export default partial(
+  'net',
+  { Server, createServer: () => new Server() },
+  { connect: 'network', createConnection: 'network', Socket: 'network' },
+);

@@ -58,7 +58,13 @@ function extname(path) {
 function parse(path) {
   const [base, ext] = [basename(path), extname(path)];
   const dir = withoutEndSlash(path).includes('/') ? dirname(path) : '';
-  return { root: isAbsolute(path) ? '/' : '', dir, base, ext, name: base.slice(0, base.length - ext.length) };
+  return {
+    root: isAbsolute(path) ? '/' : '',
+    dir,
+    base,
+    ext,
+    name: base.slice(0, base.length - ext.length),
+  };
 }
 
 /** @param {string} from @param {string} to @returns {string} */
@@ -69,4 +75,16 @@ function relative(from, to) {
   return [...source.slice(shared).fill('..'), ...target.slice(shared)].join('/');
 }
 
-export default partial('path', { sep: '/', delimiter: ':', isAbsolute, normalize, join, resolve, dirname, basename, extname, parse, relative });
+export default partial('path', {
+  sep: '/',
+  delimiter: ':',
+  isAbsolute,
+  normalize,
+  join,
+  resolve,
+  dirname,
+  basename,
+  extname,
+  parse,
+  relative,
+});

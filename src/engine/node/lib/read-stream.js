@@ -11,7 +11,9 @@ import { withoutStack } from './fs.js';
 const API = 'fs.createReadStream';
 
 /** @type {import('./file-operations.js').Operation} */
-const readChunk = { run: (_, fd, length, position) => readBytes(opened(fd, 'read'), length, position) };
+const readChunk = {
+  run: (_, fd, length, position) => readBytes(opened(fd, 'read'), length, position),
+};
 
 /** @param {Uint8Array} bytes @returns {number} How many bytes at the end begin a character without finishing it. */
 function unfinishedUtf8(bytes) {
@@ -45,8 +47,15 @@ class ReadStream extends EventEmitter {
   constructor(path, options) {
     super();
     this.path = pathText(path);
-    this.#options = { highWaterMark: 65536, start: 0, end: Infinity, ...optionsOf(options, 'encoding', 'highWaterMark', 'start', 'end', 'flags') };
-    queueTick('internal', () => runInPool(API, operations.open, [path, this.#options.flags], (error, fd) => this.#opened(error, fd)));
+    this.#options = {
+      highWaterMark: 65536,
+      start: 0,
+      end: Infinity,
+      ...optionsOf(options, 'encoding', 'highWaterMark', 'start', 'end', 'flags'),
+    };
+    queueTick('internal', () =>
+      runInPool(API, operations.open, [path, this.#options.flags], (error, fd) => this.#opened(error, fd)),
+    );
   }
 
   get pending() {
@@ -168,10 +177,24 @@ class ReadStream extends EventEmitter {
   }
 }
 ReadStream.prototype.addListener = ReadStream.prototype.on;
-for (const name of ['pipe', 'unpipe', 'read', 'pause', 'isPaused', 'unshift', 'push', 'toArray', 'map', 'forEach', 'iterator']) {
+for (const name of [
+  'pipe',
+  'unpipe',
+  'read',
+  'pause',
+  'isPaused',
+  'unshift',
+  'push',
+  'toArray',
+  'map',
+  'forEach',
+  'iterator',
+]) {
   forbid(ReadStream.prototype, name, 'stream', `stream.${name}`);
 }
-Object.defineProperty(ReadStream.prototype, Symbol.asyncIterator, { get: () => refuse('stream', 'for await (… of stream)') });
+Object.defineProperty(ReadStream.prototype, Symbol.asyncIterator, {
+  get: () => refuse('stream', 'for await (… of stream)'),
+});
 
 /** @param {unknown} path @param {unknown} [options] */
 export const createReadStream = (path, options) => new ReadStream(path, options);

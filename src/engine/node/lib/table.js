@@ -5,7 +5,11 @@ import { widthOf } from './layout.js';
 /** @param {any} value @returns {string} */
 function showCell(value) {
   const crowded = typeof value === 'object' && value && !Array.isArray(value) && Object.keys(value).length > 2;
-  return inspect(value, { depth: crowded ? -1 : 0, maxArrayLength: 3, breakLength: Infinity });
+  return inspect(value, {
+    depth: crowded ? -1 : 0,
+    maxArrayLength: 3,
+    breakLength: Infinity,
+  });
 }
 
 /**

@@ -31,14 +31,20 @@ function cancellable(delay, signal, start) {
   // Node wraps a `finally` in two more promises, and a program can count those microtasks.
   return new Promise((done, fail) => {
     const guarded = new Promise((...settle) => void nativeThen.apply(promise, settle));
-    nativeThen.call(guarded.finally(() => signal.removeEventListener('abort', onAbort)), done, fail);
+    nativeThen.call(
+      guarded.finally(() => signal.removeEventListener('abort', onAbort)),
+      done,
+      fail,
+    );
   });
 }
 
 /** @param {number} [delay] @param {unknown} [value] @param {Options} [options] */
 function setTimeout(delay, value, { signal, ref = true } = {}) {
   return cancellable(delay, signal, (resolve) => {
-    const timer = new Timeout('setTimeout', resolve, delay, [value], { referenced: ref });
+    const timer = new Timeout('setTimeout', resolve, delay, [value], {
+      referenced: ref,
+    });
     return () => timer.close();
   });
 }
@@ -68,7 +74,10 @@ async function* setInterval(delay, value, { signal, ref = true } = {}) {
     owed++;
     wake();
   };
-  const interval = new Timeout('setInterval', onTurn, delay, [], { repeats: true, referenced: ref });
+  const interval = new Timeout('setInterval', onTurn, delay, [], {
+    repeats: true,
+    referenced: ref,
+  });
   const onAbort = () => {
     interval.close();
     wake(() => Promise.reject(new AbortError(signal.reason)));
@@ -91,4 +100,9 @@ const scheduler = partial('scheduler', {
   yield: () => setImmediate(),
 });
 
-export default partial('timers/promises', { setTimeout, setImmediate, setInterval, scheduler });
+export default partial('timers/promises', {
+  setTimeout,
+  setImmediate,
+  setInterval,
+  scheduler,
+});

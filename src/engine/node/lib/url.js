@@ -23,4 +23,8 @@ export class URL {
 /** @param {unknown} url @returns {string} */
 export const fileURLToPath = (url) => decodeURIComponent(new URL(url).pathname);
 
-export default partial('url', { URL, fileURLToPath, pathToFileURL: (/** @type {string} */ path) => new URL(SCHEME + resolve(path)) });
+export default partial('url', {
+  URL,
+  fileURLToPath,
+  pathToFileURL: (/** @type {string} */ path) => new URL(SCHEME + resolve(path)),
+});

@@ -12,7 +12,9 @@ function promisify(original) {
   /** @this {unknown} @param {unknown[]} args */
   function promised(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value)));
+      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) =>
+        error ? reject(error) : resolve(value),
+      );
     });
   }
   hide(promised, 'name', original.name);
@@ -28,7 +30,10 @@ function callbackify(original) {
     const callback = args.pop().bind(this);
     /** @param {unknown} reason */
     const truthy = (reason) =>
-      reason || Object.assign(codedError(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+      reason ||
+      Object.assign(codedError(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
+        reason,
+      });
     original.apply(this, args).then(
       (/** @type {unknown} */ value) => queueTick('util.callbackify', callback, [null, value]),
       (/** @type {unknown} */ reason) => queueTick('util.callbackify', callback, [truthy(reason)]),
@@ -42,7 +47,9 @@ function inherits(child, parent) {
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
 
-const types = partial('util.types', { isPromise: (/** @type {any} */ value) => Object(value) === value && Boolean(host.promiseState(value)) });
+const types = partial('util.types', {
+  isPromise: (/** @type {any} */ value) => Object(value) === value && Boolean(host.promiseState(value)),
+});
 const util = { promisify, callbackify, inherits, types };
 lazy(util, 'inspect', () => host.load('lib/inspect').inspect);
 lazy(util, 'format', () => host.load('lib/format').format);
