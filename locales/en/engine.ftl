@@ -56,6 +56,7 @@ place = line { $line }{ $told_by ->
 }
 lead = { $lead ->
     [direct] `{ $line }` cannot come here: `{ $other }` comes first.
+    [example] `{ $line }` cannot come here: another line comes first, such as `{ $other }`.
    *[indirect] `{ $line }` cannot come here: it needs { $second } to run, and `{ $other }` comes before that.
 }
 same-callback = { lead } Both are printed by { $first }, { $shape ->
@@ -78,6 +79,8 @@ microtask-order = { lead } Microtasks run in the order they were queued, and { $
 tick-order = { lead } Ticks run in the order they were queued, and { $first } was queued before { $second }.
 immediate-order = { lead } Immediates run in the order they were set, and { $first } was set before { $second }.
 rejections-last = { lead } Node reports rejections only when ticks and microtasks have run out, so { $first } runs before that.
+rejections-together = { lead } Node reports all waiting rejections in one go, and only then can { $second } run.
+error-listener-at-once = { lead } An 'uncaughtException' listener is called the moment the error escapes, so { $second } has to wait.
 rejections-at-once = { lead } Node reports a rejection as soon as ticks and microtasks have run out, so { $first } is called before { $second }.
 after-throw = { lead } After an uncaught error Node leaves the queued ticks and microtasks for later, so { $first } overtakes { $second }.
 exit-last = { lead } 'beforeExit' and 'exit' listeners are called as the process ends, and { $first } runs before that.

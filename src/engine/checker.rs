@@ -27,10 +27,10 @@ use super::{
 /// For all the questions that one `Checker` is asked.
 pub const TIME_LIMIT: Duration = Duration::from_millis(2300);
 const MAX_ORDERS: usize = 5_040;
-const MAX_STATES: usize = 1_000_000;
+const MAX_MOVES: usize = 10_000_000;
 /// Before an answer is followed, this many orders are listed, to find what the program is refused for.
 const ORDERS_BEFORE_CHECK: usize = 24;
-const STATES_BEFORE_CHECK: usize = 300_000;
+const MOVES_BEFORE_CHECK: usize = 1_500_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Orders {
@@ -88,25 +88,25 @@ impl Checker {
     }
 
     pub(super) fn some_orders(&mut self, rule: Rule, limit: usize) -> Result<Orders, Refusal> {
-        Ok(self.list(rule, limit, MAX_STATES)?.0)
+        Ok(self.list(rule, limit, MAX_MOVES)?.0)
     }
 
     /// Every order, with a run that prints it.
     pub(super) fn witnessed_orders(&mut self, rule: Rule) -> Result<(Orders, Vec<Witness>), Refusal> {
-        self.list(rule, MAX_ORDERS, MAX_STATES)
+        self.list(rule, MAX_ORDERS, MAX_MOVES)
     }
 
     /// A first look at the program, which is cheap however many orders it has.
     pub fn first_orders(&mut self, rule: Rule) -> Result<Orders, Refusal> {
-        Ok(self.list(rule, ORDERS_BEFORE_CHECK, STATES_BEFORE_CHECK)?.0)
+        Ok(self.list(rule, ORDERS_BEFORE_CHECK, MOVES_BEFORE_CHECK)?.0)
     }
 
-    fn list(&mut self, rule: Rule, max_orders: usize, max_states: usize) -> Result<(Orders, Vec<Witness>), Refusal> {
+    fn list(&mut self, rule: Rule, max_orders: usize, max_moves: usize) -> Result<(Orders, Vec<Witness>), Refusal> {
         let mut listing = Listing::new(max_orders);
-        let (coverage, cut_short) = self.search(rule, SHORT_SPIN, max_states, &mut listing)?;
+        let (coverage, cut_short) = self.search(rule, SHORT_SPIN, max_moves, &mut listing)?;
         if self.spins && cut_short.is_none() {
             let mut longer = Listing::new(max_orders);
-            let (_, cut_short) = self.search(rule, LONG_SPIN, max_states, &mut longer)?;
+            let (_, cut_short) = self.search(rule, LONG_SPIN, max_moves, &mut longer)?;
             if cut_short.is_some() || !longer.found.keys().eq(listing.found.keys()) {
                 return Err(self.spin_refusal());
             }
@@ -155,7 +155,7 @@ impl Checker {
             return Ok(Verdict::Graded(listed));
         }
         let mut following = Following::answer(answer);
-        let (_, cut_short) = self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
+        let (_, cut_short) = self.search(rule, SHORT_SPIN, MAX_MOVES, &mut following)?;
         match (following.witness, cut_short) {
             (Some(_), _) => return Ok(Verdict::Graded(Grade::VALID)),
             (None, Some(reason)) => return Ok(Verdict::Undecided(reason)),
@@ -184,7 +184,7 @@ impl Checker {
             }
             lines.insert(valid, next);
             let mut following = Following::prefix(&lines);
-            self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
+            self.search(rule, SHORT_SPIN, MAX_MOVES, &mut following)?;
             if let Some(witness) = following.witness {
                 return Ok(Some(self.trie().order(witness.end)));
             }
@@ -208,7 +208,7 @@ impl Checker {
     }
 
     fn follow(&mut self, rule: Rule, mut following: Following) -> Result<Option<Witness>, Refusal> {
-        self.search(rule, SHORT_SPIN, MAX_STATES, &mut following)?;
+        self.search(rule, SHORT_SPIN, MAX_MOVES, &mut following)?;
         Ok(following.witness)
     }
 
@@ -250,7 +250,7 @@ impl Checker {
 
     fn search_with_clock(&mut self, rule: Rule, guide: &mut impl Guide) -> Result<Option<CutShort>, Refusal> {
         self.conditions.keeps_origin = true;
-        let searched = self.search(rule, SHORT_SPIN, MAX_STATES, guide);
+        let searched = self.search(rule, SHORT_SPIN, MAX_MOVES, guide);
         self.conditions.keeps_origin = false;
         Ok(searched?.1)
     }
@@ -260,10 +260,10 @@ impl Checker {
         &mut self,
         rule: Rule,
         spin_turns: u32,
-        states: usize,
+        moves: usize,
         guide: &mut impl Guide,
     ) -> Result<(Coverage, Option<CutShort>), Refusal> {
-        let mut budget = Budget { deadline: self.deadline, states };
+        let mut budget = Budget { deadline: self.deadline, moves };
         self.conditions.bounds = rule.bounds;
         stacker::maybe_grow(STACK_NEEDED, STACK_NEEDED + 1024 * 1024, || {
             'restart: loop {

@@ -2,9 +2,7 @@
 
 use std::{ops::ControlFlow, time::Instant};
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::{
     event_loop::{Conditions, Moves, Point, Spin, State, Zone},
@@ -23,8 +21,6 @@ const ENDLESS_SPIN: u32 = 12_000;
 /// In a program that spins, so is any such run of this length.
 pub const SHORT_SPIN: u32 = 12;
 pub const LONG_SPIN: u32 = 1_001;
-/// The bounds that visited zones may hold in all, at 8 bytes each.
-const MAX_STORED_BOUNDS: usize = 8_000_000;
 
 /// Why a search did not cover every schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,31 +70,17 @@ pub trait Guide {
 
 pub struct Budget {
     pub deadline: Instant,
-    pub states: usize,
+    /// Transitions of the loop.
+    pub moves: usize,
 }
 
-#[derive(Default)]
-struct Visited {
-    zones: FxHashMap<(NodeId, u64), SmallVec<[Zone; 1]>>,
-    stored_bounds: usize,
-}
-
-impl Visited {
-    fn is_new(&mut self, node: NodeId, state: &mut State) -> bool {
-        let zones = self.zones.entry((node, state.fingerprint())).or_default();
-        let zone = state.zone();
-        if zones.iter().any(|known| known.includes(zone)) {
-            return false;
-        }
-        if !zones.iter_mut().any(|known| known.absorb(zone)) {
-            self.stored_bounds += zone.size() * zone.size();
-            zones.push(zone.clone());
-        }
-        true
-    }
-}
+/// A step to take after a node, and every state from which the loop takes it.
+type Branch = (NodeId, Step, Vec<State>);
 
 /// `spin_turns` is how long a spin lasts, once the program is known to spin.
+///
+/// The search is depth-first over the trie, and carries all of a node's states together. A node is
+/// reached only from its parent, so none is visited twice and nothing has to be remembered.
 pub fn explore(
     script: &mut Script,
     conditions: &Conditions,
@@ -106,56 +88,20 @@ pub fn explore(
     guide: &mut impl Guide,
     budget: &mut Budget,
 ) -> Result<(), Interruption> {
-    let mut visited = Visited::default();
-    let mut moves = Moves { next: Vec::new(), conditions };
-    let mut stack = vec![(Trie::ROOT, State::new(conditions), None)];
-    while let Some((node, mut state, step)) = stack.pop() {
-        let Some(step) = step else {
-            // Every cycle passes through poll, and most branches meet again at one of these.
-            if matches!(state.point(), Point::Poll | Point::Timers | Point::NextJob | Point::NextTimer) {
-                if !visited.is_new(node, &mut state) {
-                    continue;
-                }
-                spend(budget, &visited)?;
-                if Instant::now() > budget.deadline {
-                    return Err(give_up(&script.trie, node));
-                }
-            }
-            let turns = script.trie[node].turns;
-            let spin = match spin_turns {
-                None if turns > ENDLESS_SPIN && state.point() == Point::Poll && state.awaits_event() => {
-                    return Err(Interruption::Spins);
-                }
-                Some(bound) if turns >= bound => Spin::Over,
-                Some(_) if turns >= SHORT_SPIN => Spin::Idle,
-                _ => Spin::No,
-            };
-            state.proceed(spin, &mut moves).map_err(Interruption::Refused)?;
-            stack.extend(moves.next.drain(..).map(|(state, step)| (node, state, step)));
-            continue;
-        };
-
+    let mut stack = next_steps(&script.trie, Trie::ROOT, vec![State::new(conditions)], conditions, spin_turns, budget)?;
+    while let Some((node, step, states)) = stack.pop() {
         if !guide.tries(&script.trie, node, step) {
             continue;
         }
-        let started = Instant::now();
-        if script.trie[node].depth > MAX_STEPS || started > budget.deadline {
-            return Err(give_up(&script.trie, node));
-        }
-        let child = script.advance(node, step, budget.deadline).map_err(|refusal| {
-            // The step that happens to run when the whole search's time is up is not to blame.
-            let blameless = refusal.cause == Cause::EndlessLoop && started.elapsed().as_millis() < 500;
-            if blameless { give_up(&script.trie, node) } else { Interruption::Refused(refusal) }
-        })?;
+        let child = take_step(script, node, step, budget.deadline)?;
         let trie = &script.trie;
         if !guide.admits(trie, child) {
             continue;
         }
-        let states = state.apply(&trie[child].outcome, conditions, budget.deadline, |effect, state| {
-            guide.observe(trie, child, effect, state)
-        })?;
+        let observe = |effect: usize, state: &mut State| guide.observe(trie, child, effect, state);
+        let states = State::apply(State::merge(states), &trie[child].outcome, conditions, budget.deadline, observe)?;
         if trie[child].exit_code().is_none() {
-            stack.extend(states.into_iter().map(|state| (child, state, None)));
+            stack.extend(next_steps(trie, child, states, conditions, spin_turns, budget)?);
         } else if let ControlFlow::Break(interruption) = guide.reached_end(trie, child, &states, conditions) {
             return Err(interruption);
         }
@@ -163,12 +109,65 @@ pub fn explore(
     Ok(())
 }
 
-fn spend(budget: &mut Budget, visited: &Visited) -> Result<(), Interruption> {
-    budget.states = budget.states.saturating_sub(1);
-    if budget.states == 0 || visited.stored_bounds > MAX_STORED_BOUNDS {
-        return Err(Interruption::CutShort(CutShort::TooManySchedules));
+fn take_step(script: &mut Script, node: NodeId, step: Step, deadline: Instant) -> Result<NodeId, Interruption> {
+    let started = Instant::now();
+    if script.trie[node].depth > MAX_STEPS || started > deadline {
+        return Err(give_up(&script.trie, node));
     }
-    Ok(())
+    script.advance(node, step, deadline).map_err(|refusal| {
+        // The step that happens to run when the whole search's time is up is not to blame.
+        let blameless = refusal.cause == Cause::EndlessLoop && started.elapsed().as_millis() < 500;
+        if blameless { give_up(&script.trie, node) } else { Interruption::Refused(refusal) }
+    })
+}
+
+/// Runs the loop from each state until it needs JavaScript. The branch to try first comes last.
+fn next_steps(
+    trie: &Trie,
+    node: NodeId,
+    states: Vec<State>,
+    conditions: &Conditions,
+    spin_turns: Option<u32>,
+    budget: &mut Budget,
+) -> Result<Vec<Branch>, Interruption> {
+    let turns = trie[node].turns;
+    let spin = match spin_turns {
+        Some(bound) if turns >= bound => Spin::Over,
+        Some(_) if turns >= SHORT_SPIN => Spin::Idle,
+        _ => Spin::No,
+    };
+    let (mut branches, mut polled) = (Vec::<Branch>::new(), Vec::<(u64, Zone)>::new());
+    let mut moves = Moves { next: states.into_iter().map(|state| (state, None)).collect(), conditions };
+    while let Some((mut state, step)) = moves.next.pop() {
+        if let Some(step) = step {
+            match branches.iter_mut().find(|(_, known, _)| *known == step) {
+                Some((.., states)) => states.push(state),
+                None => branches.push((node, step, vec![state])),
+            }
+            continue;
+        }
+        // Every cycle passes through poll.
+        if state.point() == Point::Poll {
+            let fingerprint = state.fingerprint();
+            if polled.iter().any(|(known, zone)| *known == fingerprint && zone.includes(state.zone())) {
+                continue;
+            }
+            polled.push((fingerprint, state.zone().clone()));
+            if spin_turns.is_none() && turns > ENDLESS_SPIN && state.awaits_event() {
+                return Err(Interruption::Spins);
+            }
+        }
+        budget.moves = budget.moves.saturating_sub(1);
+        if budget.moves == 0 || polled.len() + moves.next.len() > State::MOST_AT_ONCE {
+            return Err(Interruption::CutShort(CutShort::TooManySchedules));
+        }
+        if budget.moves.is_multiple_of(64) && Instant::now() > budget.deadline {
+            return Err(give_up(trie, node));
+        }
+        state.proceed(spin, &mut moves).map_err(Interruption::Refused)?;
+    }
+    branches.reverse();
+    Ok(branches)
 }
 
 /// Names the callback that keeps coming back, if the run has gone on without end.

@@ -1,6 +1,6 @@
 /**
  * The element that the page's template is known to have.
- * @template {Element} [T=HTMLElement]
+ * @template {HTMLElement} [T=HTMLElement]
  * @param {ParentNode} root
  * @param {string} selector
  * @returns {T}

@@ -74,6 +74,16 @@ fn each_cause_gets_its_own_rule() {
         ("setTimeout(() => log('t')); throw new Error('x')", "t", "crashed"),
         ("setTimeout(() => log('t')); process.exit()", "t", "exited"),
         ("new Promise(() => {}).then(() => log('p'))", "p", "never-called"),
+        (
+            "process.on('uncaughtException', () => log('h')); process.nextTick(log, 'n'); throw 1",
+            "n h",
+            "error-listener-at-once",
+        ),
+        (
+            "process.on('unhandledRejection', (r) => { log(r); process.nextTick(log, r + r) }); Promise.reject('a'); Promise.reject('b')",
+            "a aa b bb",
+            "rejections-together",
+        ),
         ("log('a')", "a a", "extra-line"),
         ("log('a')", "z", "never-printed"),
         ("log('a'); setTimeout(log, 0, 'b')", "a", "missing-lines"),
@@ -185,4 +195,11 @@ fn the_stepper_shows_the_stall_behind_a_rare_order_the_wait_and_the_await() {
     )));
     let paused = frames("(async () => {\nawait (async () => 1)();\n\nlog('a') })()", "a");
     assert!(paused.contains(&("step-await".into(), 2, 0)) && paused.contains(&("step-run".into(), 2, 0)), "{paused:?}");
+}
+
+#[test]
+fn a_line_is_said_to_come_first_only_if_it_always_does() {
+    let hashes = program("for (const n of '12345') require('crypto').pbkdf2('a', 'b', 2e4, 8, 'sha1', () => log(n))");
+    let text = Locale::En.say(&diagnose(&hashes, &answer("5 1 2 3 4")).reason, &str::to_owned).to_string();
+    assert!(text.starts_with("`5` cannot come here: another line comes first, such as"), "{text}");
 }

@@ -161,3 +161,34 @@ fn stability_rarity_and_the_earliest_time_are_derived() {
         (Some(true), Some((499, "soonest-blocked".into())))
     );
 }
+
+#[test]
+fn timers_set_back_to_back_behave_as_if_set_one_by_one() {
+    let (mut random, mut races) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..150 {
+        let mut delay = 0;
+        let mut timer = |name: usize| {
+            delay += random.choice([0, 0, 1, 2, 20]).unwrap();
+            let (other, short) = (random.usize(..4), random.choice([0, 2, 3, 21]).unwrap());
+            let extras = [
+                format!("clearTimeout(t[{other}])"),
+                format!("t[{other}].unref()"),
+                format!("n++ || t[{other}].refresh()"),
+                format!("setTimeout(log, {short}, 'x')"),
+                "setImmediate(log, 'i')".into(),
+            ];
+            format!(
+                "t[{name}] = setTimeout(() => {{ log({name}); {} }}, {delay});",
+                extras.get(random.usize(..10)).map_or("", String::as_str)
+            )
+        };
+        let timers: Vec<String> = (0..4).map(&mut timer).collect();
+        // A call of `ref` changes nothing, but ends the run of timers that the engine takes together.
+        let [together, apart] = ["", "t[0].ref();"]
+            .map(|between| list(&program(&format!("let t = [], n = 0; {}", timers.join(between)))).unwrap());
+        assert_eq!(together, apart, "{timers:?}");
+        races += usize::from(together.orders.len() > 1);
+    }
+    assert!(races > 30);
+    assert_eq!(list(&program("for (let n = 0; n < 1000; n++) setTimeout(log, n * 50, n)")).unwrap().cut_short, None);
+}

@@ -2,9 +2,12 @@
 
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Conditions, State,
     time::{Futures, Moment, Time},
+    timer_lists::Timer,
 };
 use crate::engine::{
     script::effect::{Effect, Outcome, Span},
@@ -13,77 +16,79 @@ use crate::engine::{
 
 /// Variables pile up within one step; past this many more, the dead ones are dropped.
 const COMPACT_AFTER: usize = 12;
-const MAX_STATES: usize = 2_000;
 
 impl State {
-    /// The states that this one can be in after the step. `on_effect` sees each of them before each effect.
+    /// The states that these can be in after the step. `on_effect` sees each of them before each effect.
     pub fn apply(
-        mut self,
+        mut states: Vec<Self>,
         outcome: &Outcome,
         conditions: &Conditions,
         deadline: Instant,
         mut on_effect: impl FnMut(usize, &mut State),
     ) -> Result<Vec<Self>, Interruption> {
-        (self.data.threw, self.data.needs_drain) = (outcome.threw, outcome.needs_drain);
-        let mut compact_at = self.time.zone().size() + COMPACT_AFTER;
-        let (mut states, mut next) = (vec![self], Vec::new());
-        // The duration and the count of the timers that were just made back to back.
-        let mut timer_run = (0, 0);
-        let waits: Vec<(usize, u32)> = (outcome.effects.iter().enumerate())
+        let effects = &outcome.effects;
+        let last_waits: FxHashMap<u32, usize> = (effects.iter().enumerate())
             .filter_map(
-                |(index, effect)| if let Effect::Wait { anchor, .. } = effect { Some((index, *anchor)) } else { None },
+                |(index, effect)| if let Effect::Wait { anchor, .. } = effect { Some((*anchor, index)) } else { None },
             )
             .collect();
-        for (index, effect) in outcome.effects.iter().enumerate() {
+        let largest = |states: &[Self]| states.iter().map(|state| state.time.zone().size()).max().unwrap_or_default();
+        let (mut compact_at, mut next) = (largest(&states) + COMPACT_AFTER, Vec::new());
+        for (index, effect) in effects.iter().enumerate() {
             states.iter_mut().for_each(|state| on_effect(index, state));
             if matches!(effect, Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Runs(_)) {
                 continue;
             }
-            timer_run = match *effect {
-                Effect::SetTimer { duration, .. } => {
-                    (duration, if timer_run.0 == duration { timer_run.1 + 1 } else { 1 })
-                }
-                Effect::SetImmediate(_) => timer_run,
-                Effect::Print { .. } if states.iter().all(|state| state.data.printed) => timer_run,
-                _ => (0, 0),
-            };
-            let is_needed = |mark| {
-                conditions.kept_marks.contains(&mark) || waits.iter().any(|&(at, anchor)| at > index && anchor == mark)
-            };
+            let (previous, count) = (effects[..index].last(), states.len());
+            let is_needed = |mark| conditions.kept_marks.contains(&mark) || last_waits.get(&mark) > Some(&index);
             for mut state in states.drain(..) {
+                if !state.leaves_time_alone(effect) {
+                    state.data.timers.just_made = None;
+                }
                 match *effect {
                     Effect::ClockRead { mark } if is_needed(mark) => {
                         state.data.marks.push((mark, state.time.read_clock()));
                         next.push(state);
                     }
                     Effect::Wait { anchor, span, .. } => {
+                        let start = state.data.marks.iter().find(|(mark, _)| *mark == anchor).map(|(_, start)| *start);
+                        state.data.marks.retain(|(mark, _)| is_needed(*mark));
                         let span = if conditions.full_waits { Span { least: span.most, ..span } } else { span };
-                        let adjacent = index > 0 && outcome.effects[index - 1] == Effect::ClockRead { mark: anchor };
-                        state.busy_wait(anchor, span, adjacent, &mut next)?;
+                        let start = start.ok_or(Interruption::ForgottenMark(anchor))?;
+                        state.busy_wait(start, span, previous == Some(&Effect::ClockRead { mark: anchor }), &mut next);
+                    }
+                    Effect::SetTimer { id, duration, repeats, referenced } => {
+                        let is_new = matches!(previous, Some(Effect::Scheduled { id: made, .. }) if *made == id);
+                        state.set_timer(
+                            Timer { id, duration, start: Moment::NOW, repeats, referenced },
+                            is_new,
+                            &mut next,
+                        );
                     }
                     _ => state.apply_one(effect, conditions, &mut next),
                 }
             }
             std::mem::swap(&mut states, &mut next);
-            for state in &mut states {
-                if timer_run.1 >= 3 {
-                    state.data.timers.fold_run(timer_run.0);
-                }
-                if matches!(effect, Effect::Wait { .. }) {
-                    state.data.marks.retain(|&(mark, _)| is_needed(mark));
-                }
-            }
-            if states.len() > 1 || states.iter().any(|state| state.time.zone().size() > compact_at) {
-                if states.len() > MAX_STATES || Instant::now() > deadline {
+            if states.len() > count || largest(&states) > compact_at {
+                if states.len() > Self::MOST_AT_ONCE || Instant::now() > deadline {
                     return Err(Interruption::CutShort(CutShort::TooManySchedules));
                 }
                 states = Self::merge(states);
-                compact_at =
-                    states.iter().map(|state| state.time.zone().size()).max().unwrap_or_default() + COMPACT_AFTER;
+                compact_at = largest(&states) + COMPACT_AFTER;
             }
         }
-        states.iter_mut().for_each(|state| on_effect(outcome.effects.len(), state));
+        for state in &mut states {
+            (state.data.threw, state.data.needs_drain) = (outcome.threw, outcome.needs_drain);
+            state.data.timers.just_made = None;
+            on_effect(effects.len(), state);
+        }
         Ok(states)
+    }
+
+    /// Whether timers on both sides of this effect still count as set back to back.
+    fn leaves_time_alone(&self, effect: &Effect) -> bool {
+        matches!(effect, Effect::SetTimer { .. } | Effect::SetImmediate(_))
+            || (self.data.printed && matches!(effect, Effect::Print { .. }))
     }
 
     fn apply_one(mut self, effect: &Effect, conditions: &Conditions, out: &mut Vec<Self>) {
@@ -99,17 +104,14 @@ impl State {
                 data.pool.fix_deadlines(time);
                 return self.branch(|time| time.pass(span), out);
             }
-            Effect::SetTimer { id, duration, repeats, referenced } => {
-                return self.set_timer(id, duration, repeats, referenced, out);
-            }
             Effect::RepeatTimer { id, duration, referenced } => {
-                return self.repeat_timer(id, duration, referenced, out);
+                return self.repeat_timer(Timer { id, duration, start: Moment::NOW, repeats: true, referenced }, out);
             }
             Effect::ClearTimer { id, duration, referenced, .. } => data.timers.clear(id, duration, referenced, time),
             Effect::SetImmediate(id) => data.immediates.add(id),
             Effect::ClearImmediate { id, .. } => data.immediates.clear(id),
             Effect::Reference { id, referenced } => {
-                data.timers.set_referenced(id, referenced);
+                data.timers.lists.set_referenced(id, referenced, time);
                 data.immediates.set_referenced(id, referenced);
             }
             Effect::StartJob { id, trips, trips_since_26_8, work } => {
@@ -132,14 +134,11 @@ impl State {
         out.push(Self { time: last, data: self.data });
     }
 
-    /// `adjacent` says that no time has passed since the anchor.
-    fn busy_wait(mut self, anchor: u32, span: Span, adjacent: bool, out: &mut Vec<Self>) -> Result<(), Interruption> {
-        let &(_, start) =
-            self.data.marks.iter().find(|(mark, _)| *mark == anchor).ok_or(Interruption::ForgottenMark(anchor))?;
+    /// `adjacent` says that no time has passed since `start`.
+    fn busy_wait(mut self, start: Moment, span: Span, adjacent: bool, out: &mut Vec<Self>) {
         self.data.pool.fix_deadlines(&mut self.time);
         if adjacent {
-            self.branch(|time| time.pass(span), out);
-            return Ok(());
+            return self.branch(|time| time.pass(span), out);
         }
         let (over, unfinished) = self.split(start + span.most, Moment::NOW);
         out.extend(over);
@@ -157,6 +156,5 @@ impl State {
                 out,
             );
         }
-        Ok(())
     }
 }

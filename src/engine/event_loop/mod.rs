@@ -6,6 +6,7 @@ mod handles;
 mod immediates;
 mod pool;
 mod time;
+mod timer_lists;
 mod timers;
 mod zone;
 
@@ -165,6 +166,9 @@ impl Moves<'_> {
 }
 
 impl State {
+    /// For one node of the trie. Comparing them takes quadratic time.
+    pub const MOST_AT_ONCE: usize = 3_000;
+
     pub fn new(conditions: &Conditions) -> Self {
         let mut time = Time::new(conditions.bounds);
         let origin = conditions.keeps_origin.then(|| time.fix(Moment::NOW));
@@ -210,10 +214,11 @@ impl State {
         let mut merged: Vec<(u64, Self)> = Vec::with_capacity(states.len());
         for mut state in states {
             let fingerprint = state.fingerprint();
-            let mut alike = merged.iter_mut().rev().filter(|(other, _)| *other == fingerprint);
-            if !alike.any(|(_, other)| other.time.zone_mut().absorb(state.zone())) {
-                merged.push((fingerprint, state));
+            if merged.iter().any(|(other, known)| *other == fingerprint && known.zone().includes(state.zone())) {
+                continue;
             }
+            merged.retain(|(other, known)| *other != fingerprint || !state.time.zone_mut().absorb(known.zone()));
+            merged.push((fingerprint, state));
         }
         merged.into_iter().map(|(_, state)| state).collect()
     }
@@ -235,7 +240,7 @@ impl State {
 
     fn is_alive(&self) -> bool {
         let Data { timers, immediates, pool, handles, .. } = &self.data;
-        immediates.keep_alive() || pool.is_busy() || timers.keep_alive() || handles.keep_alive()
+        immediates.keep_alive() || pool.is_busy() || timers.lists.keep_alive() || handles.keep_alive()
     }
 
     pub fn proceed(mut self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {

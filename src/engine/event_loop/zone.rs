@@ -101,6 +101,9 @@ impl Zone {
 
     /// Takes in `other` if the two together are exactly a zone.
     pub fn absorb(&mut self, other: &Self) -> bool {
+        if self.includes(other) {
+            return true;
+        }
         let size = self.size;
         let hull = |a: usize, b: usize| self.bound(a, b).max(other.bound(a, b));
         let tighter = |one: &Self, other: &Self| {

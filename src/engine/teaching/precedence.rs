@@ -7,7 +7,8 @@ use super::{
 use crate::engine::Queue::{self, Check, Exit, Microtask, Poll, Sync, Tick, Timers};
 
 /// Explains why the printed line `late` cannot overtake the line `early`. The lines before `shown` have been printed.
-pub fn explain(trace: &Trace, shown: usize, early: usize, late: usize) -> Statement {
+/// `is_certain` is false if in other runs another line takes the place of `early`.
+pub fn explain(trace: &Trace, shown: usize, (early, is_certain): (usize, bool), late: usize) -> Statement {
     let (blocker, wanted) = (&trace.printed[early], &trace.printed[late]);
     let first = blocker.task;
     // The wanted line needs a chain of tasks. What holds it up is the first of them to run after the blocker.
@@ -24,6 +25,10 @@ pub fn explain(trace: &Trace, shown: usize, early: usize, late: usize) -> Statem
                 .number("at", wanted.source_line),
             second,
         )
+    } else if blocker.in_error_listener {
+        (Statement::new("error-listener-at-once"), wanted.task)
+    } else if is_running && trace.reports_rejections(first) {
+        (Statement::new("rejections-together"), wanted.task)
     } else if trace.tasks[first].queue == Sync {
         (Statement::new("sync-first"), wanted.task)
     } else if is_running {
@@ -37,7 +42,16 @@ pub fn explain(trace: &Trace, shown: usize, early: usize, late: usize) -> Statem
     statement
         .printed("line", &wanted.text)
         .printed("other", &blocker.text)
-        .name("lead", if second == wanted.task { "direct" } else { "indirect" })
+        .name(
+            "lead",
+            if !is_certain {
+                "example"
+            } else if second == wanted.task {
+                "direct"
+            } else {
+                "indirect"
+            },
+        )
         .with("first", first_named)
         .with("second", second_named)
 }
@@ -64,10 +78,9 @@ fn caused_by(trace: &Trace, first: usize, second: usize, wanted: usize) -> (Stat
 fn both_waiting(trace: &Trace, first: usize, second: usize, wanted: usize) -> (Statement, usize) {
     let queues = (trace.tasks[first].queue, trace.tasks[second].queue);
     let same_turn = trace.tasks[first].turn == trace.tasks[second].turn;
-    let is_rejection = |task| trace.callback_of(task).is_some_and(|callback| callback.api == "rejection");
     let statement = match queues {
-        (_, Tick) if is_rejection(second) && same_turn => Statement::new("rejections-last"),
-        _ if is_rejection(first) => Statement::new("rejections-at-once"),
+        (_, Tick) if trace.reports_rejections(second) && same_turn => Statement::new("rejections-last"),
+        _ if trace.reports_rejections(first) => Statement::new("rejections-at-once"),
         (_, Tick | Microtask) if !same_turn => Statement::new("after-throw"),
         (Tick, Microtask) => Statement::new("ticks-first"),
         (Microtask, Tick) if is_module_body(trace, first) => Statement::new("module-microtasks-first"),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{absence, misconceptions, precedence, statement::Statement, trace::Trace};
 use crate::engine::{
-    Answer, Bounds, Checker, Order, Program, Refusal, Rule, Verdict,
+    Answer, Bounds, Checker, Order, Orders, Program, Queue, Refusal, Rule, Verdict,
     output::{matches, normalize},
 };
 
@@ -59,7 +59,8 @@ fn reason(
     valid: usize,
 ) -> Result<Option<Statement>, Refusal> {
     let lines = answer.graded();
-    let mut orders = checker.first_orders(rule)?.orders;
+    let Orders { mut orders, cut_short } = checker.first_orders(rule)?;
+    let all_listed = cut_short.is_none();
     orders.extend(checker.run_beginning_with(rule, &lines[..valid])?.map(|witness| checker.trie().order(witness.end)));
     // Where orders are too many to list, the run that merely puts the wanted line one place later matters most.
     if let [wanted, next, ..] = &lines[valid..] {
@@ -91,8 +92,10 @@ fn reason(
             let always_earlier = |line: &String| {
                 continuations.iter().all(|(_, rest)| rest[..position(rest).unwrap_or(rest.len())].contains(line))
             };
-            let early = rest[..late].iter().position(always_earlier).unwrap_or_default();
-            precedence::explain(&trace, valid, valid + early, valid + late)
+            let early = rest[..late].iter().position(always_earlier);
+            let is_certain = early.is_some()
+                && (all_listed || trace.phase_of(trace.printed[valid + early.unwrap_or_default()].task) != Queue::Poll);
+            precedence::explain(&trace, valid, (valid + early.unwrap_or_default(), is_certain), valid + late)
         }
         (Some(wanted), None) => absence::explain(&trace, &orders, program, wanted),
         (None, _) if !rest.is_empty() => Statement::new("missing-lines")

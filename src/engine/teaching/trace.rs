@@ -14,6 +14,8 @@ use crate::engine::{
 
 /// What the simulated Node calls the callbacks that it schedules for itself.
 const INTERNAL: &str = "internal";
+const REJECTION: &str = "rejection";
+const UNCAUGHT: &str = "uncaught";
 
 pub struct Callback {
     pub api: String,
@@ -53,6 +55,8 @@ pub struct Printed {
     pub task: usize,
     pub event: usize,
     pub source_line: u32,
+    /// An 'uncaughtException' listener printed it.
+    pub in_error_listener: bool,
 }
 
 pub struct Event<'a> {
@@ -72,6 +76,8 @@ pub struct Trace<'a> {
     /// The events that `node/core/tasks.js` counts as landmarks.
     landmarks: Vec<usize>,
     unfinished_line: String,
+    /// The last task whose error reached an 'uncaughtException' listener.
+    caught_in: Option<usize>,
 }
 
 impl<'a> Trace<'a> {
@@ -106,6 +112,9 @@ impl<'a> Trace<'a> {
             Effect::Print { text, line, .. } => self.print(text, *line),
             Effect::Exit { .. } => self.print("\n", 0),
             Effect::Scheduled { id, api, line } => {
+                if api == UNCAUGHT {
+                    self.caught_in = Some(task);
+                }
                 let queue = match api.as_str() {
                     "queueMicrotask" => Some(Queue::Microtask),
                     "then" | "catch" | "finally" | "await" => None,
@@ -186,8 +195,16 @@ impl<'a> Trace<'a> {
         let (task, event) = (self.tasks.len() - 1, self.events.len() - 1);
         // `setTimeout(console.log, 0, 'x')` prints from no line of the program.
         let source_line = if line > 0 { line } else { self.callback_of(task).map_or(0, |callback| callback.line) };
+        let in_error_listener = self.caught_in == Some(task);
         for text in std::mem::replace(&mut self.unfinished_line, rest).lines().filter(|text| !is_blank(text)) {
-            self.printed.push(Printed { text: text.to_owned(), normalized: normalize(text), task, event, source_line });
+            self.printed.push(Printed {
+                text: text.to_owned(),
+                normalized: normalize(text),
+                task,
+                event,
+                source_line,
+                in_error_listener,
+            });
         }
     }
 
@@ -238,6 +255,10 @@ impl<'a> Trace<'a> {
         })
     }
 
+    pub fn reports_rejections(&self, task: usize) -> bool {
+        self.callback_of(task).is_some_and(|callback| callback.api == REJECTION)
+    }
+
     /// Whether a task only passes a result along a chain of promises.
     pub fn is_step(&self, task: usize) -> bool {
         matches!(self.describe(task), Fact::Callback { api, .. } if api == "step")
@@ -254,7 +275,7 @@ impl<'a> Trace<'a> {
 
 impl Callback {
     pub fn is_internal(&self) -> bool {
-        self.api == INTERNAL || self.api == "rejection"
+        [INTERNAL, REJECTION, UNCAUGHT].contains(&self.api.as_str())
     }
 
     pub fn describe(&self) -> Fact {

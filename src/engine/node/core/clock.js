@@ -32,17 +32,17 @@ hide(NativeDate.prototype, 'constructor', ClockedDate);
 hide(globalThis, 'Date', ClockedDate);
 
 // These depend on the locale and the time zone. They keep their shape, since programs slice them.
-/** @type {Record<string, (day: string, year: string, time: string) => string>} */
-const TEXT_FORMS = {
-  toString: (day, year, time) => `${PLACEHOLDER} ${PLACEHOLDER} ${day} ${year} ${time} ${PLACEHOLDER}`,
-  toUTCString: (day, year, time) => `${PLACEHOLDER}, ${day} ${PLACEHOLDER} ${year} ${time} GMT`,
-  toDateString: (day, year) => `${PLACEHOLDER} ${PLACEHOLDER} ${day} ${year}`,
-  toTimeString: (_day, _year, time) => `${time} ${PLACEHOLDER}`,
-  toLocaleString: (_day, _year, time) => `${PLACEHOLDER}, ${time}`,
-  toLocaleDateString: () => PLACEHOLDER,
-  toLocaleTimeString: (_day, _year, time) => time,
-};
-for (const [name, form] of Object.entries(TEXT_FORMS)) {
+/** @type {[name: string, form: (day: string, year: string, time: string) => string][]} */
+const TEXT_FORMS = [
+  ['toString', (day, year, time) => `${PLACEHOLDER} ${PLACEHOLDER} ${day} ${year} ${time} ${PLACEHOLDER}`],
+  ['toUTCString', (day, year, time) => `${PLACEHOLDER}, ${day} ${PLACEHOLDER} ${year} ${time} GMT`],
+  ['toDateString', (day, year) => `${PLACEHOLDER} ${PLACEHOLDER} ${day} ${year}`],
+  ['toTimeString', (_day, _year, time) => `${time} ${PLACEHOLDER}`],
+  ['toLocaleString', (_day, _year, time) => `${PLACEHOLDER}, ${time}`],
+  ['toLocaleDateString', () => PLACEHOLDER],
+  ['toLocaleTimeString', (_day, _year, time) => time],
+];
+for (const [name, form] of TEXT_FORMS) {
   hide(
     NativeDate.prototype,
     name,

@@ -2,7 +2,7 @@
 import { process } from './emitter.js';
 import { host } from './host.js';
 import { callerLine, errorLines, unworded } from './stack.js';
-import { Queue, beginTask, runMicrotask } from './tasks.js';
+import { Queue, beginTask, runMicrotask, schedule } from './tasks.js';
 import { queueImmediate } from './timers.js';
 
 const UNCAUGHT = 1;
@@ -60,6 +60,7 @@ export function uncaught(error, origin = 'uncaughtException') {
   // The depth at which the stack runs out differs from machine to machine.
   if (unworded.get(error)?.startsWith('Maximum call stack')) host.refuse('deep-recursion', '', line, 0);
   try {
+    if (process.listenerCount('uncaughtException')) schedule('uncaught', 0);
     process.emit('uncaughtExceptionMonitor', error, origin);
     // Node queues an empty immediate here, which forces one more check phase.
     if (process.emit('uncaughtException', error, origin)) return void queueImmediate('internal', () => {}, []);

@@ -51,6 +51,8 @@ export function lazy(object, key, build) {
       hide(object, key, value);
       return value;
     },
-    set: (value) => hide(object, key, value),
+    set(value) {
+      hide(object, key, value);
+    },
   });
 }

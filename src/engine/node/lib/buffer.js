@@ -49,7 +49,7 @@ const codec = (encoding) =>
 export const Buffer = class Buffer extends Uint8Array {
   /** @param {any} value @param {any} [encoding] */
   static from(value, encoding) {
-    if (typeof value === 'string') return new Buffer(codec(encoding).encode(value).buffer);
+    if (typeof value === 'string') return new Buffer(codec(encoding).encode(value));
     if (typeof value === 'object' && value) return new Buffer(value);
     throw argumentError(
       'first',

@@ -94,7 +94,9 @@ const OTHERS =
 for (const name of OTHERS.split(' ')) forbid(EventEmitter, name, 'unsupported', `events.${name}`);
 Object.defineProperty(EventEmitter, 'captureRejections', {
   get: () => false,
-  set: () => refuse('unsupported', 'captureRejections'),
+  set(_) {
+    refuse('unsupported', 'captureRejections');
+  },
 });
 
 export default EventEmitter;
