@@ -163,6 +163,7 @@ target-order = Нужный вывод
 counter-example = А Node может вывести так
 read-about-it = Об этом в уроке:
 misconception-intro = Такой ответ получается, если думать так:
+misconception-or = Или так:
 in-fact = Это не так.
 hint-button = { $stage ->
     [1] Подсказка
@@ -242,6 +243,8 @@ playground-race = Гонка: { $count } { $count ->
    *[many] порядков
 }
 orders-found = Список неполный. Найдено порядков: { $count }
+all-orders = Показать все порядки
+more-orders = Следующие порядки
 module-label = Тип модуля
 module-auto = Тип модуля: по коду
 ran-as-module = Судя по синтаксису, это ES-модуль; так он и выполнен.

@@ -163,6 +163,7 @@ target-order = Потрібний вивід
 counter-example = А Node може вивести так
 read-about-it = Про це в уроці:
 misconception-intro = Така відповідь виходить, якщо вважати так:
+misconception-or = Або так:
 in-fact = Це не так.
 hint-button = { $stage ->
     [1] Підказка
@@ -242,6 +243,8 @@ playground-race = Перегони: { $count } { $count ->
    *[many] порядків
 }
 orders-found = Список неповний. Знайдено порядків: { $count }
+all-orders = Показати всі порядки
+more-orders = Наступні порядки
 module-label = Тип модуля
 module-auto = Тип модуля: за кодом
 ran-as-module = Судячи із синтаксису, це ES-модуль; так його й виконано.

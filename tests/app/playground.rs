@@ -18,6 +18,18 @@ fn a_shared_link_shows_every_order_to_anyone_after_a_restart() {
 }
 
 #[test]
+fn a_large_set_is_summarised_and_can_be_paged_through() {
+    let server = Server::start();
+    let mut guest = server.browser("uk");
+    let summary = guest
+        .submit("/playground", &[("source", "for (const n of 'abcde') require('fs').stat('.', () => console.log(n))")]);
+    let path = summary.value_after("class=\"to-steps\" href=\"").split("/steps").next().unwrap();
+    let shown = |page: &str| page.matches("class=\"to-steps\"").count();
+    assert!(shown(&summary.text) == 6 && summary.text.contains("?from=0"));
+    assert_eq!([0, 90, 96].map(|start| shown(&guest.open(&format!("{path}?from={start}")).text)), [30, 6, 0]);
+}
+
+#[test]
 fn what_pasting_brings_is_mended_in_one_tap() {
     let server = Server::start();
     let mut guest = server.browser("uk");

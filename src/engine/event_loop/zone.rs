@@ -99,24 +99,22 @@ impl Zone {
         self.bounds.iter().zip(&other.bounds).all(|(own, other)| own >= other)
     }
 
+    fn tighter_than(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
+        let cells = self.bounds.iter().zip(&other.bounds).enumerate().filter(|(_, (own, other))| own < other);
+        cells.map(|(cell, _)| (cell / self.size, cell % self.size))
+    }
+
     /// Takes in `other` if the two together are exactly a zone.
     pub fn absorb(&mut self, other: &Self) -> bool {
         if self.includes(other) {
             return true;
         }
-        let size = self.size;
         let hull = |a: usize, b: usize| self.bound(a, b).max(other.bound(a, b));
-        let tighter = |one: &Self, other: &Self| {
-            let cells = (0..size * size).filter(|&cell| one.bounds[cell] < other.bounds[cell]);
-            cells.map(|cell| (cell / size, cell % size)).collect::<smallvec::SmallVec<[_; 32]>>()
-        };
         // The hull holds a point outside both only if it can break a bound of each at once.
-        let others = tighter(other, self);
-        for (a, b) in tighter(self, other) {
-            for &(c, d) in &others {
-                if self.bound(a, b) + other.bound(c, d) + 2 <= sum(hull(a, d), hull(c, b)) {
-                    return false;
-                }
+        for (a, b) in self.tighter_than(other) {
+            let breaks_both = |(c, d)| self.bound(a, b) + other.bound(c, d) + 2 <= sum(hull(a, d), hull(c, b));
+            if other.tighter_than(self).any(breaks_both) {
+                return false;
             }
         }
         for (own, other) in self.bounds.iter_mut().zip(&other.bounds) {

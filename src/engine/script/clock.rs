@@ -69,8 +69,8 @@ impl Clock {
             (Pace::Backwards, 1) => -f64::from(1 + self.mark * 3 % 7),
             (_, ..=SPIN_READS) => 0.0,
             (Pace::Late, _) => 2.0 * grain,
-            (Pace::Early, reads) if reads % 8 == 0 => grain,
-            (Pace::Backwards, reads) if reads % 6 == 0 => grain,
+            (Pace::Early, reads) if reads % 4 == 0 => grain,
+            (Pace::Backwards, reads) if reads % 3 == 0 => grain,
             _ => 0.0,
         };
         if self.reads == 1 {

@@ -19,6 +19,9 @@ const SNAPSHOT_BUDGET: usize = 16 * 1024 * 1024;
 /// A step slower than this is saved at once, so that it never runs again.
 const SLOW_STEP: Duration = Duration::from_millis(3);
 
+/// A snapshot in fresh memory costs more than replaying a short program this many times.
+const REPLAYS_BEFORE_SNAPSHOTS: u32 = 3;
+
 thread_local! {
     /// Starting a machine costs far more than rewinding one.
     static IDLE: RefCell<Vec<Machine>> = const { RefCell::new(Vec::new()) };
@@ -31,12 +34,13 @@ pub struct Runner {
     at: Option<NodeId>,
     /// Snapshots of nodes along one path, the shallowest first.
     saved: Vec<(NodeId, Snapshot)>,
+    replays: u32,
 }
 
 impl Runner {
     pub fn new(pace: Pace) -> Self {
         let machine = IDLE.with_borrow_mut(Vec::pop).unwrap_or_else(Machine::new);
-        Self { pace, machine: ManuallyDrop::new(machine), at: None, saved: Vec::new() }
+        Self { pace, machine: ManuallyDrop::new(machine), at: None, saved: Vec::new(), replays: 0 }
     }
 
     pub fn machine(&mut self) -> &mut Machine {
@@ -87,11 +91,15 @@ impl Runner {
                 self.machine.reset(self.pace);
             }
         }
+        self.replays += u32::from(!to_replay.is_empty());
+        let saves = self.replays > REPLAYS_BEFORE_SNAPSHOTS || !self.machine.spare.is_empty();
         while let Some(node) = to_replay.pop() {
             self.machine.run(program, trie[node].step, deadline)?;
             // The search backtracks upwards from here: snapshots 0, 8, 16, 32... steps away keep that cheap.
             let distance = to_replay.len();
-            if distance == 0 || (distance >= 8 && distance.is_power_of_two()) || trie[node].step == Step::Main {
+            if saves
+                && (distance == 0 || (distance >= 8 && distance.is_power_of_two()) || trie[node].step == Step::Main)
+            {
                 self.save(node);
             }
         }

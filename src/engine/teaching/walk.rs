@@ -48,6 +48,8 @@ pub struct Shown {
     pub frame: usize,
     /// The last frame before the loop chose the callback that leads to this line.
     pub decided_after: usize,
+    /// The last frame before its own callback starts, or before the line if that callback has printed already.
+    pub begun_after: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +103,8 @@ struct Walker<'a> {
     microtasks: BTreeMap<usize, Vec<usize>>,
     /// The last frame before the current turn of the loop, and whether that turn has printed.
     turn: (usize, bool),
+    /// The last frame before the running task, until that task prints.
+    before_task: Option<usize>,
 }
 
 impl<'a> Walker<'a> {
@@ -111,7 +115,7 @@ impl<'a> Walker<'a> {
                 microtasks.entry(event).or_default().push(index);
             }
         }
-        Self { trace, walk: Walk::default(), queued: BTreeMap::new(), microtasks, turn: (0, false) }
+        Self { trace, walk: Walk::default(), queued: BTreeMap::new(), microtasks, turn: (0, false), before_task: None }
     }
 
     fn say(&mut self, says: Statement, line: u32, event: &Event) {
@@ -190,7 +194,11 @@ impl<'a> Walker<'a> {
             let callback = trace.describe(task);
             self.enqueue(Key::Microtask(task), Queue::Microtask, callback.clone(), None);
             if !trace.is_step(task) {
-                self.say(Statement::new("step-promise-ready").with("first", callback), 0, event);
+                self.say(
+                    Statement::new("step-promise-ready").with("first", callback),
+                    self.walk.frames.last().map_or(0, |frame| frame.line),
+                    event,
+                );
             }
         }
     }
@@ -207,6 +215,7 @@ impl<'a> Walker<'a> {
             }
             self.wait_in_poll(event);
         }
+        self.before_task = self.walk.frames.len().checked_sub(1);
         self.dequeue(Key::Microtask(event.task));
         task.callback.into_iter().for_each(|id| self.dequeue(Key::Callback(id)));
         let callback = trace.describe(event.task);
@@ -236,7 +245,13 @@ impl<'a> Walker<'a> {
         {
             let (frame, queue) = (self.walk.frames.len(), self.trace.tasks[event.task].queue);
             let decided_after = if self.turn.1 { frame - 1 } else { self.turn.0 };
-            self.walk.output.push(Shown { text: printed.text.clone(), queue, frame, decided_after });
+            self.walk.output.push(Shown {
+                text: printed.text.clone(),
+                queue,
+                frame,
+                decided_after,
+                begun_after: self.before_task.take().unwrap_or(frame - 1),
+            });
             self.turn.1 = true;
             self.say(Statement::new("step-print").printed("line", &printed.text), line.max(printed.source_line), event);
         }

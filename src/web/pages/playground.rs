@@ -1,7 +1,7 @@
 use actix_web::{
     HttpRequest, HttpResponse,
     http::StatusCode,
-    web::{Bytes, Path},
+    web::{Bytes, Path, Query},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -103,11 +103,25 @@ pub async fn submit(visitor: Visit, request: HttpRequest, body: Bytes) -> Result
     }
 }
 
-pub async fn show(visitor: Visit, id: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
+#[derive(Deserialize)]
+pub struct Paging {
+    from: Option<usize>,
+}
+
+pub async fn show(
+    visitor: Visit,
+    id: Path<String>,
+    paging: Query<Paging>,
+    request: HttpRequest,
+) -> Result<HttpResponse> {
     let (program, shared) = playground::find(&visitor.site.database, &id).await?.ok_or(Error::NOT_FOUND)?;
     let result = analyze(&visitor, &request, &program).await.map(|analysis| {
         let voice = Voice { lang: visitor.lang, wording: &Wording::default() };
-        let orders = orders::all(&analysis, None, &format!("/playground/{id}/steps"), voice);
+        let steps = format!("/playground/{id}/steps");
+        let orders = match paging.from {
+            Some(start) => orders::from(&analysis, start, &steps, voice),
+            None => orders::all(&analysis, None, &steps, voice),
+        };
         let connection = request.connection_info();
         let link = shared.then(|| format!("{}://{}/playground/{id}", connection.scheme(), connection.host()));
         json!({ "orders": orders, "link": link, "is_module": program.module == ModuleKind::Module })

@@ -41,13 +41,15 @@ pub async fn of_attempt(visitor: Visit, id: Path<i64>, place: Query<Place>) -> R
     let (own, lines) = (reopened.own_order(), &reopened.attempt.response.lines);
     let wrong = reopened.attempt.feedback.first_wrong.filter(|_| place.order.is_none_or(|order| Some(order) == own));
     let wrong_line = wrong.map(|index| lines.iter().take(index).filter(|line| !line.trim().is_empty()).count());
-    let place = Place { order: place.order.or(own), line: place.line.or(wrong_line), ..*place };
+    let mut place = Place { order: place.order.or(own), ..*place };
 
     let walk = visitor.site.sandbox.run(job(&sample, analysis, place)?).await?.ok_or(Error::NOT_FOUND)?;
+    let mistake = wrong_line.map(|line| stepper::frame_of_mistake(&walk, line));
+    place.step = place.step.or(mistake.filter(|_| place.line.is_none()));
     let mut values = view(&visitor, &sample, analysis, &walk, place, &format!("/attempts/{id}"));
-    if let Some((index, line)) = wrong.zip(wrong_line) {
+    if let Some((index, frame)) = wrong.zip(mistake) {
         let expected = lines.get(index).map(|text| sample.wording.reword(text, visitor.lang));
-        values["stepper"]["mistake"] = json!({ "frame": stepper::frame_before(&walk, line), "expected": expected });
+        values["stepper"]["mistake"] = json!({ "frame": frame, "expected": expected });
     }
     visitor.page("steps.html", values)
 }

@@ -15,6 +15,7 @@ use crate::{
 
 /// A larger set is summarised.
 const ORDERS_SHOWN: usize = 6;
+const ORDERS_PER_PAGE: usize = 30;
 const LINES_SHOWN: usize = 200;
 
 fn outcome(analysis: &Analysis, index: usize, voice: Voice) -> Value {
@@ -57,14 +58,31 @@ fn moving_lines(analysis: &Analysis, voice: Voice) -> Vec<String> {
 pub fn all(analysis: &Analysis, own: Option<usize>, steps: &str, voice: Voice) -> Value {
     let count = analysis.outcomes.len();
     // Spread over the whole set, so that the ones shown differ from the start.
-    let spread = (0..count).step_by(count.div_ceil(ORDERS_SHOWN).max(1)).filter(|index| Some(*index) != own);
-    let shown: Vec<Value> =
-        own.into_iter().chain(spread).take(ORDERS_SHOWN).map(|index| outcome(analysis, index, voice)).collect();
+    let spread = (0..count).step_by((count / ORDERS_SHOWN).max(1)).filter(|index| Some(*index) != own);
+    let mut view = some(analysis, own.into_iter().chain(spread).take(ORDERS_SHOWN), steps, voice);
+    view["own"] = json!(own);
+    if count > ORDERS_SHOWN {
+        view["moving"] = json!(moving_lines(analysis, voice));
+        view["rest_from"] = json!(0);
+    }
+    view
+}
+
+/// A page of a large set.
+pub fn from(analysis: &Analysis, start: usize, steps: &str, voice: Voice) -> Value {
+    let (count, end) = (analysis.outcomes.len(), start.saturating_add(ORDERS_PER_PAGE));
+    let mut view = some(analysis, start..end.min(count), steps, voice);
+    view["rest_from"] = json!((end < count).then_some(end));
+    view
+}
+
+fn some(analysis: &Analysis, indexes: impl Iterator<Item = usize>, steps: &str, voice: Voice) -> Value {
     json!({
-        "count": count,
-        "moving": if count > shown.len() { moving_lines(analysis, voice) } else { Vec::new() },
-        "shown": shown,
-        "own": own,
+        "count": analysis.outcomes.len(),
+        "shown": indexes.map(|index| outcome(analysis, index, voice)).collect::<Value>(),
+        "own": null,
+        "moving": [],
+        "rest_from": null,
         "races": voice.html(&analysis.races),
         "cut_short": analysis.cut_short.map(|reason| Locale::from(voice.lang).cut_short(reason).to_html()),
         "steps": steps,

@@ -25,7 +25,12 @@ pub struct Place {
     pub step: Option<usize>,
 }
 
-pub fn frame_before(walk: &Walk, line: usize) -> usize {
+/// Where an answer that is wrong at this line parts from the run.
+pub fn frame_of_mistake(walk: &Walk, line: usize) -> usize {
+    walk.output.get(line).map_or(walk.frames.len().saturating_sub(1), |shown| shown.begun_after)
+}
+
+fn frame_before(walk: &Walk, line: usize) -> usize {
     walk.output.get(line).map_or(walk.frames.len().saturating_sub(1), |shown| shown.decided_after)
 }
 
