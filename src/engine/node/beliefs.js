@@ -152,7 +152,7 @@ const BELIEFS = {
 
   'timers-interrupt'() {
     const runTimers = watch('setTimeout');
-    let [reads, since] = [0, 0];
+    let [reads, since, previous] = [0, 0, 0];
     wrap(terminal, 'write', (write) => (/** @type {unknown[]} */ ...args) => {
       reads = 0;
       write(...args);
@@ -160,7 +160,9 @@ const BELIEFS = {
     wrap(clock, 'wall', (wall) => () => {
       const now = wall();
       since ||= now;
-      if (++reads > SPIN_READS) runTimers(now - since, () => {});
+      const isWaiting = ++reads > SPIN_READS && now > previous;
+      previous = now;
+      if (isWaiting) runTimers(now - since, () => {});
       return now;
     });
     wrap(world.__loopquiz, 'skips', (skips) => (/** @type {number[]} */ ...args) => {
