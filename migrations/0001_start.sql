@@ -29,6 +29,10 @@ CREATE TABLE lessons (
     archived INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
+-- The fingerprint of the bundled course that was last installed.
+CREATE TABLE bundle (fingerprint TEXT NOT NULL) STRICT;
+
+-- `position` counts within a lesson.
 CREATE TABLE exercises (
     id TEXT PRIMARY KEY,
     position INTEGER NOT NULL,

@@ -44,6 +44,10 @@ impl Database {
         Ok(Self { readers: pool(4).connect_lazy_with(options.read_only(true)), writer })
     }
 
+    pub fn exists_in(folder: &Path) -> bool {
+        folder.join(FILE_NAME).is_file()
+    }
+
     pub fn read(&self) -> &SqlitePool {
         &self.readers
     }

@@ -1,9 +1,9 @@
 //! The command line: parse, call, print.
 
 mod check;
+mod course;
 mod orders;
 mod program_file;
-mod validate;
 
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 
@@ -20,7 +20,8 @@ const EXAMPLES: &str = "Examples:
   loopquiz                               serve the course on http://127.0.0.1:8080
   loopquiz orders race.js                list every order that Node can print
   loopquiz check race.js answer.txt      grade an answer and explain it
-  loopquiz validate my-course            check a course folder";
+  loopquiz validate my-course            check a course folder
+  loopquiz import my-course              add it to the database in ./data";
 
 /// Teaches the Node.js event loop. With no command, it serves the course.
 #[derive(Parser)]
@@ -45,7 +46,12 @@ enum Command {
     #[command(after_help = "Exit status: 0 valid, 1 invalid, 2 the program is refused, 3 undecided.")]
     Check(check::Options),
     /// Check a course folder
-    Validate(validate::Options),
+    Validate(course::Validate),
+    /// Add a course folder's lessons and exercises to the database, or update them; all or nothing
+    #[command(after_help = "A server that is running shows them after its next start.")]
+    Import(course::Transfer),
+    /// Write the database's course to a new folder
+    Export(course::Transfer),
     #[command(hide = true)]
     Worker,
 }
@@ -55,9 +61,15 @@ struct Serve {
     /// The address to listen on; port 0 picks a free one
     #[arg(long, value_name = "ADDR", env = "LOOPQUIZ_LISTEN", default_value = "127.0.0.1:8080", value_parser = socket_address)]
     listen: SocketAddr,
-    /// The folder for the database, created if need be
-    #[arg(long, value_name = "DIR", env = "LOOPQUIZ_DATA", default_value = "data")]
-    data: PathBuf,
+    #[command(flatten)]
+    data: Data,
+}
+
+#[derive(Args)]
+struct Data {
+    /// The folder of the database
+    #[arg(long = "data", value_name = "DIR", env = "LOOPQUIZ_DATA", default_value = "data")]
+    folder: PathBuf,
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -99,10 +111,12 @@ fn emit(text: &str) {
 pub fn run() -> ExitCode {
     let Cli { command, serve } = Cli::parse();
     let (status, on_error) = match command.unwrap_or(Command::Serve(serve)) {
-        Command::Serve(Serve { listen, data }) => (crate::web::serve(listen, &data).map(|()| 0), 1),
+        Command::Serve(Serve { listen, data }) => (crate::web::serve(listen, &data.folder).map(|()| 0), 1),
         Command::Orders(options) => (orders::run(&options), REFUSED),
         Command::Check(options) => (check::run(&options), REFUSED),
-        Command::Validate(options) => (validate::run(&options), 1),
+        Command::Validate(options) => (course::validate(&options), 1),
+        Command::Import(options) => (course::import(&options), 1),
+        Command::Export(options) => (course::export(&options), 1),
         Command::Worker => (crate::sandbox::worker::serve().map(|()| 0), 1),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

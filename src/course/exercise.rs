@@ -21,7 +21,7 @@ pub struct Exercise {
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
 pub enum Kind {
     Order {
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
         decoys: Vec<String>,
     },
     Type {},

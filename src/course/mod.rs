@@ -5,13 +5,14 @@ pub mod files;
 mod lesson;
 pub mod store;
 pub mod topics;
+pub mod updating;
 mod wording;
 
 pub use exercise::{Exercise, Kind};
 pub use lesson::{Block, Lesson, LessonText, markdown_options};
 pub use wording::{Sample, Wording};
 
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Course {
     pub lessons: Vec<Lesson>,
     /// In the order in which they are taught.

@@ -64,6 +64,10 @@ impl<T> Localized<T> {
         [lang, lang.other()].into_iter().find_map(|lang| Some((lang, self.exactly(lang)?)))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.ru.is_none() && self.uk.is_none()
+    }
+
     /// The language that is absent while the other is present.
     pub fn lacking(&self) -> Option<Lang> {
         Lang::ALL.into_iter().find(|lang| self.exactly(*lang).is_none() && self.exactly(lang.other()).is_some())

@@ -27,7 +27,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use tracing_subscriber::EnvFilter;
 
 use crate::{
-    course::{files, store, store::Catalog},
+    course::{store::Catalog, updating},
     database::Database,
     grading::Grader,
     sandbox::Sandbox,
@@ -51,12 +51,7 @@ struct Site {
 
 impl Site {
     async fn open(data: &Path) -> anyhow::Result<Self> {
-        let database = Database::open(data).await?;
-        let bundled = files::read(&files::bundled());
-        if let Some(problem) = bundled.problems.first() {
-            anyhow::bail!("the bundled course is broken: {problem}");
-        }
-        store::install(&database, &bundled.course).await.context("cannot install the bundled course")?;
+        let database = updating::open(data).await?;
         let sandbox = Arc::new(Sandbox::new()?);
         Ok(Self {
             catalog: Catalog::load(&database).await?,

@@ -1,14 +1,12 @@
+use std::path::Path;
+
 use loopquiz::{
-    course::{
-        Kind, LessonText,
-        store::{Catalog, install},
-        topics::TOPICS,
-    },
+    course::{Kind, LessonText, files, store::Catalog, topics::TOPICS, updating::install},
     database::Database,
     i18n::Lang,
 };
 
-use crate::{bundled, orders, run_in, run_with};
+use crate::{bundled, orders, run_in, run_with, server::Server};
 
 const TITLE: &str = "title = { ru = 'а', uk = 'а' }\n";
 
@@ -127,4 +125,64 @@ async fn an_upgrade_revises_what_changed_and_leaves_edits_alone() {
     );
     let old = before.exercise(&changed).unwrap();
     assert_eq!(after.revision(&database, &changed, old.id).await.unwrap().exercise, old.exercise);
+}
+
+/// A new lesson with two exercises, in one language.
+const EXTRA: [(&str, &str); 7] = [
+    ("course.toml", "format = 1"),
+    ("1-mine/uk.md", "# Мій урок\r\n\r\nВступ."),
+    ("1-mine/2-second.mjs", "console.log('b')"),
+    ("1-mine/2-second.toml", "title.uk = 'Друга'\nkind = 'type'"),
+    ("1-mine/1-first.js", "console.log(require('fs').readFileSync('a.txt', 'utf8'))"),
+    ("1-mine/1-first.toml", "title.uk = 'Перша'\nfiles = { 'a.txt' = 'a' }\ndecoys = ['z']"),
+    ("notes.txt", "not part of the course"),
+];
+
+fn put(folder: &Path, files: &[(&str, &str)]) {
+    files::to_folder(&files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect(), folder)
+        .unwrap();
+}
+
+#[test]
+fn an_exported_course_imports_as_the_same_course_and_a_second_import_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &[&str]| Some(run_in(folder.path(), args)).filter(|(status, _)| *status == 0).expect(args[0]).1;
+    put(&folder.path().join("extra"), &EXTRA);
+    assert!(run(&["import", "extra"]).contains("added: 3, changed: 0, unchanged: 0"));
+    assert!(run(&["import", "extra"]).contains("added: 0, changed: 0, unchanged: 3"));
+    run(&["export", "first"]);
+    assert!(run(&["import", "first", "--data", "empty"]).contains("added: 3, changed: 0"));
+    run(&["export", "second", "--data", "empty"]);
+
+    let [first, second] = ["first", "second"].map(|name| files::from_folder(&folder.path().join(name)).unwrap());
+    assert_eq!(first, second);
+    let (mut expected, extra) =
+        (bundled(), files::read(&files::from_folder(&folder.path().join("extra")).unwrap()).course);
+    expected.lessons.extend(extra.lessons);
+    expected.exercises.extend(extra.exercises);
+    assert!(files::read(&first).course == expected);
+    assert!(run_in(folder.path(), &["export", "first"]).1.contains("not empty"));
+    assert!(run_in(folder.path(), &["export", "third", "--data", "typo"]).1.contains("no database in typo"));
+}
+
+#[test]
+fn an_import_is_all_or_nothing_and_its_one_language_is_labelled() {
+    let (mut server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let data = server.data.path().to_str().unwrap().to_owned();
+    let mut import = |name: &str, files: &[(&str, &str)]| {
+        put(&folder.path().join(name), files);
+        let outcome = run_in(folder.path(), &["import", name, "--data", &data]);
+        server.crash_and_restart();
+        (outcome, server.browser("ru").open("/lessons/mine"))
+    };
+    let ((status, text), page) = import(
+        "broken",
+        &[&EXTRA[..], &[("1-mine/3-third.js", "\nalert(1)"), ("1-mine/3-third.toml", TITLE)]].concat(),
+    );
+    assert!(status == 1 && text.contains("3-third.js:2: error") && page.status == 404, "{text}");
+    let ((status, _), page) = import("whole", &EXTRA);
+    assert!(
+        status == 0 && page.text.contains("<h1 lang=\"uk\">Мій урок") && page.text.contains("только на украинском")
+    );
+    assert!(page.text.find("/exercises/first") < page.text.find("/exercises/second"));
 }

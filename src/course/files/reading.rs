@@ -1,26 +1,17 @@
-//! Reads a course folder. `docs/course-format.md` describes it.
+//! Turns a course's files into a course, and finds what is wrong with them.
 
-use std::{collections::BTreeMap, fmt, io, path::Path};
+use std::{collections::BTreeMap, fmt};
 
-use rust_embed::Embed;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 
-use super::{Block, Course, Exercise, Lesson, LessonText, Sample, Wording};
+use super::{ExampleFile, ExerciseFile, FORMAT, Files, MANIFEST, Manifest};
 use crate::{
+    course::{Block, Course, Exercise, Lesson, LessonText, Sample, Wording},
     engine::Program,
     i18n::{Lang, Localized},
 };
 
-const FORMAT: u32 = 1;
-const MANIFEST: &str = "course.toml";
 const DIAGRAMS: [&str; 2] = ["phases", "drain"];
-
-#[derive(Embed)]
-#[folder = "exercises"]
-struct Bundled;
-
-/// Contents by path from the course's folder, with `/` between folders.
-pub type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -54,58 +45,7 @@ pub struct Reading {
     pub program_files: BTreeMap<String, String>,
 }
 
-pub fn bundled() -> Files {
-    Bundled::iter().filter_map(|path| Some((path.to_string(), Bundled::get(&path)?.data.into_owned()))).collect()
-}
-
-/// Hidden files, such as those that git and editors leave, are not part of a course.
-pub fn from_folder(folder: &Path) -> io::Result<Files> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-    let mut files = Files::new();
-    for entry in walkdir::WalkDir::new(folder).max_depth(3).into_iter().filter_entry(is_visible) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            let parts = entry.path().iter().skip(entry.path().iter().count() - entry.depth());
-            files.insert(
-                parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
-                std::fs::read(entry.path())?,
-            );
-        }
-    }
-    Ok(files)
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct ExampleFile {
-    wording: Wording,
-    files: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-struct ExerciseFile {
-    title: Localized<String>,
-    #[serde(default)]
-    prompt: Localized<String>,
-    #[serde(default)]
-    explanation: Localized<String>,
-    #[serde(default)]
-    wording: Wording,
-    #[serde(default)]
-    files: BTreeMap<String, String>,
-    #[serde(flatten)]
-    question: toml::Table,
-}
-
 pub fn read(files: &Files) -> Reading {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Manifest {
-        format: u32,
-        #[serde(default)]
-        strict: bool,
-    }
     let mut reader = Reader { files, reading: Reading::default() };
     match reader.toml::<Manifest>(MANIFEST) {
         Some(Manifest { format: FORMAT, strict }) => {
@@ -224,7 +164,7 @@ impl<'a> Reader<'a> {
         let text = Localized::from_fn(|lang| {
             self.files.contains_key(&text_file(lang)).then(|| self.text(&text_file(lang)))?
         });
-        if text.nearest(Lang::Ru).is_none() {
+        if text.is_empty() {
             return self.error(folder, "a lesson needs ru.md or uk.md".to_owned());
         }
         self.check_languages(folder, "the lesson", &text);
@@ -289,7 +229,7 @@ impl<'a> Reader<'a> {
             .try_into()
             .map_err(|error: toml::de::Error| self.error(&description, error.message().to_owned()))
             .ok()?;
-        if title.nearest(Lang::Ru).is_none() {
+        if title.is_empty() {
             self.error(&description, "`title` needs `ru` or `uk`".to_owned());
         }
         for (what, text) in [("`title`", &title), ("`prompt`", &prompt), ("`explanation`", &explanation)] {
