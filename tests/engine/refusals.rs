@@ -20,6 +20,8 @@ fn what_is_not_modelled_is_refused_by_name_and_line() {
         ("require('fs').watch('.')", Cause::Unsupported, "fs.watch"),
         ("import { watch } from 'node:fs'", Cause::Unsupported, "fs.watch"),
         ("import('fs')", Cause::DynamicImport, "import()"),
+        ("Array.prototype.map = () => []", Cause::Unsupported, "Array.prototype.map = …"),
+        ("[3, 2, 1, 4].sort((a, b) => (log(a, b), a - b))", Cause::Unsupported, "sort(comparator)"),
         ("Array.fromAsync([])", Cause::Unsupported, "Array.fromAsync"),
         ("(async function* () { yield* [1] })().return()", Cause::Unsupported, "yield* with return()"),
         ("log({ timer: setTimeout(log) })", Cause::Unprintable, "Timeout"),

@@ -192,3 +192,46 @@ fn timers_set_back_to_back_behave_as_if_set_one_by_one() {
     assert!(races > 30);
     assert_eq!(list(&program("for (let n = 0; n < 1000; n++) setTimeout(log, n * 50, n)")).unwrap().cut_short, None);
 }
+
+#[test]
+fn work_counts_wherever_it_stands() {
+    let between_timers = |work| format!("log('x'); setTimeout(log, 20, 'a'); {work}; setTimeout(log, 0, 'b')");
+    assert_orders(
+        &between_timers("spin(2); const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(28)"),
+        &["x a b", "x b a"],
+    );
+    assert_orders(
+        &between_timers("for (let i = 0; i < 300; i++) require('fs').writeFileSync('a', 'b')"),
+        &["x a b", "x b a"],
+    );
+    assert_orders(
+        &between_timers("for (let i = 0; i < 2000; i++) if (i === 0) for (let j = 0; j < 1e5; j++);"),
+        &["x b a"],
+    );
+    assert_orders("const a = Date.now(), b = Date.now(), c = Date.now(); log(Date.now() - c)", &["‹…›"]);
+}
+
+#[test]
+fn a_queued_hash_starts_no_earlier_than_it_was_submitted() {
+    let crowded = "const hash = (rounds, done) => require('crypto').pbkdf2('a', 'b', rounds, 8, 'sha1', done);
+                   for (const _ of '1234') hash(1000, () => {}); spin(500);";
+    assert_orders(&format!("{crowded} hash(2000, () => log('hash')); setImmediate(log, 'i')"), &["hash i", "i hash"]);
+    assert_orders(&format!("{crowded} hash(1e6, () => log('hash')); setTimeout(log, 1, 't')"), &["t hash"]);
+}
+
+#[test]
+fn a_loop_is_not_skipped_if_the_program_could_tell() {
+    assert_orders(
+        "for (var i = 0; i < 2; i++) setTimeout(() => log(i + 0)); for (var i = 0; i < 2e5; i++);",
+        &["200000 200000"],
+    );
+    assert_orders(
+        "function busy() { for (i = 0; i < 2e5; i++); } for (i = 0; i < 3; i++) { log('turn'); busy() }",
+        &["turn"],
+    );
+    assert_orders("let n = 0; for (let i = 0; i < 2e5; i++) { { let n = 1 } n++ } log(n + 0)", &["200000"]);
+    assert_orders(
+        "let n = 0n; try { for (let i = 0; i < 1e9; i++) n += i } catch (error) { log(error.name) }",
+        &["TypeError"],
+    );
+}

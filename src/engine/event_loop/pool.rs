@@ -81,9 +81,9 @@ impl Pool {
         let mut job =
             Job { id, trips, polls_needed: trips, trips_left: trips, work, queued, earliest: None, latest: None };
         // A file operation's start matters only against a job that may have had to finish by then.
-        if !queued && (job.computes() || self.jobs.iter().any(|other| other.latest.is_some())) {
+        if job.computes() || self.jobs.iter().any(|other| other.latest.is_some()) {
             job.earliest = Some(time.fix(Moment::NOW) + work.least);
-            job.latest = job.computes().then(|| time.fix(Moment::FILE_LIMIT) + work.most);
+            job.latest = (job.computes() && !queued).then(|| time.fix(Moment::FILE_LIMIT) + work.most);
         }
         self.jobs.push(job);
     }
@@ -103,20 +103,18 @@ impl Pool {
         !job.queued && job.polls_needed == 0 && ahead <= usize::from(self.threads - 1) * usize::from(job.trips)
     }
 
-    /// Gives the thread of a finished computing job to the jobs that wait for it.
-    fn hand_over(&mut self, finished: &Job, taken: Moment, time: &mut Time) {
-        let slack = time.bounds().stall + time.bounds().slow_step;
+    /// Gives the thread of a finished computing job to the jobs that wait for it. Such a job started
+    /// once the thread was free and the job had been submitted, and no later than now.
+    fn hand_over(&mut self, finished: &Job, time: &mut Time) {
         for index in 0..self.jobs.len() {
             if self.jobs[index].queued && !self.is_full(index) {
                 let job = &mut self.jobs[index];
                 job.queued = false;
-                job.earliest = finished.earliest.map(|freed| freed + job.work.least);
-                job.latest = job.computes().then(|| {
-                    let freed = time.some_time_until(taken);
-                    let possible = finished.latest.is_none_or(|latest| time.assume(freed, latest));
-                    debug_assert!(possible);
-                    freed + job.work.most + slack
-                });
+                job.earliest = match (job.earliest, finished.earliest.map(|freed| freed + job.work.least)) {
+                    (Some(own), Some(freed)) => Some(time.some_time_after(own, freed)),
+                    (own, freed) => own.or(freed),
+                };
+                job.latest = job.computes().then(|| time.fix(Moment::FILE_LIMIT) + job.work.most);
             }
         }
     }
@@ -183,7 +181,7 @@ impl State {
             return None;
         }
         if job.computes() {
-            pool.hand_over(&job, taken, &mut self.time);
+            pool.hand_over(&job, &mut self.time);
         }
         pool.batch = Some(Batch { taken, empty_wait: false });
         Some((self, job.id))

@@ -108,6 +108,15 @@ impl Time {
         moment
     }
 
+    /// Some moment that is not before either of these.
+    pub fn some_time_after(&mut self, one: Moment, other: Moment) -> Moment {
+        let moment = self.fix(one);
+        self.zone.allow_later(moment.variable as usize);
+        let possible = self.assume(other, moment);
+        debug_assert!(possible);
+        moment
+    }
+
     /// Spends any part of the stall allowance.
     pub fn stall(&mut self) {
         self.zone.allow_later(NOW);

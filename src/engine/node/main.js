@@ -2,7 +2,7 @@
 import { process } from './core/emitter.js';
 import { exitNaturally, uncaught } from './core/endings.js';
 import { finishModule, runCommonJs } from './core/entry.js';
-import { allowTypeofChecks } from './core/globals.js';
+import { allowTypeofChecks, refuseReplacedMethods } from './core/globals.js';
 import { host, setup } from './core/host.js';
 import './core/process.js';
 import { queues } from './core/queues.js';
@@ -39,6 +39,8 @@ function step(queue, run) {
 export function start(given) {
   Object.assign(setup, given);
   allowTypeofChecks();
+  refuseReplacedMethods();
+  if (/sort/i.test(setup.source)) host.load('lib/sort');
   if (setup.source.includes('yield')) host.load('lib/async-generators');
   if (setup.belief) host.load('beliefs').adopt(setup.belief);
   beginTask(Queue.SYNC);

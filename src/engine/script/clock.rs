@@ -7,6 +7,8 @@ use crate::engine::rule::Bounds;
 
 /// This many reads with no effect between them are a busy-wait.
 const SPIN_READS: u32 = 200;
+/// Up to this many are a program's separate looks at the clock, with time between them.
+const SEPARATE_READS: u32 = 12;
 const FINE_GRAIN_MS: f64 = 0.125;
 
 /// A program that reads the clock is run under each of these; `clocks.rs` compares the runs.
@@ -52,7 +54,11 @@ impl Clock {
         self.reads == 0 || self.reads == SPIN_READS
     }
 
-    pub fn is_spinning(&self) -> bool {
+    pub fn is_repeating(&self) -> bool {
+        self.reads > SEPARATE_READS
+    }
+
+    fn is_spinning(&self) -> bool {
         self.reads > SPIN_READS
     }
 
@@ -65,7 +71,7 @@ impl Clock {
         let grain = if whole_ms { 1.0 } else { FINE_GRAIN_MS };
         // A waiting clock holds each value for a few reads, so that a second wait starts where the first ended.
         self.now += match (self.pace, self.reads) {
-            (Pace::Late, 1 | 2) => 1.5,
+            (Pace::Late, ..=SEPARATE_READS) => 1.5,
             (Pace::Backwards, 1) => -f64::from(1 + self.mark * 3 % 7),
             (_, ..=SPIN_READS) => 0.0,
             (Pace::Late, _) => 2.0 * grain,

@@ -157,6 +157,9 @@ impl Recorder {
             text = text.split_inclusive('\n').filter(|row| !row.contains(FRAME)).collect();
         }
         let text = hide_folders(text);
+        if MACHINE_FOLDERS.iter().any(|folder| text.contains(&folder[1..])) {
+            return self.refuse(Refusal::new(Cause::OutsideFile, "__dirname", line));
+        }
         self.run.output_lines += text.matches('\n').count();
         self.run.output_bytes += text.len();
         // The program runs on without its output: if it never ends, that is the better message.
@@ -179,11 +182,8 @@ impl Recorder {
     }
 
     pub fn work(&mut self, least_ms: f64, most_ms: f64) {
-        // What a busy-wait does between its reads is part of the wait.
-        if !self.run.clock.is_spinning() {
-            self.run.least_ms += least_ms;
-            self.run.most_ms += most_ms;
-        }
+        self.run.least_ms += least_ms;
+        self.run.most_ms += most_ms;
     }
 
     /// Work whose size the program states, which no wait can hide.
@@ -202,8 +202,11 @@ impl Recorder {
     }
 
     pub fn read_clock(&mut self, whole_ms: bool, line: u32) -> f64 {
-        if self.run.most_ms >= HEAVY_MS && !self.run.clock.is_spinning() {
+        if self.run.most_ms >= HEAVY_MS {
             self.settle();
+        } else if self.run.clock.is_repeating() {
+            // What a busy-wait does between two reads is part of the wait.
+            (self.run.least_ms, self.run.most_ms) = (0.0, 0.0);
         }
         let fresh = self.run.clock.is_fresh();
         let now = self.run.clock.read(whole_ms, line, &mut self.effects);

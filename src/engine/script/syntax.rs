@@ -69,7 +69,10 @@ pub fn needs_module(source: &str) -> bool {
     }
     let Some(tree) = parse(source) else { return false };
     let awaits = descendants(tree.root_node(), |node| !is_function(node)).any(|node| {
-        node.kind() == "await_expression" || (node.kind() == "for_in_statement" && has_token(node, "await"))
+        // In CommonJS `await (x)` is a call of a function, and Node runs it as one.
+        (node.kind() == "await_expression"
+            && !source[node.start_byte() + "await".len()..].trim_start().starts_with(['(', '[']))
+            || (node.kind() == "for_in_statement" && has_token(node, "await"))
     });
     awaits
         || descendants(tree.root_node(), |_| true).any(|node| {
@@ -153,7 +156,7 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
             }
         }
         if !tree.root_node().has_error() {
-            edits.extend(counting_loops::skips(tree.root_node(), &code));
+            edits.extend(counting_loops::skips(tree.root_node(), &code, program.module == ModuleKind::Module));
         }
     }
     edits.sort_by_key(|edit| edit.range.start);
@@ -180,7 +183,11 @@ fn hoisted_import(statement: Node, source: &str) -> String {
         let name = node.child_by_field_name("name");
         match (node.kind(), name) {
             ("identifier", _) => {
-                members.push("default");
+                members.push(if node.parent().is_some_and(|parent| parent.kind() == "namespace_import") {
+                    "*"
+                } else {
+                    "default"
+                });
                 locals.push(text(node));
             }
             ("import_specifier", Some(name)) => {

@@ -4,6 +4,8 @@ import { callerLine } from './stack.js';
 import { passLandmark } from './tasks.js';
 
 export const terminal = {
+  /** `process.stdout` and `process.stderr`, once the program has asked for them. @type {any[]} */
+  streams: [],
   /** @param {string} text @param {boolean} toStderr */
   write(text, toStderr) {
     passLandmark();
@@ -23,7 +25,11 @@ let indent = '';
 /** @param {boolean} toStderr @param {unknown[]} args */
 function print(toStderr, args) {
   const text = format(args);
-  terminal.write(`${indent}${indent ? text.replaceAll('\n', `\n${indent}`) : text}\n`, toStderr);
+  const lines = `${indent}${indent ? text.replaceAll('\n', `\n${indent}`) : text}\n`;
+  // The program may have replaced the stream's `write`.
+  const stream = terminal.streams[Number(toStderr)];
+  if (stream) stream.write(lines);
+  else terminal.write(lines, toStderr);
 }
 
 /** @type {Map<string, number>} */
@@ -33,31 +39,28 @@ const stopwatches = new Set();
 
 /** @param {unknown[]} labels */
 function group(...labels) {
-  if (labels.length) print(false, labels);
+  if (labels.length) methods.log(...labels);
   indent += '  ';
 }
 
-/** @type {Record<string, (...args: any[]) => void>} */
+/** As in Node, the rest print through `log`, `warn` and `error`. @type {Record<string, (...args: any[]) => void>} */
 const methods = {
   log: (...args) => print(false, args),
   info: (...args) => print(false, args),
   debug: (...args) => print(false, args),
   error: (...args) => print(true, args),
   warn: (...args) => print(true, args),
-  trace: (...args) => print(true, [`Trace${args.length ? `: ${format(args)}` : ''}\n    at ${FRAME}`]),
+  trace: (...args) => methods.error(`Trace${args.length ? `: ${format(args)}` : ''}\n    at ${FRAME}`),
   dir: (value, options) => print(false, [host.load('lib/inspect').inspect(value, options)]),
-  table: (data, columns) => print(false, [host.load('lib/table').table(data, columns) ?? data]),
+  table: (data, columns) => methods.log(host.load('lib/table').table(data, columns) ?? data),
   assert(holds, ...args) {
     if (holds) return;
-    print(
-      true,
-      typeof args[0] === 'string' ? [`Assertion failed: ${args[0]}`, ...args.slice(1)] : ['Assertion failed', ...args],
-    );
+    methods.warn(typeof args[0] === 'string' ? `Assertion failed: ${args.shift()}` : 'Assertion failed', ...args);
   },
   count(label = 'default') {
     const count = (counts.get(`${label}`) ?? 0) + 1;
     counts.set(`${label}`, count);
-    print(false, [`${label}: ${count}`]);
+    methods.log(`${label}: ${count}`);
   },
   countReset: (label = 'default') => void counts.delete(`${label}`),
   group,
@@ -65,10 +68,10 @@ const methods = {
   groupEnd: () => void (indent = indent.slice(2)),
   time: (label = 'default') => void stopwatches.add(`${label}`),
   timeLog(label = 'default', ...args) {
-    if (stopwatches.has(`${label}`)) print(false, [`${label}: ${PLACEHOLDER}`, ...args]);
+    if (stopwatches.has(`${label}`)) methods.log('%s: %s', label, PLACEHOLDER, ...args);
   },
   timeEnd(label = 'default') {
-    if (stopwatches.delete(`${label}`)) print(false, [`${label}: ${PLACEHOLDER}`]);
+    if (stopwatches.delete(`${label}`)) methods.log('%s: %s', label, PLACEHOLDER);
   },
 };
 

@@ -25,8 +25,10 @@ hide(globalThis, '__loopquiz', {
   import(name, line, members) {
     importing.line = line;
     const exports = requireBuiltin(name);
-    const values = members.map((member) =>
-      member === 'default' ? exports : (exports[member] ?? refuse('unsupported', `${name}.${member}`)),
+    /** @type {Record<string, unknown>} */
+    const wholes = { __proto__: null, default: exports, '*': Object.create(exports, { default: { value: exports } }) };
+    const values = members.map(
+      (member) => wholes[member] ?? exports[member] ?? refuse('unsupported', `${name}.${member}`),
     );
     importing.line = 0;
     return values;
@@ -45,8 +47,10 @@ hide(globalThis, '__loopquiz', {
    * @param {number} turns
    * @param {number} weight How heavy one turn may be.
    * @param {boolean} printsResult
+   * @param {string} types Those of the variables that the loop shares with the program.
    */
-  skips(turns, weight, printsResult) {
+  skips(turns, weight, printsResult, types) {
+    if (/string|bigint|object|function|symbol/.test(types)) return false;
     const skipped =
       turns >= (printsResult ? SKIPPED_TURNS.leastWithResult : SKIPPED_TURNS.least) && turns <= SKIPPED_TURNS.most;
     if (skipped) host.work(turns * MS_PER_TURN.least, turns * weight * MS_PER_TURN.most);

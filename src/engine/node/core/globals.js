@@ -58,6 +58,7 @@ forbid(Number.prototype, 'toLocaleString', 'unsupported', 'toLocaleString');
 forbid(BigInt.prototype, 'toLocaleString', 'unsupported', 'toLocaleString');
 forbid(String.prototype, 'localeCompare', 'unsupported', 'localeCompare');
 
+for (const name of ['$1', '$2', '$3', 'lastMatch']) forbid(RegExp, name, 'unsupported', `RegExp.${name}`);
 // Node 22 lacks these.
 forbid(Promise, 'try', 'unsupported', 'Promise.try');
 forbid(RegExp, 'escape', 'unsupported', 'RegExp.escape');
@@ -69,5 +70,15 @@ export function allowTypeofChecks() {
   if (!setup.source.includes('typeof')) return;
   for (const name of `${REFUSED.dialog} ${REFUSED.browser}`.split(' ')) {
     if (!name.endsWith('Storage') && setup.source.includes(`typeof ${name}`)) delete world[name];
+  }
+}
+
+/** Node keeps its own copies of the built-in methods, and the simulated Node would call the program's. */
+export function refuseReplacedMethods() {
+  if (!setup.source.includes('.prototype.')) return;
+  const assignments = /\b(Array|Function|String|Object|Map|Set)\.prototype\.(\w+)\s*=[^=]/g;
+  for (const { 1: owner, 2: method, index } of setup.source.matchAll(assignments)) {
+    const line = setup.source.slice(0, index).split('\n').length;
+    if (method in world[owner].prototype) host.refuse('unsupported', `${owner}.prototype.${method} = …`, line, 0);
   }
 }

@@ -10,7 +10,7 @@ import { callerLine } from './stack.js';
 
 /** @param {string} name @param {boolean} toStderr */
 function outputStream(name, toStderr) {
-  return partial(name, {
+  return (terminal.streams[Number(toStderr)] = partial(name, {
     /** @param {unknown} chunk @param {unknown[]} rest */
     write(chunk, ...rest) {
       if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) {
@@ -24,7 +24,7 @@ function outputStream(name, toStderr) {
       if (typeof callback === 'function') queueTick(`${name}.write`, callback, [null]);
       return true;
     },
-  });
+  }));
 }
 
 Object.assign(process, {

@@ -31,7 +31,7 @@ export function callerLine() {
 
 /** @type {[RegExp, string][]} */
 const V8_WORDING = [
-  [/^cannot read property '(.*)' of (undefined|null)$/, "Cannot read properties of $2 (reading '$1')"],
+  [/^cannot read property '(?!Symbol\.)(.*)' of (undefined|null)$/, "Cannot read properties of $2 (reading '$1')"],
   [/^cannot set property '(.*)' of (undefined|null)$/, "Cannot set properties of $2 (setting '$1')"],
   [/^\S+ is not defined$/, '$&'],
   [/^(?!this )(\S+) is not initialized$/, "Cannot access '$1' before initialization"],

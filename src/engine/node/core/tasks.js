@@ -41,6 +41,8 @@ function reachFence() {
   if (++fencesReached === fences.length) fences.length = fencesReached = 0;
 }
 
+export const landmarksPassed = () => landmark;
+
 export function passLandmark() {
   putFence();
   landmark++;

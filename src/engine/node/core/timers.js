@@ -31,6 +31,7 @@ export class Timeout {
     this._idleTimeout = wanted >= 1 && wanted <= LONGEST_DELAY ? wanted : 1;
     this.#duration = Math.trunc(this._idleTimeout);
     this.#repeats = repeats;
+    this._repeat = repeats ? this._idleTimeout : null;
     this.#referenced = referenced;
     this.#id = schedule(api);
     callbacks.set(this.#id, () => this.#fire(callback, args));

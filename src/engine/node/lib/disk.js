@@ -49,6 +49,9 @@ export function pathText(path) {
 
 /** @param {unknown} path @returns {string} */
 export function locate(path) {
+  // Neither names the file or the folder that is left once the path is resolved.
+  if (path === '' || (String(path).endsWith('/') && entries.get(resolve(pathText(path)))?.data))
+    refuse('unsupported', `the path '${path}'`);
   const absolute = resolve(pathText(path));
   if (SYSTEM_PATH.test(absolute)) refuse('outside-file', pathText(path));
   return absolute;

@@ -8,6 +8,8 @@ import { pool } from './pool.js';
 /** @typedef {{paths: string[], writes: boolean, line: number}} Access */
 /** @typedef {import('./file-operations.js').Operation} Operation */
 
+const MOST_MS_PER_CALL = 0.2;
+
 /** @type {Set<Access>} */
 const underWay = new Set();
 
@@ -35,6 +37,7 @@ function claim({ paths: count = 1, writes: isWrite }, args) {
 /** @param {Operation} operation @param {unknown[]} args @returns {any} */
 export function runNow(operation, args) {
   claim(operation, args);
+  host.work(0, MOST_MS_PER_CALL);
   return operation.run({}, ...args);
 }
 

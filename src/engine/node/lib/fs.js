@@ -80,6 +80,7 @@ for (const name of Object.keys(operations)) {
   fs[`${name}Sync`] = (/** @type {unknown[]} */ ...args) => runNow(operations[name], args);
   if (!['open', 'close', 'read', 'write', 'fstat', 'exists'].includes(name)) promises[name] = promiseForm(name);
 }
+fs.existsSync = (/** @type {unknown} */ path) => Boolean(path) && runNow(operations.exists, [path]);
 fs.exists[PROMISIFIED] = promiseForm('exists');
 for (const name of ['read', 'write']) fs[name][PROMISIFIED] = () => refuse('unsupported', `promisify(fs.${name})`);
 fs.promises = partial('fs.promises', promises);

@@ -18,6 +18,10 @@ impl<'a> Code<'a> {
         let mut total = own.clone();
         let mut outer = vec![(node, own)];
         for inner in all(node.child_by_field_name("body")?).filter(|part| is_loop(*part)) {
+            // A loop under a condition is skipped by itself, each time that it is reached.
+            if ancestors(inner).take_while(|part| *part != node).any(|part| part.kind() == "if_statement") {
+                return None;
+            }
             outer.retain(|(enclosing, _)| enclosing.end_byte() >= inner.end_byte());
             let product = format!("{} * {}", outer.last()?.1, self.own_turns(inner, node)?);
             total = format!("{total} + {product}");

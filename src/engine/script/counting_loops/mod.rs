@@ -4,6 +4,8 @@
 mod bounds;
 mod results;
 
+use std::collections::BTreeSet;
+
 use tree_sitter::Node;
 
 use super::syntax::{Edit, descendants};
@@ -25,8 +27,9 @@ pub fn may_have_any(source: &str) -> bool {
 }
 
 /// Edits that ask `__loopquiz.skips` before each such loop, when the values of its bounds are known.
-pub fn skips(root: Node, source: &str) -> Vec<Edit> {
-    let code = Code { source, root };
+pub fn skips(root: Node, source: &str, is_module: bool) -> Vec<Edit> {
+    let makes_globals = !is_module && !["use strict", "global"].iter().any(|word| source.contains(word));
+    let code = Code { source, root, makes_globals };
     let loops = all(root).filter(|node| is_loop(*node) && node.byte_range().len() <= MAX_LOOP_BYTES);
     let (mut edits, mut covered_until) = (Vec::new(), 0);
     for node in loops.take(MAX_LOOPS) {
@@ -41,9 +44,15 @@ pub fn skips(root: Node, source: &str) -> Vec<Edit> {
             .filter(|part| part.kind() == "call_expression" || matches!(code.operator(*part), "%" | "/" | "**"));
         let weight = 1 + heavy.count() * HEAVY_OPERATION_WEIGHT;
         let results: String = printed.iter().map(|name| format!("{name} = '{PLACEHOLDER}'; ")).collect();
+        // `+=` on a string or a BigInt is other work, and only the running program knows the types.
+        let outer = all(node)
+            .filter(|part| part.kind() == "identifier" && !code.is_local(*part, node))
+            .map(|name| code.text(name));
+        let types: BTreeSet<String> =
+            outer.filter(|name| *name != "Math").map(|name| format!(" + typeof {name}")).collect();
+        let (turns, types) = (turns.replace('\n', " "), String::from_iter(types));
         let guard = format!(
-            "{{if (__loopquiz.skips({}, {weight}, {})) {{{results}}} else ",
-            turns.replace('\n', " "),
+            "{{if (__loopquiz.skips({turns}, {weight}, {}, ''{types})) {{{results}}} else ",
             !printed.is_empty()
         );
         let (start, end) = (node.start_byte(), node.end_byte());
@@ -79,6 +88,8 @@ fn written(node: Node) -> Option<Node> {
 struct Code<'a> {
     source: &'a str,
     root: Node<'a>,
+    /// Assigning to an undeclared name works, and only that name reaches the variable.
+    makes_globals: bool,
 }
 
 impl<'a> Code<'a> {
@@ -131,12 +142,23 @@ impl<'a> Code<'a> {
                 .all(|name| self.text(name) == "Math" || self.is_declared(self.text(name)))
     }
 
+    /// Whether this use of a name refers to a `let` or a `const` inside `scope`.
+    fn is_local(self, usage: Node<'a>, scope: Node<'a>) -> bool {
+        let declares_it = |statement: Node<'a>| {
+            let mut names = all(statement).filter(|part| part.parent() == Some(statement)).filter_map(written);
+            statement.kind() == "lexical_declaration" && names.any(|name| self.text(name) == self.text(usage))
+        };
+        let mut inside = ancestors(usage).take_while(|outer| Some(*outer) != scope.parent());
+        inside.any(|outer| {
+            (0..outer.named_child_count()).filter_map(|index| outer.named_child(index as u32)).any(declares_it)
+        })
+    }
+
     fn is_declared(self, name: &str) -> bool {
         let declares = |usage: Node, parent: Node| match parent.kind() {
             "formal_parameters" | "assignment_pattern" | "arrow_function" => true,
             "variable_declarator" => written(parent) == Some(usage),
-            // Sloppy mode makes a global of it.
-            "assignment_expression" => written(parent) == Some(usage) && !self.source.contains("use strict"),
+            "assignment_expression" => written(parent) == Some(usage) && self.makes_globals,
             _ => false,
         };
         self.usages(self.root, name).any(|usage| usage.parent().is_some_and(|parent| declares(usage, parent)))

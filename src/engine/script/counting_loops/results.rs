@@ -19,29 +19,48 @@ fn overwrites(usage: Node) -> bool {
 impl<'a> Code<'a> {
     /// The written variables that are read afterwards. `None` if one is put to any use but printing.
     pub(super) fn printed_results(self, node: Node<'a>) -> Option<Vec<&'a str>> {
-        let names: BTreeSet<&str> = all(node).filter_map(written).map(|target| self.text(target)).collect();
+        let outer_targets = all(node).filter_map(written).filter(|target| !self.is_local(*target, node));
+        let names: BTreeSet<&str> = outer_targets.map(|target| self.text(target)).collect();
         let mut printed = Vec::new();
-        for name in names.into_iter().filter(|name| !self.declares(node, name, &["let", "const"])) {
+        for name in names {
             let scope = self.scope_of(node, name);
-            // Another loop that starts the variable afresh does not see our value.
-            let restarts = |outer: Node<'a>| {
-                let starts_it =
-                    outer.child_by_field_name("initializer").is_some_and(|part| !self.writes(part, name).is_empty());
-                starts_it && !outer.byte_range().contains(&node.start_byte())
-            };
             let is_read = |usage: &Node<'a>| {
                 !node.byte_range().contains(&usage.start_byte())
                     && !overwrites(*usage)
-                    && !ancestors(*usage).any(restarts)
+                    && !self.has_own_counter(*usage, node)
             };
             let reads: Vec<Node> = self.usages(scope, name).filter(is_read).collect();
             if self.declares(scope, name, &["const"]) && !self.declares(scope, name, &["let", "var"]) {
                 return None;
             }
-            reads.iter().all(|read| self.is_at_most_printed(*read, MAX_HOPS)).then_some(())?;
+            reads
+                .iter()
+                .all(|read| self.stays_a_number(node, name) && self.is_at_most_printed(*read, MAX_HOPS))
+                .then_some(())?;
             printed.extend((!reads.is_empty()).then_some(name));
         }
         Some(printed)
+    }
+
+    /// Whether `usage` is in another loop that starts this variable afresh, and cannot be running when `ours` does.
+    fn has_own_counter(self, usage: Node<'a>, ours: Node<'a>) -> bool {
+        let function_of = |node| ancestors(node).find(|outer| is_function(*outer));
+        ancestors(usage).filter(|outer| !outer.byte_range().contains(&ours.start_byte())).any(|outer| {
+            outer.child_by_field_name("initializer").is_some_and(|start| {
+                let runs_apart =
+                    function_of(usage) == function_of(ours) && !start.byte_range().contains(&usage.start_byte());
+                !self.writes(start, self.text(usage)).is_empty()
+                    && (start.kind() == "lexical_declaration" || runs_apart)
+            })
+        })
+    }
+
+    /// A placeholder stands only for a number.
+    fn stays_a_number(self, node: Node<'a>, name: &str) -> bool {
+        let is_logic =
+            |part: Node| matches!(part.kind(), "true" | "false") || self.operator(part).contains(['<', '>', '=', '!']);
+        let assigned = self.writes(node, name).into_iter().filter(|write| write.kind() == "assignment_expression");
+        !assigned.filter_map(|write| write.child_by_field_name("right")).flat_map(all).any(is_logic)
     }
 
     fn declares(self, scope: Node<'a>, name: &str, keywords: &[&str]) -> bool {
