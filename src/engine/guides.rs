@@ -27,12 +27,15 @@ pub struct Listing {
     /// Keyed by orders with no Node lines.
     pub found: BTreeMap<Order, (Witness, Vec<Release>)>,
     limit: usize,
+    bytes: usize,
     ends: FxHashSet<(NodeId, Release)>,
 }
 
 impl Listing {
+    const MAX_BYTES: usize = 4 * 1024 * 1024;
+
     pub fn new(limit: usize) -> Self {
-        Self { found: BTreeMap::new(), limit, ends: FxHashSet::default() }
+        Self { found: BTreeMap::new(), limit, bytes: 0, ends: FxHashSet::default() }
     }
 }
 
@@ -47,8 +50,11 @@ impl Guide for Listing {
         let release = conditions.release;
         if self.ends.insert((end, release)) {
             let order = trie.order(end);
-            if self.found.len() >= self.limit && !self.found.contains_key(&order) {
-                return ControlFlow::Break(Interruption::CutShort(CutShort::TooManyOrders));
+            if !self.found.contains_key(&order) {
+                if self.found.len() >= self.limit || self.bytes > Self::MAX_BYTES {
+                    return ControlFlow::Break(Interruption::CutShort(CutShort::TooManyOrders));
+                }
+                self.bytes += order.output.iter().map(|line| line.len() + size_of::<String>()).sum::<usize>();
             }
             let (_, releases) = self.found.entry(order).or_insert((Witness { end }, Vec::new()));
             if !releases.contains(&release) {

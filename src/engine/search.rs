@@ -16,6 +16,7 @@ use super::{
 
 /// A run with more steps than this is taken for endless.
 const MAX_STEPS: u32 = 60_000;
+const MAX_TRIE_BYTES: usize = 128 * 1024 * 1024;
 /// This many immediates in a row, with a timer or a job pending, are a spin that waits for it.
 const ENDLESS_SPIN: u32 = 12_000;
 /// In a program that spins, so is any such run of this length.
@@ -111,7 +112,7 @@ pub fn explore(
 
 fn take_step(script: &mut Script, node: NodeId, step: Step, deadline: Instant) -> Result<NodeId, Interruption> {
     let started = Instant::now();
-    if script.trie[node].depth > MAX_STEPS || started > deadline {
+    if script.trie[node].depth > MAX_STEPS || started > deadline || script.trie.bytes() > MAX_TRIE_BYTES {
         return Err(give_up(&script.trie, node));
     }
     script.advance(node, step, deadline).map_err(|refusal| {
@@ -174,7 +175,8 @@ fn next_steps(
 fn give_up(trie: &Trie, node: NodeId) -> Interruption {
     let stuck_in_first_run = !trie.has_ended() && trie[node].depth > 2;
     if trie[node].depth <= MAX_STEPS && !stuck_in_first_run {
-        return Interruption::CutShort(CutShort::OutOfTime);
+        let is_full = trie.bytes() > MAX_TRIE_BYTES;
+        return Interruption::CutShort(if is_full { CutShort::TooManySchedules } else { CutShort::OutOfTime });
     }
     let effects = || trie.ancestry(node).flat_map(|id| trie[id].outcome.effects.iter().rev());
     let last_callback = trie.ancestry(node).find_map(|id| match trie[id].step {

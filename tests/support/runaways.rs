@@ -1,5 +1,5 @@
 /// A program that would never finish, and the start of what the command line says about it.
-pub const RUNAWAYS: [(&str, &str); 10] = [
+pub const RUNAWAYS: [(&str, &str); 12] = [
     ("while (true);", "The code ran for over two seconds"),
     ("while (true) try { console.log('again'); } catch {}", "The code ran for over two seconds"),
     ("(function again() { process.nextTick(again); })();", "`process.nextTick` callbacks keep queueing"),
@@ -8,6 +8,8 @@ pub const RUNAWAYS: [(&str, &str); 10] = [
     ("(function again() { setImmediate(again); })();", "`setImmediate` callbacks keep scheduling"),
     ("(function again() { again(); })();", "The recursion is too deep"),
     ("const all = []; while (true) all.push(new Array(1000).fill(0));", "The program needs more than 64 MB"),
+    ("let text = 'a'; while (true) text += text;", "The program needs more than 64 MB"),
+    ("let power = 2n; while (true) power *= power;", "The program needs more than 64 MB"),
     ("/^(a+)+$/.test('a'.repeat(50) + '!');", "A regular expression backtracked"),
     ("Array.prototype.indexOf.call({ length: 2 ** 50 }, 1);", "The "),
 ];

@@ -19,7 +19,7 @@ const MAX_EFFECTS: usize = 500_000;
 /// A runaway step with this many ticks and microtasks is starving the loop.
 const MANY_TASKS: usize = 1_000;
 
-// These four are set in `node/core/host.js`.
+// These are set in `node/core/host.js`.
 const FRAME: char = '\u{E000}';
 const UNKNOWN_WORDING: char = '\u{E001}';
 const MACHINE_FOLDERS: [&str; 2] = ["/loopquiz-app", "/loopquiz-tmp"];

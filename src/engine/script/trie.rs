@@ -43,13 +43,16 @@ impl Node {
     }
 }
 
-pub struct Trie(Vec<Node>);
+pub struct Trie {
+    nodes: Vec<Node>,
+    bytes: usize,
+}
 
 impl Index<NodeId> for Trie {
     type Output = Node;
 
     fn index(&self, id: NodeId) -> &Node {
-        &self.0[id.0 as usize]
+        &self.nodes[id.0 as usize]
     }
 }
 
@@ -65,7 +68,7 @@ impl Trie {
     pub const ROOT: NodeId = NodeId(0);
 
     pub fn new() -> Self {
-        Self(vec![Node {
+        let root = Node {
             parent: Self::ROOT,
             step: Step::Main,
             outcome: Outcome::default(),
@@ -75,21 +78,27 @@ impl Trie {
             turns: 0,
             unfinished_line: String::new(),
             children: SmallVec::new(),
-        }])
+        };
+        Self { nodes: vec![root], bytes: 0 }
+    }
+
+    /// Roughly how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub fn next_id(&self) -> NodeId {
-        NodeId(self.0.len() as u32)
+        NodeId(self.nodes.len() as u32)
     }
 
     /// Whether any run has reached its end.
     pub fn has_ended(&self) -> bool {
-        self.0.iter().any(|node| node.exit_code().is_some())
+        self.nodes.iter().any(|node| node.exit_code().is_some())
     }
 
     /// The outcomes of all steps so far.
     pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        self.0.iter().map(|node| &node.outcome)
+        self.nodes.iter().map(|node| &node.outcome)
     }
 
     pub fn child(&self, parent: NodeId, step: Step) -> Option<NodeId> {
@@ -111,8 +120,14 @@ impl Trie {
         };
         let (depth, line_count) = (above.depth + 1, above.line_count + lines.len());
         let children = SmallVec::new();
-        self.0.push(Node { parent, step, outcome, depth, lines, line_count, turns, unfinished_line, children });
-        self.0[parent.0 as usize].children.push((step, id));
+        // Printed text is held twice, and most other effects hold a short string.
+        self.bytes += size_of::<Node>()
+            + outcome.effects.capacity() * 2 * size_of::<Effect>()
+            + 2 * text.len()
+            + lines.len() * 2 * size_of::<String>()
+            + unfinished_line.len();
+        self.nodes.push(Node { parent, step, outcome, depth, lines, line_count, turns, unfinished_line, children });
+        self.nodes[parent.0 as usize].children.push((step, id));
         id
     }
 

@@ -58,11 +58,9 @@ impl Analysis {
 pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> {
     let mut checker = Checker::new(program)?;
     let (Orders { orders, cut_short }, witnesses) = checker.witnessed_orders(Rule::default())?;
-    let traces: Vec<Trace> = witnesses.iter().map(|witness| Trace::new(checker.trie(), witness.end, None)).collect();
-    let studied = orders.len().min(ORDERS_STUDIED);
-    let races = races::explain(&orders[..studied], &traces[..studied]);
-    let queues =
-        traces.iter().map(|trace| trace.printed.iter().map(|printed| trace.tasks[printed.task].queue).collect());
+    let traces = || witnesses.iter().map(|witness| Trace::new(checker.trie(), witness.end, None));
+    let races = races::explain(orders.iter().zip(traces()).take(ORDERS_STUDIED));
+    let queues = traces().map(|trace| trace.printed.iter().map(|printed| trace.tasks[printed.task].queue).collect());
     let mut outcomes: Vec<Outcome> =
         orders.into_iter().zip(queues).map(|(order, queues)| Outcome { order, queues, rare_stall: None }).collect();
 

@@ -6,13 +6,13 @@ use crate::engine::{Order, Queue};
 const MOST_RACES: usize = 4;
 
 /// Orders are sorted, so neighbours part at every point where the output can go two ways.
-pub fn explain(orders: &[Order], traces: &[Trace]) -> Vec<Statement> {
-    let mut forks: Vec<(usize, Statement)> = Vec::new();
-    for (pair, runs) in orders.windows(2).zip(traces.windows(2)) {
+pub fn explain<'order, 'trie>(runs: impl Iterator<Item = (&'order Order, Trace<'trie>)>) -> Vec<Statement> {
+    let (mut forks, mut runs) = (Vec::<(usize, Statement)>::new(), runs.peekable());
+    while let Some(((order, trace), (next_order, next_trace))) = runs.next().zip(runs.peek()) {
         let shared =
-            runs[0].printed.iter().zip(&runs[1].printed).take_while(|(one, other)| one.text == other.text).count();
-        let by_version = !pair[0].node.iter().any(|line| pair[1].node.contains(line));
-        forks.extend(fork(&runs[0], &runs[1], shared, by_version).map(|statement| (shared, statement)));
+            trace.printed.iter().zip(&next_trace.printed).take_while(|(one, other)| one.text == other.text).count();
+        let by_version = !order.node.iter().any(|line| next_order.node.contains(line));
+        forks.extend(fork(&trace, next_trace, shared, by_version).map(|statement| (shared, statement)));
     }
     forks.sort_by_key(|(shared, _)| *shared);
     let mut races: Vec<Statement> = Vec::new();

@@ -9,6 +9,8 @@ const Interruption = /** @type {any} */ (globalThis).InternalError;
 const PROGRAM = 'program';
 /** Enough to see the program's frame from deep inside `util.inspect`. */
 const FRAMES_SEEN = 40;
+/** QuickJS's limits on one value are lower than V8's, so Node may well go on from here. */
+const TOO_LARGE = /^(string too long|BigInt is too large to allocate)$/;
 
 let probing = false;
 let constructing = false;
@@ -96,6 +98,8 @@ function onNewError(error, sites) {
   if (probing) {
     probed.line = line;
     probed.callee = sites[index - 1];
+  } else if (TOO_LARGE.test(error.message) && (error instanceof Interruption || !constructing)) {
+    host.refuse('memory', '', line, 0);
   } else if (error instanceof Interruption) {
     host.stoppedAt(line, /^(exec|test|\[Symbol\.\w+\])$/.test(sites[0]?.getFunctionName() ?? ''));
   } else {
