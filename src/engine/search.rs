@@ -1,6 +1,6 @@
 //! Depth-first search over the loop's states. A `Guide` turns it into each question that is asked.
 
-use std::{ops::ControlFlow, time::Instant};
+use std::{collections::HashMap, ops::ControlFlow, time::Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::{
     refusal::{Cause, Refusal},
     script::{
         Script,
-        effect::{Effect, Step},
+        effect::{Effect, INTERNAL, Step},
         trie::{NodeId, Trie},
     },
 };
@@ -179,16 +179,23 @@ fn give_up(trie: &Trie, node: NodeId) -> Interruption {
         return Interruption::CutShort(if is_full { CutShort::TooManySchedules } else { CutShort::OutOfTime });
     }
     let effects = || trie.ancestry(node).flat_map(|id| trie[id].outcome.effects.iter().rev());
-    let last_callback = trie.ancestry(node).find_map(|id| match trie[id].step {
-        Step::Timer(id) | Step::Job(id) | Step::Immediate(id) => Some(id),
+    let origins: HashMap<_, _> = effects()
+        .filter_map(|effect| match effect {
+            Effect::Scheduled { id, api, line } => Some((*id, (api.as_str(), *line))),
+            _ => None,
+        })
+        .collect();
+    let mut callbacks = trie.ancestry(node).filter_map(|id| match trie[id].step {
+        Step::Timer(id) | Step::Job(id) | Step::Immediate(id) => origins.get(&id).copied(),
         _ => None,
     });
-    let origin = effects().find_map(|effect| match effect {
-        Effect::Scheduled { id, api, line } if last_callback.is_none_or(|last| last == *id) => {
-            Some((api.as_str(), *line))
-        }
-        _ => None,
-    });
+    let last_scheduled = || {
+        effects().find_map(|effect| match effect {
+            Effect::Scheduled { api, line, .. } if api != INTERNAL => Some((api.as_str(), *line)),
+            _ => None,
+        })
+    };
+    let origin = callbacks.find(|(api, _)| *api != INTERNAL).or_else(last_scheduled);
     let (api, line) = origin.unwrap_or(("process.on", 0));
     let cause = if api == "setInterval" { Cause::EndlessInterval } else { Cause::EndlessCallbacks };
     Interruption::Refused(Refusal::new(cause, api, line))

@@ -74,6 +74,9 @@ impl Span {
     }
 }
 
+/// What the simulated Node calls the callbacks that it schedules for itself.
+pub const INTERNAL: &str = "internal";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Print {

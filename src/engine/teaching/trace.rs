@@ -7,13 +7,11 @@ use crate::engine::{
     guides::Timeline,
     output::{is_blank, normalize},
     script::{
-        effect::{Effect, Id, Queue},
+        effect::{Effect, INTERNAL, Id, Queue},
         trie::{NodeId, Trie},
     },
 };
 
-/// What the simulated Node calls the callbacks that it schedules for itself.
-const INTERNAL: &str = "internal";
 const REJECTION: &str = "rejection";
 const UNCAUGHT: &str = "uncaught";
 
