@@ -1,7 +1,8 @@
 //! Depth-first search over the loop's states. A `Guide` turns it into each question that is asked.
 
-use std::{collections::HashMap, ops::ControlFlow, time::Instant};
+use std::{ops::ControlFlow, time::Instant};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -178,24 +179,18 @@ fn give_up(trie: &Trie, node: NodeId) -> Interruption {
         let is_full = trie.bytes() > MAX_TRIE_BYTES;
         return Interruption::CutShort(if is_full { CutShort::TooManySchedules } else { CutShort::OutOfTime });
     }
-    let effects = || trie.ancestry(node).flat_map(|id| trie[id].outcome.effects.iter().rev());
-    let origins: HashMap<_, _> = effects()
-        .filter_map(|effect| match effect {
-            Effect::Scheduled { id, api, line } => Some((*id, (api.as_str(), *line))),
-            _ => None,
-        })
-        .collect();
-    let mut callbacks = trie.ancestry(node).filter_map(|id| match trie[id].step {
-        Step::Timer(id) | Step::Job(id) | Step::Immediate(id) => origins.get(&id).copied(),
-        _ => None,
-    });
-    let last_scheduled = || {
-        effects().find_map(|effect| match effect {
-            Effect::Scheduled { api, line, .. } if api != INTERNAL => Some((api.as_str(), *line)),
+    let scheduled = || {
+        trie.ancestry(node).flat_map(|id| trie[id].outcome.effects.iter().rev()).filter_map(|effect| match effect {
+            Effect::Scheduled { id, api, line } if api != INTERNAL => Some((*id, (api.as_str(), *line))),
             _ => None,
         })
     };
-    let origin = callbacks.find(|(api, _)| *api != INTERNAL).or_else(last_scheduled);
+    let origins: FxHashMap<_, _> = scheduled().collect();
+    let last_called = trie.ancestry(node).find_map(|id| match trie[id].step {
+        Step::Timer(id) | Step::Job(id) | Step::Immediate(id) => origins.get(&id).copied(),
+        _ => None,
+    });
+    let origin = last_called.or_else(|| scheduled().next().map(|(_, origin)| origin));
     let (api, line) = origin.unwrap_or(("process.on", 0));
     let cause = if api == "setInterval" { Cause::EndlessInterval } else { Cause::EndlessCallbacks };
     Interruption::Refused(Refusal::new(cause, api, line))
