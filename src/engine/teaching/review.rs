@@ -40,13 +40,18 @@ pub fn review(mut checker: Checker, program: &Program, rule: Rule, answer: &Answ
     let Some(first_wrong) = grade.first_wrong else { return Ok(Review { verdict, diagnosis: None }) };
 
     let valid = Answer { lines: answer.lines[..first_wrong].to_vec(), exit_code: None }.graded().len();
-    let reason = reason(&mut checker, program, rule, answer, valid)?.unwrap_or_else(|| Statement::new("impossible"));
+    let real = checker.first_orders(rule)?;
+    let reason =
+        reason(&mut checker, program, rule, answer, valid, &real)?.unwrap_or_else(|| Statement::new("impossible"));
     let stall_ms = needed_stall(&mut checker, rule, answer);
-    let real = checker.first_orders(rule)?.orders;
     drop(checker);
     Ok(Review {
         verdict,
-        diagnosis: Some(Diagnosis { reason, misconceptions: misconceptions::behind(program, answer, &real), stall_ms }),
+        diagnosis: Some(Diagnosis {
+            reason,
+            misconceptions: misconceptions::behind(program, answer, &real.orders),
+            stall_ms,
+        }),
     })
 }
 
@@ -57,10 +62,11 @@ fn reason(
     rule: Rule,
     answer: &Answer,
     valid: usize,
+    real: &Orders,
 ) -> Result<Option<Statement>, Refusal> {
     let lines = answer.graded();
-    let Orders { mut orders, cut_short } = checker.first_orders(rule)?;
-    let all_listed = cut_short.is_none();
+    let mut orders = real.orders.clone();
+    let all_listed = real.cut_short.is_none();
     orders.extend(checker.run_beginning_with(rule, &lines[..valid])?.map(|witness| checker.trie().order(witness.end)));
     // Where orders are too many to list, the run that merely puts the wanted line one place later matters most.
     if let [wanted, next, ..] = &lines[valid..] {
