@@ -30,7 +30,10 @@ impl Locale {
             let code = ["en", "ru", "uk"][self as usize];
             let mut bundle = FluentBundle::new_concurrent(vec![code.parse().expect("a language code")]);
             bundle.set_use_isolating(false);
-            for file in Files::iter().filter(|path| path.starts_with(code)).filter_map(|path| Files::get(&path)) {
+            for file in Files::iter()
+                .filter(|path| path.starts_with(code) && path.ends_with(".ftl"))
+                .filter_map(|path| Files::get(&path))
+            {
                 let resource = FluentResource::try_new(String::from_utf8_lossy(&file.data).into_owned());
                 bundle.add_resource(resource.expect("valid Fluent")).expect("unique message ids");
             }

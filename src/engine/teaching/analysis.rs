@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{misconceptions, races, statement::Statement, trace::Trace};
+use super::{Concept, misconceptions, races, statement::Statement, trace::Trace};
 use crate::engine::{Bounds, Checker, CutShort, Order, Orders, Program, Queue, Refusal, Rule, output::normalize};
 
 /// Past this many orders, only the first ones are looked at closely.
@@ -20,6 +20,8 @@ pub struct Extras {
     pub mistakes: bool,
     /// How soon this line can print.
     pub earliest: Option<String>,
+    /// Which of this concept's misconceptions a right answer rules out.
+    pub refuting: Option<Concept>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +49,8 @@ pub struct Analysis {
     pub stable: Option<bool>,
     pub mistakes: Vec<Order>,
     pub earliest: Option<Earliest>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refuted: Vec<String>,
 }
 
 impl Analysis {
@@ -72,7 +76,11 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
     let earliest = extras.earliest.as_ref().map(|line| earliest(&mut checker, &normalize(line))).transpose()?.flatten();
     drop(checker);
     let mistakes = if extras.mistakes { misconceptions::expectations(program) } else { Vec::new() };
-    Ok(Analysis { outcomes, cut_short, races, stable, mistakes, earliest })
+    let real: Vec<Order> = outcomes.iter().map(|outcome| outcome.order.clone()).collect();
+    let beliefs = extras.refuting.into_iter().flat_map(Concept::misconceptions);
+    let refuted =
+        beliefs.filter(|belief| belief.is_refuted_by(program, &real)).map(|belief| belief.id.to_owned()).collect();
+    Ok(Analysis { outcomes, cut_short, races, stable, mistakes, earliest, refuted })
 }
 
 fn mark_rare(checker: &mut Checker, outcomes: &mut [Outcome]) -> Result<(), Refusal> {

@@ -3,7 +3,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Answer, Checker, Order, Program, Rule, script::syntax::Variation};
+use super::Concept;
+use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::syntax::Variation};
 
 /// For all beliefs together. One that runs out of time is not claimed.
 const TIME_LIMIT: Duration = Duration::from_millis(400);
@@ -11,6 +12,7 @@ const ORDERS_PER_BELIEF: usize = 6;
 
 pub struct Misconception {
     pub id: &'static str,
+    pub concept: Concept,
     /// It can change a run only if the source has one word of each group.
     needs: &'static [&'static [&'static str]],
     /// It includes narrower ones, and is claimed only if none of those is.
@@ -22,31 +24,62 @@ const IMMEDIATE: &[&str] = &["setImmediate"];
 const TICK: &[&str] = &["nextTick"];
 const PROMISE: &[&str] = &["Promise", "await", "then", "queueMicrotask"];
 
-const fn narrow(id: &'static str, needs: &'static [&'static [&'static str]]) -> Misconception {
-    Misconception { id, needs, broad: false }
+const fn narrow(id: &'static str, concept: Concept, needs: &'static [&'static [&'static str]]) -> Misconception {
+    Misconception { id, concept, needs, broad: false }
 }
 
-pub const MISCONCEPTIONS: [Misconception; 17] = [
-    narrow("timers-interrupt", &[TIMEOUT, &["while", "for"]]),
-    narrow("timers-beat-immediates", &[TIMEOUT, IMMEDIATE]),
-    narrow("zero-timeout-at-once", &[TIMEOUT]),
-    narrow("nested-immediate-same-phase", &[IMMEDIATE]),
-    narrow("immediate-at-once", &[IMMEDIATE]),
-    narrow("immediates-beat-timers", &[TIMEOUT, IMMEDIATE]),
-    narrow("io-at-once", &[&["fs", "crypto", "dns"]]),
-    narrow("promises-beat-ticks", &[TICK, PROMISE]),
-    narrow("ticks-always-first", &[TICK, PROMISE]),
-    narrow("microtasks-between-phases", &[&["nextTick", "Promise", "await", "then", "queueMicrotask"]]),
-    narrow("tick-at-once", &[TICK]),
-    narrow("promises-at-once", &[PROMISE]),
-    narrow("executor-later", &[&["new Promise"]]),
-    Misconception { id: "delays-ignored", needs: &[TIMEOUT], broad: true },
-    Misconception { id: "written-order", needs: &[], broad: true },
-    Misconception { id: "ticks-are-microtasks", needs: &[TICK, PROMISE], broad: true },
-    Misconception { id: "one-queue", needs: &[&["setTimeout", "setImmediate"]], broad: true },
+pub static MISCONCEPTIONS: [Misconception; 17] = [
+    narrow("timers-interrupt", Concept::CallStack, &[TIMEOUT, &["while", "for"]]),
+    narrow("timers-beat-immediates", Concept::TimeoutVsImmediate, &[TIMEOUT, IMMEDIATE]),
+    narrow("zero-timeout-at-once", Concept::Timers, &[TIMEOUT]),
+    narrow("nested-immediate-same-phase", Concept::TimeoutVsImmediate, &[IMMEDIATE]),
+    narrow("immediate-at-once", Concept::Phases, &[IMMEDIATE]),
+    narrow("immediates-beat-timers", Concept::Phases, &[TIMEOUT, IMMEDIATE]),
+    narrow("io-at-once", Concept::ThreadPool, &[&["fs", "crypto", "dns"]]),
+    narrow("promises-beat-ticks", Concept::NextTick, &[TICK, PROMISE]),
+    narrow("ticks-always-first", Concept::NextTick, &[TICK, PROMISE]),
+    narrow(
+        "microtasks-between-phases",
+        Concept::NextTick,
+        &[&["nextTick", "Promise", "await", "then", "queueMicrotask"]],
+    ),
+    narrow("tick-at-once", Concept::NextTick, &[TICK]),
+    narrow("promises-at-once", Concept::Promises, &[PROMISE]),
+    narrow("executor-later", Concept::Promises, &[&["new Promise"]]),
+    Misconception { id: "delays-ignored", concept: Concept::Timers, needs: &[TIMEOUT], broad: true },
+    Misconception { id: "written-order", concept: Concept::CallStack, needs: &[], broad: true },
+    Misconception { id: "ticks-are-microtasks", concept: Concept::NextTick, needs: &[TICK, PROMISE], broad: true },
+    Misconception {
+        id: "one-queue",
+        concept: Concept::Promises,
+        needs: &[&["setTimeout", "setImmediate"]],
+        broad: true,
+    },
 ];
 
 impl Misconception {
+    pub fn find(id: &str) -> Option<&'static Self> {
+        MISCONCEPTIONS.iter().find(|belief| belief.id == id)
+    }
+
+    /// Whether every order that the belief expects is impossible, so that a right answer shows it is not held.
+    pub fn is_refuted_by(&self, program: &Program, real: &[Order]) -> bool {
+        let expected = self.expectations(program);
+        let is_real = |order: &Order| grade(real, &Answer { lines: order.output.clone(), exit_code: None }).is_valid();
+        !expected.is_empty() && !expected.iter().any(is_real)
+    }
+
+    /// What someone who holds the belief would answer; nothing if it has no bearing on the program.
+    pub fn expectations(&self, program: &Program) -> Vec<Order> {
+        self.expected(program, Instant::now() + TIME_LIMIT)
+    }
+
+    fn expected(&self, program: &Program, deadline: Instant) -> Vec<Order> {
+        let listed =
+            self.checker(program, deadline).map(|mut checker| checker.some_orders(Rule::default(), ORDERS_PER_BELIEF));
+        listed.and_then(Result::ok).map(|listed| listed.orders).unwrap_or_default()
+    }
+
     fn checker(&self, program: &Program, deadline: Instant) -> Option<Checker> {
         let applies = self.needs.iter().all(|group| group.iter().any(|word| program.source.contains(word)));
         let mut checker =
@@ -82,8 +115,5 @@ pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String>
 /// What each belief would expect the program to print.
 pub fn expectations(program: &Program) -> Vec<Order> {
     let deadline = Instant::now() + TIME_LIMIT;
-    let listed = MISCONCEPTIONS
-        .iter()
-        .filter_map(|belief| belief.checker(program, deadline)?.some_orders(Rule::default(), ORDERS_PER_BELIEF).ok());
-    listed.flat_map(|listed| listed.orders).collect()
+    MISCONCEPTIONS.iter().flat_map(|belief| belief.expected(program, deadline)).collect()
 }

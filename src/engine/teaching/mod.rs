@@ -3,6 +3,7 @@
 
 mod absence;
 mod analysis;
+mod concepts;
 mod misconceptions;
 mod precedence;
 mod races;
@@ -12,7 +13,8 @@ mod trace;
 mod walk;
 
 pub use analysis::{Analysis, Earliest, Extras, Outcome, analyze};
-pub use misconceptions::MISCONCEPTIONS;
+pub use concepts::Concept;
+pub use misconceptions::{MISCONCEPTIONS, Misconception};
 pub use review::{Diagnosis, Review, review};
 pub use statement::{Fact, Statement};
 pub use walk::{Walk, walk};
