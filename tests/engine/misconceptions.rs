@@ -54,7 +54,7 @@ fn blamed(source: &str, wrong: &str) -> Vec<String> {
 
 #[test]
 fn each_is_recognised_refuted_and_linked() {
-    assert_eq!(EXAMPLES.map(|example| example.0), MISCONCEPTIONS.map(|belief| belief.id));
+    assert_eq!(EXAMPLES.map(|example| example.0), MISCONCEPTIONS.each_ref().map(|belief| belief.id));
     for (id, source, believed, _) in EXAMPLES {
         assert_eq!(blamed(source, believed).first().map(String::as_str), Some(id));
         assert!(topics::section_for(id).is_some(), "{id}");

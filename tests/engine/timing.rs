@@ -150,7 +150,8 @@ fn both_streams_are_graded_and_only_one_is_stdout() {
 #[test]
 fn stability_rarity_and_the_earliest_time_are_derived() {
     let analysis = |source, line: &str| {
-        analyze(&program(source), &Extras { stability: true, earliest: Some(line.into()), mistakes: false }).unwrap()
+        analyze(&program(source), &Extras { stability: true, earliest: Some(line.into()), ..Extras::default() })
+            .unwrap()
     };
     let unstable = analysis("setTimeout(log, 6, 'a'); setTimeout(log, 0, 'b')", "a");
     assert_eq!(unstable.stable, Some(false));
