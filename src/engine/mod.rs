@@ -3,6 +3,7 @@
 
 mod checker;
 mod event_loop;
+pub mod generator;
 mod grade;
 mod guides;
 pub mod output;

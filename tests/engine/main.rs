@@ -4,6 +4,7 @@ mod explanations;
 #[path = "../support/generator.rs"]
 mod generator;
 mod misconceptions;
+mod practice;
 mod properties;
 mod real_node;
 #[path = "../support/records.rs"]
