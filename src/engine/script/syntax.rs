@@ -25,7 +25,7 @@ pub struct Edit {
     pub text: String,
 }
 
-fn parse(source: &str) -> Option<Tree> {
+pub fn parse(source: &str) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_javascript::LANGUAGE.into()).ok()?;
     parser.parse(source, None)
@@ -58,7 +58,7 @@ fn has_token(node: Node, token: &str) -> bool {
     node.children(&mut node.walk()).any(|child| child.kind() == token)
 }
 
-fn line_of(node: Node) -> u32 {
+pub fn line_of(node: Node) -> u32 {
     node.start_position().row as u32 + 1
 }
 

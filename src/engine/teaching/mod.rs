@@ -4,11 +4,14 @@
 mod absence;
 mod analysis;
 mod concepts;
+mod delays;
 mod misconceptions;
 mod precedence;
 mod races;
 mod review;
+mod scales;
 mod statement;
+mod steadying;
 mod trace;
 mod walk;
 
@@ -17,4 +20,5 @@ pub use concepts::Concept;
 pub use misconceptions::{MISCONCEPTIONS, Misconception};
 pub use review::{Diagnosis, Review, review};
 pub use statement::{Fact, Statement};
+pub use steadying::{DelayChange, Rescaling, rescalings};
 pub use walk::{Walk, walk};
