@@ -1,7 +1,9 @@
-function notify(text) {
-  setTimeout(() => console.log(text), 0);
-  console.log('уведомление в очереди');
-}
+const fs = require('node:fs');
 
-notify('вам письмо');
+setTimeout(() => {
+  console.log('вам письмо');
+}, 0);
+
+console.log('читаем шаблон');
+fs.readFileSync(__filename);
 console.log('рисуем страницу');

@@ -1,15 +1,9 @@
 const fs = require('node:fs');
+const log = console.log;
 
-fs.readFile(__filename, 'utf8', (err) => {
-  if (err) {
-    console.log('нет доступа');
-    return;
-  }
-  console.log('шаблон найден');
-  setTimeout(() => {
-    console.log('копия в архиве');
-  }, 0);
-  setImmediate(() => {
-    console.log('письмо ушло');
-  });
+fs.readFile('letter.html', (err) => {
+  if (!err) return log('письмо ушло');
+  setTimeout(() => log('новая попытка'), 0);
+  setImmediate(() => log('запись в журнале'));
+  log('нет шаблона');
 });

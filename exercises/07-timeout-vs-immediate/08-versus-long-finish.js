@@ -1,10 +1,9 @@
-setImmediate(() => {
-  console.log('поиск доступен');
-});
-setTimeout(() => {
-  console.log('чистим кеш');
-}, 0);
+const log = console.log;
+
+setImmediate(() => log('поиск доступен'));
+setTimeout(() => log('чистим кеш'), 0);
 
 const until = Date.now() + 200;
 while (Date.now() < until) {}
-console.log('индекс собран');
+
+setTimeout(() => log('шлём метрику'), 0);

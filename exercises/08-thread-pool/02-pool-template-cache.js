@@ -1,15 +1,15 @@
 const fs = require('node:fs');
 let cache;
 
-function load(page, done) {
-  if (cache) return done(`кеш: ${page}`);
-  fs.readFile(__filename, (error, data) => {
-    cache = data;
-    done(`диск: ${page}`);
-  });
-}
-load('корзина', (line) => {
-  load('профиль', console.log);
-  console.log(line);
+fs.readFile(__filename, (error, data) => {
+  cache = data;
+  console.log('кеш прогрет');
 });
-console.log('сервер готов');
+
+function serve(page) {
+  const how = cache ? 'из кеша' : 'промах';
+  console.log(`${page}: ${how}`);
+}
+
+setTimeout(serve, 1, 'корзина');
+process.nextTick(serve, 'профиль');

@@ -1,12 +1,11 @@
 const songs = ['рок', 'блюз', 'джаз'];
 
 const player = setInterval(() => {
-  const song = songs.shift();
-  if (song === 'блюз') {
-    clearInterval(player);
-    console.log('нажали стоп');
-  }
-  console.log('играет', song);
-}, 200);
+  console.log(songs.shift());
+  if (!songs.length) clearInterval(player);
+}, 400);
 
-console.log('плеер включён');
+const end = Date.now() + 1300;
+while (Date.now() < end) {}
+
+setTimeout(() => console.log('реклама'), 200);

@@ -1,0 +1,5 @@
+setTimeout(() => {
+  console.log('metrics');
+}, 0).unref();
+
+setImmediate(() => console.log('reply'));
