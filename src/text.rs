@@ -1,9 +1,42 @@
-#[derive(Debug, thiserror::Error)]
-#[error("the file is not UTF-8 text; save it as UTF-8")]
-pub struct NotText;
+//! Text as people save, type and look for it.
 
-/// Reads a file as an editor saved it: UTF-8, or UTF-16 with a byte order mark, with any line ends.
-pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed { Err(NotText) } else { Ok(text.replace("\r\n", "\n").replace('\r', "\n")) }
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use unicode_normalization::UnicodeNormalization;
+
+/// Reads a file as an editor or a spreadsheet saved it, with any line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(Some(b"ua"), Utf8Detection::Allow).decode(bytes);
+    with_plain_line_ends(&text)
+}
+
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// One line, with single spaces and composed letters.
+pub fn tidy(typed: &str) -> String {
+    let composed: String = typed.nfkc().collect();
+    let words = composed.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The same however it is typed: in any case, with any apostrophe, with ё or е.
+pub fn fold(typed: &str) -> String {
+    tidy(typed).to_lowercase().replace(['’', 'ʼ'], "'").replace('ё', "е")
+}
+
+/// Sorts names in both alphabets. By code point, Ґ, Є, І and Ї would follow Я.
+pub fn alphabetical(name: &str) -> Vec<u32> {
+    const ALPHABET: &str = "абвгґдеєжзиіїйклмнопрстуфхцчшщъыьэюя";
+    let rank = |letter: char| {
+        ALPHABET.chars().position(|other| other == letter).map_or(letter as u32, |at| 0x20_0000 + at as u32)
+    };
+    fold(name).chars().filter(|letter| *letter != '\'').map(rank).collect()
+}
+
+/// A number with a decimal comma or point.
+pub fn decimal(typed: &str) -> Option<f64> {
+    typed.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }

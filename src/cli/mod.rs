@@ -2,13 +2,16 @@
 
 mod check;
 mod course;
+mod operating;
 mod orders;
 mod program_file;
 
-use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::{Args, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
 
+use self::operating::Serve;
 use crate::engine::{NODE_LINES, Rule};
 
 /// The status of `orders` and `check` for a refused program or a file that cannot be read.
@@ -21,7 +24,11 @@ const EXAMPLES: &str = "Examples:
   loopquiz orders race.js                list every order that Node can print
   loopquiz check race.js answer.txt      grade an answer and explain it
   loopquiz validate my-course            check a course folder
-  loopquiz import my-course              add it to the database in ./data";
+  loopquiz import my-course              add it to the database in ./data
+  loopquiz demo                          make a simulated class to try the instructor's pages on
+  loopquiz backup today.sqlite3          copy the database, even while the server runs
+  loopquiz --public-url https://quiz.example.org --data /var/lib/loopquiz
+                                         serve behind a reverse proxy";
 
 /// Teaches the Node.js event loop. With no command, it serves the course.
 #[derive(Parser)]
@@ -48,21 +55,24 @@ enum Command {
     /// Check a course folder
     Validate(course::Validate),
     /// Add a course folder's lessons and exercises to the database, or update them; all or nothing
-    #[command(after_help = "A server that is running shows them after its next start.")]
+    #[command(after_help = "A server that is running shows them within a few seconds.")]
     Import(course::Transfer),
     /// Write the database's course to a new folder
     Export(course::Transfer),
+    /// Write a consistent copy of the database to a new file, even while the server runs
+    Backup(operating::Copy),
+    /// Put a backup in the database's place; the server must be stopped
+    #[command(after_help = "The database that it replaces is moved to the backups folder.")]
+    Restore(operating::Copy),
+    /// Make an account an admin, and print a one-time link that sets its password
+    Recover(operating::Recover),
+    /// Fill a new data folder with a simulated class
+    Demo(operating::Demo),
     #[command(hide = true)]
-    Worker,
-}
-
-#[derive(Args)]
-struct Serve {
-    /// The address to listen on; port 0 picks a free one
-    #[arg(long, value_name = "ADDR", env = "LOOPQUIZ_LISTEN", default_value = "127.0.0.1:8080", value_parser = socket_address)]
-    listen: SocketAddr,
-    #[command(flatten)]
-    data: Data,
+    Worker {
+        #[arg(long)]
+        background: bool,
+    },
 }
 
 #[derive(Args)]
@@ -72,9 +82,16 @@ struct Data {
     folder: PathBuf,
 }
 
-fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
-    let first = std::net::ToSocketAddrs::to_socket_addrs(text).ok().and_then(|mut addresses| addresses.next());
-    first.ok_or("expected a host and a port, such as 127.0.0.1:8080")
+impl Data {
+    /// For a command that must not make a new database out of a mistyped folder.
+    fn existing(&self) -> anyhow::Result<&std::path::Path> {
+        anyhow::ensure!(
+            crate::database::folder::database_in(&self.folder).is_file(),
+            "there is no database in {}",
+            self.folder.display()
+        );
+        Ok(&self.folder)
+    }
 }
 
 /// What `orders` and `check` have in common.
@@ -108,16 +125,34 @@ fn emit(text: &str) {
     let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", text.trim_end_matches('\n')).as_bytes());
 }
 
+fn block_on<T>(work: impl Future<Output = T>) -> T {
+    actix_web::rt::System::new().block_on(work)
+}
+
+/// Drawn only on a terminal. With no number of steps it spins.
+fn progress_bar(doing: &'static str, steps: Option<usize>) -> ProgressBar {
+    let template = if steps.is_some() { "{msg} {wide_bar} {pos}/{len}" } else { "{msg} {spinner} {elapsed}" };
+    let bar = steps.map_or_else(ProgressBar::new_spinner, |steps| ProgressBar::new(steps as u64));
+    bar.enable_steady_tick(Duration::from_millis(150));
+    bar.with_style(ProgressStyle::with_template(template).expect("a valid template"))
+        .with_message(doing)
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
 pub fn run() -> ExitCode {
     let Cli { command, serve } = Cli::parse();
     let (status, on_error) = match command.unwrap_or(Command::Serve(serve)) {
-        Command::Serve(Serve { listen, data }) => (crate::web::serve(listen, &data.folder).map(|()| 0), 1),
+        Command::Serve(options) => (operating::serve(options), 1),
         Command::Orders(options) => (orders::run(&options), REFUSED),
         Command::Check(options) => (check::run(&options), REFUSED),
         Command::Validate(options) => (course::validate(&options), 1),
         Command::Import(options) => (course::import(&options), 1),
         Command::Export(options) => (course::export(&options), 1),
-        Command::Worker => (crate::sandbox::worker::serve().map(|()| 0), 1),
+        Command::Backup(options) => (operating::backup(&options), 1),
+        Command::Restore(options) => (operating::restore(&options), 1),
+        Command::Recover(options) => (operating::recover(&options), 1),
+        Command::Demo(options) => (operating::demo(&options), 1),
+        Command::Worker { background } => (crate::sandbox::worker::serve(background).map(|()| 0), 1),
     };
     ExitCode::from(status.unwrap_or_else(|error| {
         eprintln!("loopquiz: {error:#}");

@@ -26,13 +26,13 @@ fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path, limit: usize) -> Result<String> {
-    crate::text::decode(&read_bounded(path, limit)?).with_context(|| format!("cannot read {}", path.display()))
+    Ok(crate::text::decode(&read_bounded(path, limit)?))
 }
 
 /// The `type` of the nearest package.json, which decides for a `.js` file.
 fn package_type(file: &Path) -> Option<ModuleKind> {
     let manifest = file.ancestors().skip(1).find_map(|folder| fs::read(folder.join("package.json")).ok())?;
-    match serde_json::from_str::<serde_json::Value>(&crate::text::decode(&manifest).ok()?).ok()?["type"].as_str()? {
+    match serde_json::from_str::<serde_json::Value>(&crate::text::decode(&manifest)).ok()?["type"].as_str()? {
         "module" => Some(ModuleKind::Module),
         "commonjs" => Some(ModuleKind::CommonJs),
         _ => None,

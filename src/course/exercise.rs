@@ -1,12 +1,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
-use crate::i18n::Localized;
+use crate::{engine::teaching::Concept, i18n::Localized};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exercise {
     pub id: String,
-    pub lesson: String,
+    pub lesson: Option<String>,
     pub kind: Kind,
     pub title: Localized<String>,
     /// Markdown.
@@ -14,6 +14,22 @@ pub struct Exercise {
     /// Markdown.
     pub explanation: Localized<String>,
     pub sample: Sample,
+    /// Learners meet it only in assignments.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+}
+
+impl Exercise {
+    /// What an answer is evidence of: the concept of its bundled lesson, or else the latest-taught one that it touches.
+    pub fn concept(&self) -> Concept {
+        let touched = || Concept::touched_by(&self.sample.program).pop().unwrap_or(Concept::CallStack);
+        self.lesson.as_deref().and_then(Concept::from_id).unwrap_or_else(touched)
+    }
+
+    pub fn concepts(&self) -> Vec<Concept> {
+        let (own, touched) = (self.concept(), Concept::touched_by(&self.sample.program));
+        Concept::ALL.into_iter().filter(|concept| *concept == own || touched.contains(concept)).collect()
+    }
 }
 
 /// What an exercise asks. `grading::kinds` has each kind's behaviour.
@@ -40,6 +56,18 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const NAMES: [&str; 7] = ["order", "type", "race", "select", "queues", "timing", "fix"];
+
+    /// It asks whether an order is possible or guaranteed, so its answer hangs on the timing bounds.
+    pub fn needs_stability(&self) -> bool {
+        matches!(self, Self::Race { .. } | Self::Select {} | Self::Fix { .. })
+    }
+
+    /// The learner gives the whole output.
+    pub fn asks_for_output(&self) -> bool {
+        matches!(self, Self::Order { .. } | Self::Type {})
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Order { .. } => "order",

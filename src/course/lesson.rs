@@ -3,8 +3,10 @@ use std::collections::BTreeMap;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
-use super::Sample;
+use super::{Sample, problems::Flaw};
 use crate::i18n::Localized;
+
+const DIAGRAMS: [&str; 2] = ["phases", "drain"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
@@ -39,6 +41,25 @@ pub fn markdown_options() -> Options {
 }
 
 impl LessonText {
+    pub fn has_diagram(name: &str) -> bool {
+        DIAGRAMS.contains(&name)
+    }
+
+    /// Each with the words of the Markdown that it is about.
+    pub fn flaws(&self, has_example: impl Fn(&str) -> bool) -> Vec<(Flaw, String)> {
+        let of_block = |block: &Block| match block {
+            Block::Example(name) if !has_example(name) => {
+                Some((Flaw::about("no-example", name), format!("(examples/{name}")))
+            }
+            Block::Diagram(name) if !Self::has_diagram(name) => {
+                Some((Flaw::about("no-diagram", name), format!("(diagram:{name}")))
+            }
+            _ => None,
+        };
+        let untitled = self.title.is_empty().then(|| (Flaw::new("no-title"), String::new()));
+        untitled.into_iter().chain(self.blocks.iter().filter_map(of_block)).collect()
+    }
+
     pub fn parse(markdown: &str) -> Self {
         let mut text = Self::default();
         let (mut heading, mut prose_from) = (None::<(Option<String>, String)>, 0);

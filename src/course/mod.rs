@@ -3,6 +3,9 @@
 mod exercise;
 pub mod files;
 mod lesson;
+pub mod problems;
+pub mod publishing;
+pub mod search;
 pub mod store;
 pub mod topics;
 pub mod updating;
@@ -17,4 +20,10 @@ pub struct Course {
     pub lessons: Vec<Lesson>,
     /// In the order in which they are taught.
     pub exercises: Vec<Exercise>,
+}
+
+/// A hash of a lesson or an exercise. Equal content has an equal one.
+pub fn fingerprint(content: &impl serde::Serialize) -> String {
+    use sha2::Digest;
+    hex::encode(sha2::Sha256::digest(serde_json::to_string(content).expect("a course is plain data")))
 }

@@ -3,37 +3,31 @@
 use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, Result};
-use sha2::{Digest, Sha256};
-use sqlx::SqliteConnection;
+use sqlx::{SqliteConnection, types::Json};
 
-use super::{Course, files};
-use crate::database::Database;
+use super::{
+    Course, files, fingerprint,
+    publishing::{self, Source},
+};
+use crate::{accounts::UserId, database::Database};
 
 /// Counts of lessons and exercises.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Changes {
     pub added: usize,
     pub changed: usize,
     pub unchanged: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Bundle,
-    Import,
-}
-
 /// What the database holds of one lesson or exercise.
 #[derive(sqlx::FromRow)]
 struct Stored {
     id: String,
+    lesson: Option<String>,
     fingerprint: String,
     /// What the bundled course last put there. An item that is no longer that has been edited.
     bundled: Option<String>,
-}
-
-fn fingerprint(content: &str) -> String {
-    hex::encode(Sha256::digest(content))
+    archived: bool,
 }
 
 /// Opens the database, with the bundled course in it.
@@ -47,21 +41,21 @@ pub async fn open(folder: &Path) -> Result<Database> {
 }
 
 /// Brings the database up to the bundled course, leaving edited items alone.
-pub async fn install(database: &Database, course: &Course) -> Result<()> {
-    let whole = fingerprint(&serde_json::to_string(&(&course.lessons, &course.exercises))?);
-    let mut transaction = database.write().await?;
+pub async fn install(database: &Database, course: &Course) -> sqlx::Result<()> {
+    let whole = fingerprint(&(&course.lessons, &course.exercises));
     if sqlx::query("SELECT 1 FROM bundle WHERE fingerprint = ?")
         .bind(&whole)
-        .fetch_optional(&mut *transaction)
+        .fetch_optional(database.read())
         .await?
         .is_some()
     {
         return Ok(());
     }
+    let mut transaction = database.write().await?;
     // What the bundle still has comes back below.
     sqlx::query(
-        "UPDATE lessons SET archived = 1 WHERE bundled = fingerprint;
-         UPDATE exercises SET archived = 1 WHERE id IN (SELECT exercise_id FROM current_revisions WHERE bundled = fingerprint);
+        "UPDATE lessons SET archived = 1 WHERE bundled = fingerprint AND NOT archived;
+         UPDATE exercises SET archived = 1 WHERE id IN (SELECT exercise_id FROM current_revisions WHERE bundled = fingerprint AND NOT archived);
          DELETE FROM bundle;
          INSERT INTO bundle VALUES (?)",
     )
@@ -69,51 +63,48 @@ pub async fn install(database: &Database, course: &Course) -> Result<()> {
     .execute(&mut *transaction)
     .await?;
     put(&mut transaction, course, Source::Bundle).await?;
-    Ok(transaction.commit().await?)
+    // A lesson that the bundle has dropped stays for as long as an edited or imported exercise is in it.
+    sqlx::query("UPDATE lessons SET archived = 0 WHERE archived = 1 AND id IN (SELECT content ->> 'lesson' FROM current_revisions WHERE NOT archived)")
+        .execute(&mut *transaction)
+        .await?;
+    transaction.commit().await
 }
 
 /// All or nothing.
-pub async fn import(database: &Database, course: &Course) -> Result<Changes> {
+pub async fn import(database: &Database, course: &Course, author: Option<UserId>) -> sqlx::Result<Changes> {
     let mut transaction = database.write().await?;
-    let changes = put(&mut transaction, course, Source::Import).await?;
+    let changes = put(&mut transaction, course, Source::Author(author)).await?;
     transaction.commit().await?;
     Ok(changes)
 }
 
 impl Changes {
-    /// Counts an item. Returns whether its content is new, or `None` if it is to be left alone.
-    fn note(&mut self, stored: Option<&Stored>, new: &str, source: Source) -> Option<bool> {
+    /// Counts an item, and returns whether to store it.
+    fn note(&mut self, stored: Option<&Stored>, new: &str, source: Source) -> bool {
         match stored {
             Some(stored) if source == Source::Bundle && stored.bundled.as_ref() != Some(&stored.fingerprint) => {
-                return None;
+                return false;
             }
-            Some(stored) if stored.fingerprint == new => self.unchanged += 1,
+            Some(stored) if stored.fingerprint == new && !stored.archived => {
+                self.unchanged += 1;
+                return false;
+            }
             Some(_) => self.changed += 1,
             None => self.added += 1,
         }
-        Some(stored.is_none_or(|stored| stored.fingerprint != new))
+        true
     }
 }
 
-async fn put(connection: &mut SqliteConnection, course: &Course, source: Source) -> Result<Changes> {
+async fn put(connection: &mut SqliteConnection, course: &Course, source: Source) -> sqlx::Result<Changes> {
     let mut changes = Changes::default();
-    let lessons: Vec<Stored> = sqlx::query_as("SELECT id, fingerprint, bundled FROM lessons ORDER BY position")
-        .fetch_all(&mut *connection)
-        .await?;
-    for lesson in &course.lessons {
-        let content = serde_json::to_string(lesson)?;
-        let new = fingerprint(&content);
-        if changes.note(lessons.iter().find(|stored| stored.id == lesson.id), &new, source).is_some() {
-            sqlx::query(
-                "INSERT INTO lessons (id, position, content, fingerprint, bundled) VALUES (?1, 0, ?2, ?3, ?4)
-                 ON CONFLICT (id) DO UPDATE SET content = ?2, fingerprint = ?3, bundled = coalesce(?4, bundled), archived = 0",
-            )
-            .bind(&lesson.id)
-            .bind(&content)
-            .bind(&new)
-            .bind((source == Source::Bundle).then_some(&new))
-            .execute(&mut *connection)
+    let lessons: Vec<Stored> =
+        sqlx::query_as("SELECT id, NULL AS lesson, fingerprint, bundled, archived FROM lessons ORDER BY position")
+            .fetch_all(&mut *connection)
             .await?;
+    for lesson in &course.lessons {
+        if changes.note(lessons.iter().find(|stored| stored.id == lesson.id), &fingerprint(lesson), source) {
+            publishing::put_lesson(connection, lesson, source).await?;
         }
     }
     let order = arrange(
@@ -121,54 +112,31 @@ async fn put(connection: &mut SqliteConnection, course: &Course, source: Source)
         course.lessons.iter().map(|lesson| lesson.id.as_str()).collect(),
     );
     sqlx::query("UPDATE lessons SET position = key FROM json_each(?) WHERE value = lessons.id")
-        .bind(serde_json::to_string(&order)?)
+        .bind(Json(order))
         .execute(&mut *connection)
         .await?;
 
-    let exercises: Vec<Stored> =
-        sqlx::query_as("SELECT exercise_id AS id, fingerprint, bundled FROM current_revisions")
-            .fetch_all(&mut *connection)
-            .await?;
-    let exercises: HashMap<&str, &Stored> = exercises.iter().map(|stored| (stored.id.as_str(), stored)).collect();
-    for lesson in &course.lessons {
-        let present: Vec<String> = sqlx::query_scalar(
-            "SELECT exercise_id FROM current_revisions WHERE content ->> 'lesson' = ? ORDER BY position",
-        )
-        .bind(&lesson.id)
-        .fetch_all(&mut *connection)
-        .await?;
-        let given = || course.exercises.iter().filter(|exercise| exercise.lesson == lesson.id);
-        for exercise in given() {
-            let content = serde_json::to_string(exercise)?;
-            let new = fingerprint(&content);
-            let Some(is_new) = changes.note(exercises.get(exercise.id.as_str()).copied(), &new, source) else {
-                continue;
-            };
-            sqlx::query(
-                "INSERT INTO exercises (id, position, bundled) VALUES (?1, 0, ?2)
-                 ON CONFLICT (id) DO UPDATE SET bundled = coalesce(?2, bundled), archived = 0",
-            )
-            .bind(&exercise.id)
-            .bind((source == Source::Bundle).then_some(&new))
-            .execute(&mut *connection)
-            .await?;
-            if is_new {
-                let revision =
-                    sqlx::query("INSERT INTO revisions (exercise_id, content, fingerprint) VALUES (?, ?, ?)");
-                revision.bind(&exercise.id).bind(&content).bind(&new).execute(&mut *connection).await?;
+    let exercises: Vec<Stored> = sqlx::query_as(
+        "SELECT exercise_id AS id, content ->> 'lesson' AS lesson, fingerprint, bundled, archived FROM current_revisions ORDER BY position",
+    )
+    .fetch_all(&mut *connection)
+    .await?;
+    let by_id: HashMap<&str, &Stored> = exercises.iter().map(|stored| (stored.id.as_str(), stored)).collect();
+    for given in course.exercises.chunk_by(|one, other| one.lesson == other.lesson) {
+        for exercise in given {
+            if changes.note(by_id.get(exercise.id.as_str()).copied(), &fingerprint(exercise), source) {
+                publishing::put_exercise(connection, exercise, source).await?;
             }
         }
-        let order = arrange(
-            present.iter().map(String::as_str).collect(),
-            given().map(|exercise| exercise.id.as_str()).collect(),
-        );
+        let present =
+            exercises.iter().filter(|stored| stored.lesson == given[0].lesson).map(|stored| stored.id.as_str());
+        let order = arrange(present.collect(), given.iter().map(|exercise| exercise.id.as_str()).collect());
         sqlx::query("UPDATE exercises SET position = key FROM json_each(?) WHERE value = exercises.id")
-            .bind(serde_json::to_string(&order)?)
+            .bind(Json(order))
             .execute(&mut *connection)
             .await?;
     }
-    // A lesson that the bundle has dropped stays for as long as an edited or imported exercise is in it.
-    sqlx::query("UPDATE lessons SET archived = 0 WHERE id IN (SELECT content ->> 'lesson' FROM current_revisions WHERE NOT archived)").execute(connection).await?;
+    publishing::announce(connection).await?;
     Ok(changes)
 }
 

@@ -1,5 +1,7 @@
 //! One program, worded for each language.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{engine::Program, i18n::Lang};
@@ -38,6 +40,15 @@ fn match_at_start(text: &str, phrase: &str) -> Option<usize> {
 impl Wording {
     /// The engine sees one side of the table, so that both languages share keys and feedback.
     const ENGINE_SIDE: Lang = Lang::Ru;
+
+    /// From the Russian and the Ukrainian side of each pair.
+    pub fn from_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Self {
+        Self(pairs.into_iter().map(|(ru, uk)| Pair { ru, uk }).collect())
+    }
+
+    pub fn side(&self, lang: Lang) -> Vec<&str> {
+        self.0.iter().map(|pair| pair.side(lang)).collect()
+    }
 
     /// Replaces each phrase that stands as whole words, the longest first, with its side in `lang`.
     pub fn reword(&self, text: &str, lang: Lang) -> String {
@@ -91,6 +102,17 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// The program's file has a neutral name, since its own could give the answer away.
+    pub fn new(source: &str, is_module: bool, files: BTreeMap<String, String>, wording: Wording) -> Self {
+        let name = if is_module { "main.mjs" } else { "main.js" };
+        Self { program: Program { files, ..Program::new(name, source) }, wording }
+    }
+
+    /// It is an ES module by its name, whatever its syntax.
+    pub fn is_named_as_module(&self) -> bool {
+        self.program.name.ends_with(".mjs")
+    }
+
     pub fn in_language(&self, lang: Lang) -> Program {
         let reword = |text: &String| self.wording.reword(text, lang);
         let files = self.program.files.iter().map(|(name, text)| (reword(name), reword(text))).collect();

@@ -134,7 +134,7 @@ impl Checker {
         Refusal::new(Cause::MachineSpeed, "setImmediate", lines.take(SHORT_SPIN as usize).last().unwrap_or_default())
     }
 
-    /// Whether the orders stay the same with the bounds halved and doubled.
+    /// Whether the orders stay the same with the bounds narrowed and doubled.
     pub fn is_stable(&mut self) -> Result<bool, Refusal> {
         // Wider bounds only ever add orders, so the standard ones lie between these two.
         let mut outputs = |bounds| -> Result<_, Refusal> {
@@ -143,8 +143,8 @@ impl Checker {
                 .is_none()
                 .then(|| orders.into_iter().map(|order| (order.output, order.exit_code)).collect::<Vec<_>>()))
         };
-        let halved = outputs(Bounds::HALVED)?;
-        Ok(halved.is_some() && halved == outputs(Bounds::DOUBLED)?)
+        let narrowed = outputs(Bounds::NARROWED)?;
+        Ok(narrowed.is_some() && narrowed == outputs(Bounds::DOUBLED)?)
     }
 
     /// Grades an answer without listing all orders, if they are many.

@@ -13,7 +13,8 @@ pub struct Bounds {
 
 impl Bounds {
     pub const STANDARD: Self = Self { stall: 8, slow_step: 30 };
-    pub const HALVED: Self = Self { stall: 4, slow_step: 15 };
+    /// Halved, less a millisecond of stall: an order that needs all of the half, as 5 ms before 0 does, is too rare to grade by.
+    pub const NARROWED: Self = Self { stall: 3, slow_step: 15 };
     pub const DOUBLED: Self = Self { stall: 16, slow_step: 60 };
 }
 

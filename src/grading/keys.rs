@@ -6,7 +6,7 @@ use quick_cache::sync::Cache;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use super::{Error, kinds};
+use super::kinds;
 use crate::{
     course::{Sample, store::Revision},
     database::Database,
@@ -14,20 +14,27 @@ use crate::{
         self, Refusal,
         teaching::{Analysis, Extras},
     },
-    sandbox::{Failure, Sandbox, jobs::Analyze},
+    error::{Error, Result},
+    practice,
+    sandbox::{Failure, Lane, Sandbox, jobs::Analyze},
 };
 
 const KEYS_IN_MEMORY: usize = 2_000;
 
 /// An analysis of each variant of the exercise's program.
 #[derive(Serialize, Deserialize)]
-pub struct Key(Vec<Result<Analysis, Refusal>>);
+pub struct Key(Vec<std::result::Result<Analysis, Refusal>>);
 
 impl Key {
-    pub async fn derive(sandbox: &Sandbox, variants: &[Sample], extras: &Extras) -> Result<Self, Failure> {
+    pub async fn derive(
+        sandbox: &Sandbox,
+        lane: Lane,
+        variants: &[Sample],
+        extras: &Extras,
+    ) -> std::result::Result<Self, Failure> {
         let mut analyses = Vec::new();
         for variant in variants {
-            analyses.push(match sandbox.run(Analyze(variant.for_engine(), extras.clone())).await {
+            analyses.push(match sandbox.run(lane, Analyze(variant.for_engine(), extras.clone())).await {
                 Ok(analysis) => Ok(analysis),
                 Err(Failure::Refused(refusal)) if variants.len() > 1 => Err(refusal),
                 Err(failure) => return Err(failure),
@@ -44,7 +51,7 @@ impl Key {
         self.analyses().next().expect("`derive` makes no key without an analysis")
     }
 
-    pub fn variant(&self, index: usize) -> Result<&Analysis, &Refusal> {
+    pub fn variant(&self, index: usize) -> std::result::Result<&Analysis, &Refusal> {
         self.0[index].as_ref()
     }
 
@@ -57,7 +64,8 @@ impl Key {
     }
 }
 
-pub struct Keys(Cache<i64, Arc<Key>>);
+/// By the revision's fingerprint.
+pub struct Keys(Cache<String, Arc<Key>>);
 
 impl Default for Keys {
     fn default() -> Self {
@@ -66,16 +74,20 @@ impl Default for Keys {
 }
 
 impl Keys {
-    pub async fn get(&self, database: &Database, sandbox: &Sandbox, revision: &Revision) -> Result<Arc<Key>, Error> {
+    pub async fn get(&self, database: &Database, sandbox: &Sandbox, revision: &Revision) -> Result<Arc<Key>> {
         self.0
-            .get_or_insert_async(&revision.id, async {
+            .get_or_insert_async(&revision.fingerprint, async {
                 load_or_derive(database, sandbox, revision).await.map(Arc::new)
             })
             .await
     }
 }
 
-async fn load_or_derive(database: &Database, sandbox: &Sandbox, revision: &Revision) -> Result<Key, Error> {
+async fn load_or_derive(database: &Database, sandbox: &Sandbox, revision: &Revision) -> Result<Key> {
+    // A practice problem is answered by one learner, so its key is not worth its place on disk.
+    if practice::is_generated(&revision.exercise.id) {
+        return derive(sandbox, revision).await;
+    }
     let stored = sqlx::query_scalar("SELECT content FROM answer_keys WHERE revision_id = ? AND engine_version = ?")
         .bind(revision.id)
         .bind(engine::VERSION)
@@ -84,18 +96,29 @@ async fn load_or_derive(database: &Database, sandbox: &Sandbox, revision: &Revis
     if let Some(Json(key)) = stored {
         return Ok(key);
     }
-    let (kind, sample) = (kinds::of(&revision.exercise), &revision.exercise.sample);
-    let variants = kind.variants(sample).map_err(|_| Error::Unreadable("cannot-grade"))?;
-    let key = Key::derive(sandbox, &variants, &kind.extras(&sample.wording)).await?;
+    let key = derive(sandbox, revision).await?;
+    let row = serde_json::json!({ "revision": revision.id, "engine": engine::VERSION, "key": key });
+    let database = database.clone();
+    // The page need not wait for it, nor fail if the disk is full.
+    tokio::spawn(async move {
+        let sql = "INSERT OR REPLACE INTO answer_keys SELECT value ->> 'revision', value ->> 'engine', value -> 'key' FROM jsonb_each(?)";
+        if let Err(error) = database.write_batched(sql, row).await {
+            tracing::warn!(%error, "an answer key was not stored");
+        }
+    });
+    Ok(key)
+}
+
+async fn derive(sandbox: &Sandbox, revision: &Revision) -> Result<Key> {
+    let (exercise, kind) = (&revision.exercise, kinds::of(&revision.exercise));
+    let variants = kind.variants(&exercise.sample).map_err(|_| Error::Invalid("cannot-grade"))?;
+    let refuting = exercise.kind.asks_for_output().then_some(revision.concept);
+    let key =
+        Key::derive(sandbox, Lane::Course, &variants, &Extras { refuting, ..kind.extras(&exercise.sample.wording) })
+            .await?;
     // A partial list would reject right answers. Published exercises have full ones, unless the machine is overloaded.
     if key.analyses().any(|analysis| analysis.cut_short.is_some()) {
         return Err(Failure::Busy.into());
     }
-    sqlx::query("INSERT OR REPLACE INTO answer_keys (revision_id, engine_version, content) VALUES (?, ?, ?)")
-        .bind(revision.id)
-        .bind(engine::VERSION)
-        .bind(Json(&key))
-        .execute(database.writer())
-        .await?;
     Ok(key)
 }

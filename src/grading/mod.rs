@@ -3,6 +3,7 @@
 pub mod attempts;
 mod keys;
 pub mod kinds;
+pub mod regrading;
 pub mod validation;
 
 use std::sync::Arc;
@@ -13,17 +14,19 @@ pub use keys::Key;
 
 use self::{
     keys::Keys,
-    kinds::{Context, Question, Unreadable},
+    kinds::{Context, Marking, Question},
 };
 use crate::{
     course::{Exercise, Kind, Sample, store::Revision},
     database::Database,
     engine::{Order, teaching::Statement},
+    error::{Error, Result, require},
     i18n::Lang,
-    sandbox::{Failure, Sandbox, jobs::ReviewAnswer},
+    sandbox::{Lane, Sandbox, jobs::ReviewAnswer},
 };
 
 pub const MAX_ANSWER_LINES: usize = 1_000;
+const MAX_ANSWER_BYTES: usize = 32 * 1024;
 
 /// What a learner sent, as they sent it. Each kind reads its own fields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,16 +46,32 @@ pub struct Response {
 #[derive(Deserialize)]
 struct Text(#[serde(deserialize_with = "text")] String);
 
-fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<String, D::Error> {
     let value = serde_json::Value::deserialize(deserializer)?;
     Ok(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
-fn texts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+fn texts<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<String>, D::Error> {
     Ok(Vec::<Text>::deserialize(deserializer)?.into_iter().map(|Text(text)| text).collect())
 }
 
 impl Response {
+    pub fn is_empty(&self) -> bool {
+        self.exit_code.is_none() && self.texts().all(|text| text.trim().is_empty())
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        let bytes: usize = self.texts().map(String::len).sum();
+        require(
+            self.texts().count() <= MAX_ANSWER_LINES + 1 && bytes <= MAX_ANSWER_BYTES,
+            Error::Invalid("answer-too-long"),
+        )
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        self.lines.iter().chain(&self.choices).chain([&self.time])
+    }
+
     fn indexes(&self) -> Option<Vec<usize>> {
         self.choices.iter().map(|choice| choice.parse().ok()).collect()
     }
@@ -66,6 +85,9 @@ pub struct Feedback {
     pub first_wrong: Option<usize>,
     pub reasons: Vec<Statement>,
     pub misconceptions: Vec<String>,
+    /// The misconceptions that this right answer rules out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refuted: Vec<String>,
     /// Whether each option or line was dealt with rightly.
     pub marks: Vec<bool>,
     pub counter_example: Option<Order>,
@@ -86,17 +108,6 @@ pub struct Mark {
     pub feedback: Feedback,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Holds the id of a message for the learner.
-    #[error("the response cannot be marked: {0}")]
-    Unreadable(&'static str),
-    #[error(transparent)]
-    Engine(#[from] Failure),
-    #[error(transparent)]
-    Database(#[from] sqlx::Error),
-}
-
 pub struct Grader {
     database: Database,
     sandbox: Arc<Sandbox>,
@@ -114,43 +125,86 @@ impl Grader {
         Self { database, sandbox, keys: Keys::default() }
     }
 
-    pub async fn key(&self, revision: &Revision) -> Result<Arc<Key>, Error> {
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub async fn key(&self, revision: &Revision) -> Result<Arc<Key>> {
         self.keys.get(&self.database, &self.sandbox, revision).await
     }
 
-    pub async fn question(&self, revision: &Revision, lang: Lang) -> Result<Question, Error> {
+    pub async fn question(&self, revision: &Revision, lang: Lang) -> Result<Question> {
         let (exercise, key) = (&revision.exercise, &*self.key(revision).await?);
         Ok(kinds::of(exercise).question(&Context { exercise, key, lang }))
     }
 
-    /// The verdict comes from the key. Only the explanation of a wrong answer needs a worker.
-    pub async fn mark(&self, revision: &Revision, lang: Lang, response: &Response) -> Result<Mark, Error> {
-        if response.lines.len() > MAX_ANSWER_LINES {
-            return Err(Error::Unreadable("answer-too-long"));
+    /// What a form must hold before it is marked. The API leaves the ending optional.
+    pub async fn check_complete(&self, revision: &Revision, response: &Response) -> Result<()> {
+        require(response.choices.iter().all(|choice| !choice.is_empty()), Error::Invalid("choose-each"))?;
+        if revision.exercise.kind.asks_for_output() {
+            let key = self.key(revision).await?;
+            let can_be_silent = key.main().orders().any(|order| order.graded().next().is_none());
+            require(can_be_silent || !response.lines.is_empty(), Error::Invalid("empty-answer"))?;
+            require(!lacks_ending(&revision.exercise, &key, response), Error::Invalid("choose-ending"))?;
         }
+        Ok(())
+    }
+
+    /// The verdict alone, which comes from the key.
+    pub async fn judge(&self, revision: &Revision, lang: Lang, response: &Response) -> Result<Marking> {
+        response.check_size()?;
         let (exercise, key) = (&revision.exercise, &*self.key(revision).await?);
-        let marking = kinds::of(exercise)
-            .mark(&Context { exercise, key, lang }, response)
-            .map_err(|Unreadable(id)| Error::Unreadable(id))?;
-        let mut feedback = marking.feedback;
-        if let Some(answer) = marking.to_explain {
-            let review = self.sandbox.run(ReviewAnswer(variant(exercise, feedback.variant).for_engine(), answer)).await;
+        let mut marking = kinds::of(exercise).mark(&Context { exercise, key, lang }, response)?;
+        if marking.score >= 1.0 {
+            marking.feedback.refuted = key.main().refuted.clone();
+        }
+        Ok(marking)
+    }
+
+    /// The verdict with its explanation, for which a wrong answer needs a worker.
+    pub async fn mark(&self, revision: &Revision, lang: Lang, response: &Response) -> Result<Mark> {
+        let Marking { score, mut feedback, to_explain } = self.judge(revision, lang, response).await?;
+        if let Some(answer) = to_explain {
+            let job = ReviewAnswer(variant(&revision.exercise, feedback.variant).for_engine(), answer);
             // An answer is never lost for want of an explanation.
-            match review
-                .inspect_err(|failure| tracing::warn!(%failure, "a wrong answer is left unexplained"))
-                .ok()
-                .and_then(|review| review.diagnosis)
-            {
+            let review = self
+                .sandbox
+                .run(Lane::Course, job)
+                .await
+                .inspect_err(|failure| tracing::warn!(%failure, "a wrong answer is left unexplained"));
+            match review.ok().and_then(|review| review.diagnosis) {
                 Some(diagnosis) => {
                     feedback.reasons.extend(diagnosis.statements());
                     // Only an order that the learner took for possible shows what they believe.
-                    if !matches!(exercise.kind, Kind::Race { .. } | Kind::Fix { .. }) {
+                    if !matches!(revision.exercise.kind, Kind::Race { .. } | Kind::Fix { .. }) {
                         feedback.misconceptions = diagnosis.misconceptions;
                     }
                 }
                 None => feedback.reasons.push(Statement::new("impossible")),
             }
         }
-        Ok(Mark { correct: marking.score >= 1.0, score: marking.score, feedback })
+        Ok(Mark { correct: score >= 1.0, score, feedback })
     }
+
+    /// For an assignment, where an ending that was asked for and not given counts as one missing line.
+    pub async fn mark_strictly(&self, revision: &Revision, lang: Lang, response: &Response) -> Result<Mark> {
+        let mut mark = self.mark(revision, lang, response).await?;
+        if lacks_ending(&revision.exercise, &*self.key(revision).await?, response) {
+            let lines = response.lines.len() as f64;
+            if mark.correct {
+                let reasons = vec![Statement::new("ending-left-open")];
+                mark.feedback = Feedback { first_wrong: Some(response.lines.len()), reasons, ..Feedback::default() };
+            }
+            (mark.correct, mark.score) = (false, mark.score * lines / (lines + 1.0));
+        }
+        Ok(mark)
+    }
+}
+
+fn lacks_ending(exercise: &Exercise, key: &Key, response: &Response) -> bool {
+    exercise.kind.asks_for_output() && response.exit_code.is_none() && !kinds::endings(exercise, key).is_empty()
 }

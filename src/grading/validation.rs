@@ -1,4 +1,4 @@
-//! Checks that every program of a course can be graded, alike in both languages.
+//! Checks that a program can be graded, alike in both languages.
 
 use std::collections::BTreeSet;
 
@@ -9,98 +9,125 @@ use super::{
 use crate::{
     course::{
         Exercise, Sample,
-        files::{Problem, Reading, Severity},
+        files::Reading,
+        problems::{Flaw, Problem, Severity},
     },
     engine::{
         Refusal,
         teaching::{Analysis, Extras},
     },
-    i18n::{Lang, Locale},
-    sandbox::{Failure, Sandbox, jobs::Analyze},
+    i18n::Lang,
+    sandbox::{Failure, Lane, Sandbox, jobs::Analyze},
 };
 
-const UNSTABLE: &str = "the orders change when the timing bounds are halved or doubled; \
-                        make delays that should race differ by 2 ms at most, and others by 100 ms or more";
-
-struct Finding(Severity, Option<u32>, String);
-
-fn error(message: String) -> Finding {
-    Finding(Severity::Error, None, message)
+/// What the engine made of a program. It has a key unless the program itself cannot be graded.
+pub struct Examination {
+    pub key: Option<Key>,
+    pub finding: Option<(Severity, Flaw)>,
 }
 
-impl From<Failure> for Finding {
-    fn from(failure: Failure) -> Self {
-        let Failure::Refused(refusal) = failure else { return error(failure.to_string()) };
-        Self(Severity::Error, refusal.line, Locale::En.refusal(&Refusal { line: None, ..refusal }).to_string())
+impl Examination {
+    pub fn failed(flaw: Flaw) -> Self {
+        Self { key: None, finding: Some((Severity::Error, flaw)) }
+    }
+
+    fn of_stability(key: Key, severity: Severity) -> Self {
+        let stable = key.analyses().all(|analysis| analysis.stable == Some(true));
+        Self { key: Some(key), finding: (!stable).then_some((severity, Flaw::Unstable)) }
+    }
+
+    pub fn passed(&self) -> bool {
+        !matches!(self.finding, Some((Severity::Error, _)))
     }
 }
 
-/// Adds the first problem of each program to those that reading the files found.
-pub async fn check(sandbox: &Sandbox, reading: &mut Reading) {
-    let Reading { course, problems, program_files, .. } = reading;
-    let mut report = |name: &str, finding: Result<(), Finding>| {
-        let file = program_files.get(name).cloned().unwrap_or_default();
-        problems.extend(finding.err().map(|Finding(severity, line, message)| Problem {
-            severity,
-            file,
-            line,
-            message,
-        }));
+/// Adds the first problem of each program to those that reading the files found, and calls `step` after each.
+pub async fn check(sandbox: &Sandbox, reading: &mut Reading, step: impl Fn()) -> Result<(), Failure> {
+    let Reading { course, problems, places, kind_places, strict } = reading;
+    let mut report = |name: &str, Examination { key, finding }| {
+        step();
+        let Some((severity, flaw)) = finding else { return };
+        problems.push(match flaw {
+            Flaw::Refused(refusal) => {
+                let line = refusal.line;
+                Problem { line, ..places[name].problem(severity, Flaw::Refused(Refusal { line: None, ..refusal })) }
+            }
+            Flaw::Stated(_) if key.is_some() => kind_places.get(name).unwrap_or(&places[name]).problem(severity, flaw),
+            _ => places[name].problem(severity, flaw),
+        });
     };
     for lesson in &course.lessons {
         for (name, sample) in &lesson.examples {
-            let checked = derive(sandbox, std::slice::from_ref(sample), Extras::default()).await;
-            report(&format!("{}/{name}", lesson.id), checked.and_then(|key| check_stability(&key)));
+            report(&format!("{}/{name}", lesson.id), examine_example(sandbox, sample).await?);
         }
     }
     for exercise in &course.exercises {
-        report(&exercise.id, check_exercise(sandbox, exercise).await);
+        report(&exercise.id, examine(sandbox, exercise).await?);
     }
+    problems.iter_mut().filter(|_| *strict).for_each(|problem| problem.severity = Severity::Error);
+    Ok(())
 }
 
-async fn check_exercise(sandbox: &Sandbox, exercise: &Exercise) -> Result<(), Finding> {
+pub async fn examine_example(sandbox: &Sandbox, sample: &Sample) -> Result<Examination, Failure> {
+    let derived = derive(sandbox, std::slice::from_ref(sample), Extras::default()).await?;
+    Ok(derived.map_or_else(Examination::failed, |key| Examination::of_stability(key, Severity::Warning)))
+}
+
+pub async fn examine(sandbox: &Sandbox, exercise: &Exercise) -> Result<Examination, Failure> {
     let kind = kinds::of(exercise);
-    let key = derive(sandbox, &kind.variants(&exercise.sample).map_err(error)?, kind.extras(&exercise.sample.wording))
-        .await?;
-    kind.problem(&Context { exercise, key: &key, lang: Lang::Uk })
-        .map_or_else(|| check_stability(&key), |problem| Err(error(problem)))
+    let derived = match kind.variants(&exercise.sample) {
+        Ok(variants) => derive(sandbox, &variants, kind.extras(&exercise.sample.wording)).await?,
+        Err(flaw) => Err(flaw),
+    };
+    Ok(derived.map_or_else(Examination::failed, |key| {
+        match kind.flaw(&Context { exercise, key: &key, lang: Lang::Uk }) {
+            Some(flaw) => Examination { key: Some(key), finding: Some((Severity::Error, flaw)) },
+            None => Examination::of_stability(
+                key,
+                if exercise.kind.needs_stability() { Severity::Error } else { Severity::Warning },
+            ),
+        }
+    }))
 }
 
-fn check_stability(key: &Key) -> Result<(), Finding> {
-    let stable = key.analyses().all(|analysis| analysis.stable == Some(true));
-    if stable { Ok(()) } else { Err(Finding(Severity::Warning, None, UNSTABLE.to_owned())) }
-}
-
-async fn derive(sandbox: &Sandbox, variants: &[Sample], extras: Extras) -> Result<Key, Finding> {
-    let key = Key::derive(sandbox, variants, &Extras { stability: true, ..extras }).await?;
-    for (index, variant) in variants.iter().enumerate() {
-        let Ok(analysis) = key.variant(index) else { continue };
-        if let Some(reason) = analysis.cut_short {
-            return Err(error(Locale::En.cut_short(reason).to_string()));
-        }
-        for lang in Lang::ALL.into_iter().filter(|_| !variant.wording.is_empty()) {
-            check_wording(sandbox, variant, analysis, lang).await?;
-        }
+/// The outer error is the machine's, and the inner one the author's.
+async fn derive(sandbox: &Sandbox, variants: &[Sample], extras: Extras) -> Result<Result<Key, Flaw>, Failure> {
+    if let Some(phrase) = variants.first().and_then(|sample| sample.wording.ambiguous_phrase()) {
+        return Ok(Err(Flaw::about("ambiguous-phrase", phrase)));
     }
-    Ok(key)
+    let derived = async {
+        let key = Key::derive(sandbox, Lane::Making, variants, &Extras { stability: true, ..extras }).await?;
+        for (index, variant) in variants.iter().enumerate() {
+            let Ok(analysis) = key.variant(index) else { continue };
+            if let Some(reason) = analysis.cut_short {
+                return Ok(Err(Flaw::TooManyOrders(reason)));
+            }
+            for lang in Lang::ALL.into_iter().filter(|_| !variant.wording.is_empty()) {
+                let own = sandbox.run(Lane::Making, Analyze(variant.in_language(lang), Extras::default())).await?;
+                if let Some(flaw) = wording_flaw(variant, analysis, &own, lang) {
+                    return Ok(Err(flaw));
+                }
+            }
+        }
+        Ok(Ok(key))
+    };
+    match derived.await {
+        Err(Failure::Refused(refusal)) => Ok(Err(Flaw::Refused(refusal))),
+        other => other,
+    }
 }
 
 /// The reworded program must print the reworded lines, and those must lead back to the engine's.
-async fn check_wording(sandbox: &Sandbox, sample: &Sample, analysis: &Analysis, lang: Lang) -> Result<(), Finding> {
-    let own = sandbox.run(Analyze(sample.in_language(lang), Extras::default())).await?;
-    let printed: BTreeSet<Vec<String>> = own.orders().map(|order| order.output.clone()).collect();
+fn wording_flaw(sample: &Sample, analysis: &Analysis, reworded: &Analysis, lang: Lang) -> Option<Flaw> {
+    let printed: BTreeSet<Vec<String>> = reworded.orders().map(|order| order.output.clone()).collect();
     let expected: BTreeSet<Vec<String>> =
         analysis.orders().map(|order| sample.wording.reword_all(&order.output, lang)).collect();
     let reversible =
         printed.iter().all(|lines| analysis.orders().any(|order| order.output == sample.wording.all_for_engine(lines)));
     if printed == expected && reversible {
-        return Ok(());
+        return None;
     }
-    let lines = |orders: &BTreeSet<Vec<String>>| orders.iter().flatten().cloned().collect::<BTreeSet<String>>();
-    let example = lines(&printed)
-        .difference(&lines(&expected))
-        .next()
-        .map(|line| format!(", such as `{line}`"))
-        .unwrap_or_default();
-    Err(error(format!("in `{}` the program prints lines that `wording` does not account for{example}", lang.code())))
+    let lines = || printed.iter().flatten();
+    let example = lines().find(|line| !expected.iter().flatten().any(|other| other == *line)).or(lines().next());
+    Some(Flaw::about("wording-changes-output", example.map_or("", String::as_str)))
 }

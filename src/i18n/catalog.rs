@@ -24,10 +24,20 @@ impl From<Lang> for Locale {
 }
 
 impl Locale {
+    fn code(self) -> &'static str {
+        ["en", "ru", "uk"][self as usize]
+    }
+
+    /// A whole Markdown page from this language's folder.
+    pub fn document(self, name: &str) -> String {
+        let file = Files::get(&format!("{}/{name}", self.code()));
+        file.map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default()
+    }
+
     fn bundle(self) -> &'static FluentBundle<FluentResource> {
         static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 3] = [const { OnceLock::new() }; 3];
         BUNDLES[self as usize].get_or_init(|| {
-            let code = ["en", "ru", "uk"][self as usize];
+            let code = self.code();
             let mut bundle = FluentBundle::new_concurrent(vec![code.parse().expect("a language code")]);
             bundle.set_use_isolating(false);
             for file in Files::iter()

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Locale;
 use crate::engine::{
     CutShort, Refusal,
-    teaching::{Fact, Statement},
+    teaching::{Concept, Fact, Statement},
 };
 
 /// Stands in for a backtick that a program printed, so that it does not end the code around it.
@@ -19,6 +19,11 @@ const LONGEST_QUOTE: usize = 120;
 pub struct Sentence(String);
 
 impl Sentence {
+    /// Puts the name of a file before it.
+    pub fn about(self, name: &str) -> Self {
+        Self(format!("`{}`: {}", quoted(name), self.0))
+    }
+
     pub fn to_html(&self) -> String {
         let mut html = String::new();
         for (index, part) in self.0.split('`').enumerate() {
@@ -80,6 +85,10 @@ impl Locale {
 
     pub fn cut_short(self, reason: CutShort) -> Sentence {
         self.sentence(&format!("cut-short-{}", id_of(reason)))
+    }
+
+    pub fn concept(self, concept: Concept) -> String {
+        self.text(&format!("concept-{}", concept.id()))
     }
 
     /// A misconception's name, and what is true instead.

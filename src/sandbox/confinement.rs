@@ -4,6 +4,15 @@
 #[cfg(unix)]
 const ADDRESS_SPACE: u64 = 768 * 1024 * 1024;
 
+/// Threads that start later inherit the priority.
+pub fn yield_the_processor() {
+    // SAFETY: it takes and returns plain numbers.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::nice(10)
+    };
+}
+
 /// The part that new threads inherit. Returns the layers that took hold.
 pub fn before_threads() -> Vec<&'static str> {
     let mut layers = vec!["process"];

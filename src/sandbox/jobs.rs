@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::engine::{
     Answer, Checker, Order, Program, Refusal, Rule,
-    teaching::{self, Analysis, Extras, Review, Walk},
+    generator::{self, Recipe},
+    teaching::{self, Analysis, Extras, Rescaling, Review, Walk},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -12,6 +13,8 @@ pub enum Request {
     Analyze(Analyze),
     Review(ReviewAnswer),
     Walk(WalkThrough),
+    Generate(Recipe),
+    Steady(Steady),
 }
 
 pub trait Job {
@@ -28,6 +31,25 @@ pub struct ReviewAnswer(pub Program, pub Answer);
 
 #[derive(Serialize, Deserialize)]
 pub struct WalkThrough(pub Program, pub Order);
+
+#[derive(Serialize, Deserialize)]
+pub struct Steady(pub Program);
+
+impl Job for Recipe {
+    type Output = Program;
+
+    fn into_request(self) -> Request {
+        Request::Generate(self)
+    }
+}
+
+impl Job for Steady {
+    type Output = Vec<Rescaling>;
+
+    fn into_request(self) -> Request {
+        Request::Steady(self)
+    }
+}
 
 impl Job for Analyze {
     type Output = Analysis;
@@ -65,6 +87,8 @@ impl Request {
                 Checker::new(&program)
                     .and_then(|checker| teaching::review(checker, &program, Rule::default(), &answer)),
             ),
+            Self::Generate(recipe) => reply(generator::generate(&recipe)),
+            Self::Steady(Steady(program)) => reply(teaching::rescalings(&program)),
             Self::Walk(WalkThrough(program, order)) => reply(teaching::walk(&program, &order)),
         }
     }

@@ -35,7 +35,7 @@ const LONGEST_JOB: Duration = watchdog::HARD_LIMIT.saturating_add(Duration::from
 /// Its result is not remembered and its worker is replaced.
 const QUICK_JOB: Duration = Duration::from_millis(400);
 const MAX_REPLY_BYTES: u64 = 32 * 1024 * 1024;
-const CACHE_BYTES: u64 = 32 * 1024 * 1024;
+const CACHE_BYTES: u64 = 16 * 1024 * 1024;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -55,15 +55,19 @@ struct Worker {
 }
 
 impl Worker {
-    async fn start(binary: &Path) -> io::Result<Self> {
+    async fn start(binary: &Path, in_background: bool) -> io::Result<Self> {
         let mut command = Command::new(binary);
         command
             .arg("worker")
+            .args(in_background.then_some("--background"))
             .env_clear()
             .env("TZ", "UTC0")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .kill_on_drop(true);
+        // Ctrl+C is for the server, which still needs its workers to finish the requests in flight.
+        #[cfg(unix)]
+        command.process_group(0);
         let mut process = command.spawn()?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).expect("both are piped");
         let mut worker = Self { process, input, output: BufReader::new(output), layers: String::new() };
@@ -87,12 +91,43 @@ impl Weighter<[u8; 32], Arc<str>> for ReplySize {
     }
 }
 
+/// Whose program a job is about, which decides the workers that it may use.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lane {
+    /// Published exercises and the answers to them.
+    Course,
+    /// Authors' drafts and new practice problems. They leave one of the course's workers free.
+    Making,
+    /// Anyone's. They have workers of their own, which yield the processor to everything else.
+    Playground,
+}
+
+struct Pool {
+    idle: Mutex<Vec<Worker>>,
+    turns: Semaphore,
+}
+
+impl Pool {
+    fn new(size: usize) -> Self {
+        Self { idle: Mutex::default(), turns: Semaphore::new(size) }
+    }
+
+    fn take(&self) -> Option<Worker> {
+        let mut idle = self.idle.lock().expect("never poisoned");
+        idle.retain_mut(|worker| matches!(worker.process.try_wait(), Ok(None)));
+        idle.pop()
+    }
+
+    fn put_back(&self, worker: Worker) {
+        self.idle.lock().expect("never poisoned").push(worker);
+    }
+}
+
 pub struct Sandbox {
     binary: PathBuf,
-    idle: Mutex<Vec<Worker>>,
-    workers: Semaphore,
-    /// One fewer, so that visitors' programs can never take the worker that the course needs.
-    visitors: Semaphore,
+    course: Pool,
+    making: Semaphore,
+    playground: Pool,
     replies: Cache<[u8; 32], Arc<str>, ReplySize>,
     jobs_run: AtomicU64,
 }
@@ -105,9 +140,9 @@ impl Sandbox {
         let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 4);
         Ok(Self {
             binary,
-            idle: Mutex::default(),
-            workers: Semaphore::new(workers),
-            visitors: Semaphore::new(workers - 1),
+            course: Pool::new(workers),
+            making: Semaphore::new(workers - 1),
+            playground: Pool::new(workers / 2),
             replies: Cache::with_weighter(10_000, CACHE_BYTES, ReplySize),
             jobs_run: AtomicU64::new(0),
         })
@@ -115,9 +150,9 @@ impl Sandbox {
 
     /// Starts a worker and returns the layers of confinement that hold on this machine.
     pub async fn layers(&self) -> io::Result<String> {
-        let worker = Worker::start(&self.binary).await?;
+        let worker = Worker::start(&self.binary, false).await?;
         let layers = worker.layers.clone();
-        self.idle.lock().expect("never poisoned").push(worker);
+        self.course.put_back(worker);
         Ok(layers)
     }
 
@@ -126,23 +161,15 @@ impl Sandbox {
         self.jobs_run.load(Ordering::Relaxed)
     }
 
-    /// For a program of the course.
-    pub async fn run<J: Job>(&self, job: J) -> Result<J::Output, Failure> {
-        self.run_within(None, job).await
-    }
-
-    /// For a program that anyone may have sent.
-    pub async fn run_for_visitor<J: Job>(&self, job: J) -> Result<J::Output, Failure> {
-        self.run_within(Some(&self.visitors), job).await
-    }
-
-    async fn run_within<J: Job>(&self, share: Option<&Semaphore>, job: J) -> Result<J::Output, Failure> {
+    pub async fn run<J: Job>(&self, lane: Lane, job: J) -> Result<J::Output, Failure> {
         let request = serde_json::to_string(&job.into_request()).map_err(io::Error::from)? + "\n";
-        // A class that gives the same wrong answer at once waits for one job.
-        let reply = match self.replies.get_value_or_guard_async(&Sha256::digest(&request).0).await {
+        // A class that gives the same wrong answer at once waits for one job, but never for one in a slower lane.
+        let identity = Sha256::new().chain_update([lane as u8]).chain_update(&request).finalize().0;
+        let slot = timeout(LONGEST_QUEUE + LONGEST_JOB, self.replies.get_value_or_guard_async(&identity));
+        let reply = match slot.await.map_err(|_| Failure::Busy)? {
             Ok(known) => known,
             Err(slot) => {
-                let (reply, quick) = self.ask_worker(share, &request).await?;
+                let (reply, quick) = self.ask_worker(lane, &request).await?;
                 if quick {
                     drop(slot.insert(reply.clone()));
                 }
@@ -152,21 +179,16 @@ impl Sandbox {
         serde_json::from_str::<Result<J::Output, Refusal>>(&reply).map_err(io::Error::from)?.map_err(Failure::Refused)
     }
 
-    async fn ask_worker(&self, share: Option<&Semaphore>, request: &str) -> Result<(Arc<str>, bool), Failure> {
+    async fn ask_worker(&self, lane: Lane, request: &str) -> Result<(Arc<str>, bool), Failure> {
+        let pool = if lane == Lane::Playground { &self.playground } else { &self.course };
         let turn = async {
-            let share = match share {
-                Some(share) => share.acquire().await.ok(),
-                None => None,
-            };
-            (share, self.workers.acquire().await)
+            let share = if lane == Lane::Making { self.making.acquire().await.ok() } else { None };
+            (share, pool.turns.acquire().await)
         };
         let _permits = timeout(LONGEST_QUEUE, turn).await.map_err(|_| Failure::Busy)?;
-        let mut worker = loop {
-            let idle = self.idle.lock().expect("never poisoned").pop();
-            let Some(mut worker) = idle else { break Worker::start(&self.binary).await? };
-            if matches!(worker.process.try_wait(), Ok(None)) {
-                break worker;
-            }
+        let mut worker = match pool.take() {
+            Some(worker) => worker,
+            None => Worker::start(&self.binary, lane == Lane::Playground).await?,
         };
         self.jobs_run.fetch_add(1, Ordering::Relaxed);
         let started = Instant::now();
@@ -174,7 +196,7 @@ impl Sandbox {
         let reply = worker.read_line().await?;
         let quick = started.elapsed() < QUICK_JOB;
         if quick {
-            self.idle.lock().expect("never poisoned").push(worker);
+            pool.put_back(worker);
         }
         Ok((reply.into(), quick))
     }

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::engine::{Checker, Program, Rule};
 
-pub fn serve() -> anyhow::Result<()> {
+pub fn serve(in_background: bool) -> anyhow::Result<()> {
+    if in_background {
+        confinement::yield_the_processor();
+    }
     let mut layers = confinement::before_threads();
     let engine = EngineThread::spawn()?;
     // Whatever the libraries set up on first use, they set up while they still may.

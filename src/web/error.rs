@@ -3,9 +3,9 @@
 use actix_web::{ResponseError, http::StatusCode};
 
 use crate::{
-    accounts::{self, MAX_LOGIN, MIN_PASSWORD, Rejection},
+    accounts::{MAX_LOGIN, MIN_PASSWORD},
     engine::{Refusal, teaching::Statement},
-    grading,
+    error::Error as Broken,
     i18n::{Lang, Locale, Sentence},
     sandbox::Failure,
 };
@@ -15,6 +15,9 @@ pub enum Error {
     /// A status, and the id of the message.
     #[error("{1}")]
     Told(StatusCode, &'static str),
+    /// The same, where the message names a line or a value.
+    #[error("{}", .0.rule)]
+    Explained(Statement),
     /// Holds the parser's own words, for whoever wrote the request.
     #[error("a malformed request: {0}")]
     Malformed(String),
@@ -29,6 +32,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub const NOT_FOUND: Self = Self::Told(StatusCode::NOT_FOUND, "not-found");
+    pub const SIGN_IN: Self = Self::Told(StatusCode::UNAUTHORIZED, "sign-in-needed");
+
+    pub fn invalid(id: &'static str) -> Self {
+        Self::Told(StatusCode::UNPROCESSABLE_ENTITY, id)
+    }
 
     /// What actix's own errors, and its answers to a wrong method, are told as.
     pub fn from_status(status: StatusCode) -> Self {
@@ -40,9 +48,10 @@ impl Error {
         }
     }
 
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> &str {
         match self {
             Self::Told(_, id) => id,
+            Self::Explained(statement) => &statement.rule,
             Self::Malformed(_) => "bad-request",
             Self::Refused(_) => "refused",
             Self::Internal(_) => "internal",
@@ -58,6 +67,7 @@ impl Error {
             .number("min_password", MIN_PASSWORD);
         match self {
             Self::Refused(refusal) => Locale::from(lang).refusal(refusal),
+            Self::Explained(statement) => Locale::from(lang).say(statement, &str::to_owned),
             _ => Locale::from(lang).say(&limits, &str::to_owned),
         }
     }
@@ -68,7 +78,7 @@ impl ResponseError for Error {
         match self {
             Self::Told(status, _) => *status,
             Self::Malformed(_) => StatusCode::BAD_REQUEST,
-            Self::Refused(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::Refused(_) | Self::Explained(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
@@ -94,29 +104,19 @@ impl From<Failure> for Error {
     }
 }
 
-impl From<grading::Error> for Error {
-    fn from(error: grading::Error) -> Self {
+impl From<Broken> for Error {
+    fn from(error: Broken) -> Self {
         match error {
-            grading::Error::Unreadable(id) => Self::Told(StatusCode::UNPROCESSABLE_ENTITY, id),
-            grading::Error::Engine(failure) => failure.into(),
-            grading::Error::Database(error) => error.into(),
-        }
-    }
-}
-
-impl From<accounts::Error> for Error {
-    fn from(error: accounts::Error) -> Self {
-        match error {
-            accounts::Error::Rejected(rejection) => {
-                let status = match rejection {
-                    Rejection::LoginTaken => StatusCode::CONFLICT,
-                    Rejection::WrongCredentials => StatusCode::UNAUTHORIZED,
-                    _ => StatusCode::UNPROCESSABLE_ENTITY,
-                };
-                Self::Told(status, rejection.message_id())
-            }
-            accounts::Error::Database(error) => error.into(),
-            accounts::Error::Hashing(error) => error.into(),
+            Broken::Invalid(id) => Self::invalid(id),
+            Broken::Explained(statement) => Self::Explained(statement),
+            Broken::Conflict(id) => Self::Told(StatusCode::CONFLICT, id),
+            Broken::Forbidden(id) => Self::Told(StatusCode::FORBIDDEN, id),
+            Broken::WrongCredentials => Self::Told(StatusCode::UNAUTHORIZED, "wrong-credentials"),
+            Broken::TooOften(id) => Self::Told(StatusCode::TOO_MANY_REQUESTS, id),
+            Broken::Missing => Self::NOT_FOUND,
+            Broken::Engine(failure) => failure.into(),
+            Broken::Database(error) => error.into(),
+            Broken::Internal(error) => error.into(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Who is asking for a page, in which language, and how a page is sent to them.
 
+use std::{net::IpAddr, rc::Rc, sync::Arc};
+
 use actix_web::{
     HttpMessage, HttpRequest, HttpResponse, ResponseError,
     body::BoxBody,
@@ -7,43 +9,51 @@ use actix_web::{
     dev::{ServiceRequest, ServiceResponse},
     http::{
         Method, StatusCode,
-        header::{self, AcceptLanguage, Header, Quality},
+        header::{AcceptLanguage, Header, Quality},
     },
     middleware::Next,
-    web::{Data, ReqData},
+    web::Data,
 };
-use serde::de::DeserializeOwned;
+use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::{
     Site, assets,
     error::{Error, Result, failure_of},
+    forms::redirect,
+    limits::Rate,
 };
 use crate::{
     accounts::{
-        User, UserId,
+        self, Role, User, UserId,
         sessions::{self, Token},
     },
+    course::store::Catalog,
+    database::Database,
     i18n::{Lang, Locale},
 };
 
-const SESSION_COOKIE: &str = "loopquiz_session";
 const LANGUAGE_COOKIE: &str = "loopquiz_lang";
+/// Set by `local-time.js`.
+const ZONE_COOKIE: &str = "loopquiz_zone";
 
-#[derive(Clone)]
 pub struct Visitor {
     pub site: Data<Site>,
+    pub catalog: Arc<Catalog>,
     pub lang: Lang,
     pub token: Token,
     pub user: Option<User>,
-    path: String,
-    /// Without `lang`.
+    pub client: IpAddr,
+    pub path: String,
+    origin: String,
+    zone: Option<String>,
+    /// Without `lang` and `done`.
     query: Vec<(String, String)>,
+    done: Option<String>,
+    mismatch: Option<&'static str>,
     /// The browser says that another site sent it here.
     cross_site: bool,
 }
-
-pub type Visit = ReqData<Visitor>;
 
 fn query_pairs(request: &HttpRequest) -> Vec<(String, String)> {
     serde_html_form::from_str(request.query_string()).unwrap_or_default()
@@ -60,25 +70,14 @@ pub fn browser_language(request: &HttpRequest) -> Option<Lang> {
     offered.ranked().into_iter().find_map(|preference| Lang::from_code(preference.item()?.primary_language()))
 }
 
-fn cookie(name: &'static str, value: &str) -> Cookie<'static> {
-    Cookie::build((name, value.to_owned()))
-        .path("/")
-        .http_only(true)
-        .same_site(SameSite::Lax)
-        .max_age(Duration::days(400))
-        .build()
+/// With the prefix, a browser takes the cookie only over HTTPS and from this very host.
+fn session_cookie_name(site: &Site) -> &'static str {
+    if site.address.is_secure() { "__Host-loopquiz_session" } else { "loopquiz_session" }
 }
 
-pub fn session_cookie(token: &Token) -> Cookie<'static> {
-    cookie(SESSION_COOKIE, token.secret())
-}
-
-pub fn redirect(to: &str) -> HttpResponse {
-    HttpResponse::SeeOther().insert_header((header::LOCATION, to)).finish()
-}
-
-pub fn parse<T: DeserializeOwned>(form: &[u8]) -> Result<T> {
-    serde_html_form::from_bytes(form).map_err(|error| Error::Malformed(error.to_string()))
+fn cookie(site: &Site, name: &'static str, value: &str) -> Cookie<'static> {
+    let cookie = Cookie::build((name, value.to_owned())).path("/").http_only(true).same_site(SameSite::Lax);
+    cookie.secure(site.address.is_secure()).max_age(Duration::days(400)).build()
 }
 
 /// Stands before every page: finds the visitor, asks for a language if need be, and draws errors.
@@ -87,24 +86,33 @@ pub async fn welcome(
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
-    let http = request.request();
+    let (http, settings) = (request.request(), site.settings());
     let value_of = |name| http.cookie_0_18(name).map(|cookie| cookie.value().to_owned());
-    let known_token = value_of(SESSION_COOKIE).and_then(|text| Token::parse(&text));
+    let known_token = value_of(session_cookie_name(&site)).and_then(|text| Token::parse(&text));
     let asked = asked_language(http).and_then(|code| Lang::from_code(&code));
-    let lang = asked.or_else(|| Lang::from_code(&value_of(LANGUAGE_COOKIE)?)).or_else(|| browser_language(http));
+    let chosen = settings.only_language().or(asked).or_else(|| Lang::from_code(&value_of(LANGUAGE_COOKIE)?));
+    let lang = chosen.or(settings.language).or_else(|| browser_language(http));
     let user = match &known_token {
         Some(token) => sessions::user(&site.database, token).await,
         None => Ok(None),
     };
-    let visitor = Visitor {
-        site,
+    let (done, query): (Vec<_>, _) =
+        query_pairs(http).into_iter().filter(|(name, _)| name != "lang").partition(|(name, _)| name == "done");
+    let visitor = Rc::new(Visitor {
+        catalog: site.catalog.now(),
         lang: lang.unwrap_or(Lang::Uk),
         token: known_token.clone().unwrap_or_else(Token::random),
         user: user.as_ref().ok().cloned().flatten(),
+        client: site.address.client(http),
         path: http.path().to_owned(),
-        query: query_pairs(http).into_iter().filter(|(name, _)| name != "lang").collect(),
+        origin: site.address.origin_for(http),
+        zone: value_of(ZONE_COOKIE),
+        query,
+        done: done.into_iter().next().map(|(_, id)| id),
+        mismatch: site.address.mismatch(http),
         cross_site: http.headers().get("Sec-Fetch-Site").is_some_and(|site| site == "cross-site"),
-    };
+        site,
+    });
     let is_read = http.method() == Method::GET;
 
     request.extensions_mut().insert(visitor.clone());
@@ -113,19 +121,19 @@ pub async fn welcome(
         Err(error) => request.error_response(Error::from(error)),
     };
     if lang.is_none() && is_read {
-        let status = response.status();
+        let status = if response.status().is_redirection() { StatusCode::OK } else { response.status() };
         response = response.into_response(visitor.page_with(status, "language.html", json!({}))?);
-    } else if let Some(page) = failure_of(response.response(), |error| visitor.error_page(error)) {
+    } else if let Some(page) = failure_of(response.response(), |error| visitor.error_page(error, is_read)) {
         response = response.into_response(page?);
     }
 
     let response_mut = response.response_mut();
     // A form from another site comes without our cookie, and must not replace it.
     if known_token.is_none() && (is_read || !visitor.cross_site) && response_mut.cookies_0_18().next().is_none() {
-        response_mut.add_cookie_0_18(&session_cookie(&visitor.token))?;
+        response_mut.add_cookie_0_18(&visitor.session_cookie(&visitor.token))?;
     }
-    if let Some(lang) = asked {
-        response_mut.add_cookie_0_18(&cookie(LANGUAGE_COOKIE, lang.code()))?;
+    if let Some(lang) = asked.filter(|_| response_mut.status() != StatusCode::NO_CONTENT) {
+        response_mut.add_cookie_0_18(&cookie(&visitor.site, LANGUAGE_COOKIE, lang.code()))?;
     }
     Ok(response)
 }
@@ -135,13 +143,68 @@ impl Visitor {
         self.lang.into()
     }
 
+    pub fn database(&self) -> &Database {
+        &self.site.database
+    }
+
     pub fn user_id(&self) -> Option<UserId> {
         self.user.as_ref().map(|user| user.id)
+    }
+
+    /// `None` for a guest too.
+    pub fn account(&self) -> Option<&User> {
+        self.user.as_ref().filter(|user| user.login.is_some())
+    }
+
+    /// The browser's, once a page has told the server of it.
+    pub fn zone(&self) -> TimeZone {
+        crate::classes::zone(self.zone.as_deref().unwrap_or("UTC"))
+    }
+
+    pub fn limit(&self, rate: Rate) -> Result<()> {
+        Ok(self.site.limits.check(rate, self.client)?)
+    }
+
+    /// Makes a guest of a visitor who is nobody yet.
+    pub async fn user_or_guest(&self) -> Result<UserId> {
+        match self.user_id() {
+            Some(user) => Ok(user),
+            None => {
+                self.limit(Rate::Newcomers)?;
+                Ok(sessions::start_guest(self.database(), &self.token).await?)
+            }
+        }
     }
 
     pub fn check_csrf(&self, sent: &str) -> Result<()> {
         let genuine = !self.cross_site && self.token.accepts_csrf(sent);
         genuine.then_some(()).ok_or(Error::Told(StatusCode::FORBIDDEN, "stale-form"))
+    }
+
+    fn session_cookie(&self, token: &Token) -> Cookie<'static> {
+        cookie(&self.site, session_cookie_name(&self.site), token.secret())
+    }
+
+    /// Ends the browser's session and goes on with a new one, as this account or as nobody.
+    pub async fn continue_as(&self, account: Option<UserId>, next: &str) -> Result<HttpResponse> {
+        let token = match account {
+            Some(account) => sessions::start(self.database(), account, false).await?,
+            None => Token::random(),
+        };
+        if let Some(previous) = &self.user {
+            if let Some(account) = account {
+                accounts::adopt_guest(self.database(), previous, account).await?;
+            }
+            sessions::end(self.database(), &self.token).await?;
+        }
+        let mut response = redirect(next);
+        response.add_cookie_0_18(&self.session_cookie(&token)).map_err(anyhow::Error::from)?;
+        Ok(response)
+    }
+
+    /// A whole address, for passing on to someone else.
+    pub fn link(&self, path: &str) -> String {
+        format!("{}{path}", self.origin)
     }
 
     /// This page's address with some parameters replaced.
@@ -158,7 +221,7 @@ impl Visitor {
     }
 
     pub fn page(&self, template: &str, values: Value) -> Result<HttpResponse> {
-        self.page_with(StatusCode::OK, template, values)
+        self.page_after(None, template, values)
     }
 
     /// The same page again, with what was typed and a message.
@@ -167,22 +230,35 @@ impl Visitor {
         self.page_with(error.map_or(StatusCode::OK, Error::status_code), template, values)
     }
 
-    fn error_page(&self, error: &Error) -> Result<HttpResponse> {
-        self.page_after(Some(error), "error.html", json!({ "missing": error.status_code() == StatusCode::NOT_FOUND }))
+    fn back_here(&self) -> String {
+        serde_html_form::to_string([("next", self.here_with(&[]))]).unwrap_or_default()
+    }
+
+    fn error_page(&self, error: &Error, is_read: bool) -> Result<HttpResponse> {
+        if is_read && error.code() == Error::SIGN_IN.code() {
+            return Ok(redirect(&format!("/sign-in?{}", self.back_here())));
+        }
+        self.page_after(Some(error), "error.html", json!({ "status": error.status_code().as_u16() }))
     }
 
     fn page_with(&self, status: StatusCode, template: &str, mut values: Value) -> Result<HttpResponse> {
-        let languages = Lang::ALL.map(|lang| json!({ "code": lang, "name": Locale::from(lang).text("language-name"), "href": self.here_with(&[("lang", lang.code())]) }));
-        let back_here = serde_html_form::to_string([("next", self.here_with(&[]))]).unwrap_or_default();
+        let (settings, role) = (self.site.settings(), self.account().map(|user| user.role));
+        let language = |lang: Lang| json!({ "code": lang, "name": Locale::from(lang).text("language-name"), "href": self.here_with(&[("lang", lang.code())]) });
         values["lang"] = json!(self.lang);
         values["site"] = json!({
             "assets": *assets::PREFIX,
             "csrf": self.token.csrf(),
-            "login": self.user.as_ref().and_then(|user| user.login.as_ref()),
-            "is_guest": self.user.as_ref().is_some_and(|user| user.login.is_none()),
-            "languages": languages,
+            "login": self.account().map(|user| &user.login),
+            "is_guest": self.user.is_some() && role.is_none(),
+            "teaches": role >= Some(Role::Instructor),
+            "is_admin": role == Some(Role::Admin),
+            "has_sign_up": !settings.sign_up_closed,
+            "has_playground": !settings.playground_closed || role >= Some(Role::Instructor),
+            "languages": Lang::ALL.into_iter().filter(|_| settings.only_language().is_none()).map(language).collect::<Value>(),
             "path": self.path,
-            "back_here": back_here,
+            "back_here": self.back_here(),
+            "done": self.done.as_ref().and_then(|id| self.locale().try_format(&format!("done-{id}"), &Default::default()).ok()),
+            "mismatch": self.mismatch.map(|id| json!({ "id": id, "origin": self.origin })),
         });
         let html =
             tera::Context::from_serialize(&values).and_then(|context| self.site.templates.render(template, &context));

@@ -4,3 +4,11 @@ const format = new Intl.DateTimeFormat(document.documentElement.lang, {
   timeStyle: 'short',
 });
 for (const time of document.querySelectorAll('time')) time.textContent = format.format(new Date(time.dateTime));
+
+const reported = format.resolvedOptions().timeZone;
+// Browsers still report this zone under its former name.
+const zone = reported === 'Europe/Kiev' ? 'Europe/Kyiv' : reported;
+document.cookie = `loopquiz_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+for (const option of document.querySelectorAll('option')) {
+  if (option.parentElement?.hasAttribute('data-guess-zone') && option.value === zone) option.selected = true;
+}

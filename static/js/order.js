@@ -34,13 +34,6 @@ function row({ value }, index) {
   return item;
 }
 
-/** The address holds the draft, so that a reload or a trip to the lesson loses nothing. */
-function rememberDraft() {
-  const fields = [...new FormData(form)].filter(([name]) => name === 'line' || name === 'ending');
-  const query = new URLSearchParams(fields.map(([name, value]) => [name, String(value)]));
-  history.replaceState(null, '', location.pathname + (query.size ? `?${query}` : ''));
-}
-
 /** @param {HTMLButtonElement[]} lines @param {string} announcement */
 function show(lines, announcement) {
   placed = lines;
@@ -48,7 +41,7 @@ function show(lines, announcement) {
   for (const button of pool) button.disabled = placed.includes(button);
   undoButton.disabled = earlier.length === 0;
   status.textContent = announcement;
-  rememberDraft();
+  form.dispatchEvent(new Event('input'));
 }
 
 /** @param {HTMLButtonElement} line @param {number} [index] Left out to return the line to the pool. */
@@ -96,8 +89,6 @@ form.addEventListener('click', (event) => {
   // A tap must not scroll the page away from the finger.
   if (event.detail === 0) next?.focus();
 });
-
-form.addEventListener('change', rememberDraft);
 
 addEventListener('keydown', (event) => {
   // `code`, since the same key is я in a Cyrillic layout.

@@ -65,7 +65,7 @@ fn the_stepper_prints_the_order_that_it_was_opened_on() {
 fn wider_bounds_only_add_orders() {
     for (program, _) in programs(30_000..30_100) {
         let mut checker = Checker::new(&program).unwrap();
-        let [narrow, standard] = [Bounds::HALVED, Bounds::STANDARD]
+        let [narrow, standard] = [Bounds::NARROWED, Bounds::STANDARD]
             .map(|bounds| checker.orders(Rule { bounds, node: None }).unwrap().orders);
         assert!(narrow.iter().all(|order| grade(&standard, &answer_of(order)).is_valid()), "{}", program.source);
     }

@@ -1,5 +1,6 @@
 //! A course as a folder of plain files. `docs/course-format.md` describes it.
 
+pub mod archive;
 mod reading;
 mod writing;
 
@@ -8,7 +9,7 @@ use std::{collections::BTreeMap, fs, io, path::Path};
 use rust_embed::Embed;
 use serde::{Deserialize, Serialize};
 
-pub use reading::{Problem, Reading, Severity, read};
+pub use reading::{Place, Reading, read};
 pub use writing::write;
 
 use super::Wording;
@@ -46,6 +47,9 @@ struct ExerciseFile {
     /// `kind` and that kind's own keys.
     #[serde(flatten)]
     question: toml::Table,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    private: bool,
+    #[serde(default, skip_serializing_if = "Localized::is_empty")]
     title: Localized<String>,
     #[serde(default, skip_serializing_if = "Localized::is_empty")]
     prompt: Localized<String>,
@@ -61,10 +65,13 @@ pub fn bundled() -> Files {
     Bundled::iter().filter_map(|path| Some((path.to_string(), Bundled::get(&path)?.data.into_owned()))).collect()
 }
 
-/// Hidden files, such as those that git and editors leave, are not part of a course.
+/// What git, editors and file managers leave is not part of a course.
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
 pub fn from_folder(folder: &Path) -> io::Result<Files> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy());
     let mut files = Files::new();
     for entry in walkdir::WalkDir::new(folder).max_depth(3).into_iter().filter_entry(is_visible) {
         let entry = entry?;

@@ -21,18 +21,36 @@ pub fn write(course: &Course) -> Result<Files, toml::ser::Error> {
             }
             files.push((format!("{folder}/examples/{name}"), sample.program.source.clone()));
         }
-        for (number, exercise) in (1..).zip(course.exercises.iter().filter(|exercise| exercise.lesson == lesson.id)) {
-            let Exercise { id, kind, title, prompt, explanation, sample, .. } = exercise.clone();
-            let (stem, program) = (format!("{folder}/{number:02}-{id}"), sample.program);
-            let extension = if program.name.ends_with(".mjs") { "mjs" } else { "js" };
-            let question = toml::Table::try_from(kind)?;
-            let description =
-                ExerciseFile { question, title, prompt, explanation, wording: sample.wording, files: program.files };
-            files.extend([
-                (format!("{stem}.toml"), toml::to_string(&description)?),
-                (format!("{stem}.{extension}"), program.source),
-            ]);
-        }
+        files.extend(exercises_of(course, Some(&lesson.id), &format!("{folder}/"))?);
     }
+    files.extend(exercises_of(course, None, "")?);
     Ok(files.into_iter().map(|(path, text)| (path, text.into_bytes())).collect())
+}
+
+fn exercises_of(
+    course: &Course,
+    lesson: Option<&String>,
+    folder: &str,
+) -> Result<Vec<(String, String)>, toml::ser::Error> {
+    let mut files = Vec::new();
+    for (number, exercise) in (1..).zip(course.exercises.iter().filter(|exercise| exercise.lesson.as_ref() == lesson)) {
+        let Exercise { id, kind, title, prompt, explanation, sample, private, .. } = exercise.clone();
+        let (stem, extension) =
+            (format!("{folder}{number:02}-{id}"), if sample.is_named_as_module() { "mjs" } else { "js" });
+        let (question, program) = (toml::Table::try_from(kind)?, sample.program);
+        let description = ExerciseFile {
+            question,
+            private,
+            title,
+            prompt,
+            explanation,
+            wording: sample.wording,
+            files: program.files,
+        };
+        files.extend([
+            (format!("{stem}.toml"), toml::to_string(&description)?),
+            (format!("{stem}.{extension}"), program.source),
+        ]);
+    }
+    Ok(files)
 }

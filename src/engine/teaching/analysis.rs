@@ -51,6 +51,9 @@ pub struct Analysis {
     pub earliest: Option<Earliest>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refuted: Vec<String>,
+    /// Files in its own folder that the program looked for and does not carry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_files: Vec<String>,
 }
 
 impl Analysis {
@@ -74,13 +77,15 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
     }
     let stable = extras.stability.then(|| checker.is_stable()).transpose()?;
     let earliest = extras.earliest.as_ref().map(|line| earliest(&mut checker, &normalize(line))).transpose()?.flatten();
+    let is_missing = |name: &&String| !name.is_empty() && !program.files.keys().any(|file| file.starts_with(*name));
+    let missing_files = checker.looked_for().iter().filter(is_missing).cloned().collect();
     drop(checker);
     let mistakes = if extras.mistakes { misconceptions::expectations(program) } else { Vec::new() };
     let real: Vec<Order> = outcomes.iter().map(|outcome| outcome.order.clone()).collect();
     let beliefs = extras.refuting.into_iter().flat_map(Concept::misconceptions);
     let refuted =
         beliefs.filter(|belief| belief.is_refuted_by(program, &real)).map(|belief| belief.id.to_owned()).collect();
-    Ok(Analysis { outcomes, cut_short, races, stable, mistakes, earliest, refuted })
+    Ok(Analysis { outcomes, cut_short, races, stable, mistakes, earliest, refuted, missing_files })
 }
 
 fn mark_rare(checker: &mut Checker, outcomes: &mut [Outcome]) -> Result<(), Refusal> {

@@ -1,9 +1,10 @@
 //! Fill slots in the program so that the target is its only order.
 
-use super::{Context, Marking, Question, QuestionKind, Unreadable};
+use super::{Context, Marking, Question, QuestionKind};
 use crate::{
-    course::Sample,
+    course::{Sample, problems::Flaw},
     engine::{Answer, Program, grade, teaching::Statement},
+    error::{Error, Result},
     grading::Response,
 };
 
@@ -61,15 +62,14 @@ impl FixRace<'_> {
 }
 
 impl QuestionKind for FixRace<'_> {
-    fn variants(&self, sample: &Sample) -> Result<Vec<Sample>, String> {
-        self.starting_choices(sample)
-            .ok_or("`slots` needs one list for each slot of the program, with the text that the slot starts with")?;
+    fn variants(&self, sample: &Sample) -> std::result::Result<Vec<Sample>, Flaw> {
+        self.starting_choices(sample).ok_or(Flaw::new("slots"))?;
         let count = self
             .slots
             .iter()
             .try_fold(1_usize, |count, slot| count.checked_mul(slot.len()))
             .filter(|count| *count <= MOST_VARIANTS);
-        let count = count.ok_or(format!("the slots make more than {MOST_VARIANTS} programs"))?;
+        let count = count.ok_or(Flaw::about("many-variants", &MOST_VARIANTS.to_string()))?;
         let (around, _) = split_at_slots(&sample.program.source);
         let variant = |mut number: usize| {
             let mut source = around[0].to_owned();
@@ -82,12 +82,12 @@ impl QuestionKind for FixRace<'_> {
         Ok((0..count).map(variant).collect())
     }
 
-    fn problem(&self, context: &Context) -> Option<String> {
+    fn flaw(&self, context: &Context) -> Option<Flaw> {
         let start = self.variant_of(&self.starting_choices(&context.exercise.sample)?)?;
         if self.is_solved(context, start) {
-            return Some("the program prints only `target` before anything is changed".to_owned());
+            return Some(Flaw::new("already-fixed"));
         }
-        self.solved_variant(context).is_none().then(|| "no choice of `slots` makes `target` the only order".to_owned())
+        self.solved_variant(context).is_none().then(|| Flaw::new("unfixable"))
     }
 
     fn solved_variant(&self, context: &Context) -> Option<usize> {
@@ -100,9 +100,9 @@ impl QuestionKind for FixRace<'_> {
         Question { lines: context.shown(self.target.iter().map(String::as_str)), options, start, ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let variant =
-            response.indexes().and_then(|choices| self.variant_of(&choices)).ok_or(Unreadable("choose-each"))?;
+            response.indexes().and_then(|choices| self.variant_of(&choices)).ok_or(Error::Invalid("choose-each"))?;
         let target = self.target(context);
         let mut marking = match context.key.variant(variant) {
             _ if self.is_solved(context, variant) => Marking::right(),

@@ -11,14 +11,16 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use fix::split_at_slots;
+pub use output::endings;
 
 use super::{Feedback, Key, Response};
 use crate::{
-    course::{Exercise, Kind, Sample, Wording},
+    course::{Exercise, Kind, Sample, Wording, problems::Flaw},
     engine::{
         Answer, Queue,
         teaching::{Extras, Statement},
     },
+    error::Result,
     i18n::Lang,
 };
 
@@ -62,10 +64,6 @@ impl Marking {
     }
 }
 
-/// The response cannot be marked. Holds the id of the message that says why.
-#[derive(Debug)]
-pub struct Unreadable(pub &'static str);
-
 pub struct Context<'a> {
     pub exercise: &'a Exercise,
     pub key: &'a Key,
@@ -89,7 +87,7 @@ impl Context<'_> {
 
 pub trait QuestionKind {
     /// The programs that the key holds an analysis of. Most kinds have one.
-    fn variants(&self, sample: &Sample) -> Result<Vec<Sample>, String> {
+    fn variants(&self, sample: &Sample) -> std::result::Result<Vec<Sample>, Flaw> {
         Ok(vec![sample.clone()])
     }
 
@@ -97,8 +95,8 @@ pub trait QuestionKind {
         Extras::default()
     }
 
-    /// What the author has to change, in English.
-    fn problem(&self, _context: &Context) -> Option<String> {
+    /// What the author has to change.
+    fn flaw(&self, _context: &Context) -> Option<Flaw> {
         None
     }
 
@@ -109,7 +107,7 @@ pub trait QuestionKind {
 
     fn question(&self, context: &Context) -> Question;
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable>;
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking>;
 }
 
 pub fn of(exercise: &Exercise) -> Box<dyn QuestionKind + '_> {

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, Marking, Question, QuestionKind, Unreadable};
+use super::{Context, Marking, Question, QuestionKind};
 use crate::{
+    course::{Exercise, problems::Flaw},
     engine::{
         Answer, grade,
         output::{matches, normalize},
         teaching::Statement,
     },
-    grading::{Feedback, Response},
+    error::Result,
+    grading::{Feedback, Key, Response},
 };
 
 /// A program with one of these is asked about its ending even if it ends well, or asking would tell.
@@ -22,12 +24,11 @@ pub struct PutInOrder<'a> {
 }
 
 impl QuestionKind for PutInOrder<'_> {
-    fn problem(&self, context: &Context) -> Option<String> {
+    fn flaw(&self, context: &Context) -> Option<Flaw> {
         let printed: BTreeSet<String> =
             context.key.main().orders().flat_map(|order| order.graded().map(normalize)).collect();
         let real = self.decoys.iter().find(|decoy| printed.contains(&normalize(&context.wording().for_engine(decoy))));
-        real.map(|decoy| format!("the decoy `{decoy}` can be printed"))
-            .or(printed.is_empty().then(|| "the program prints nothing".to_owned()))
+        real.map(|decoy| Flaw::about("real-decoy", decoy)).or(printed.is_empty().then(|| Flaw::new("prints-nothing")))
     }
 
     fn question(&self, context: &Context) -> Question {
@@ -45,10 +46,10 @@ impl QuestionKind for PutInOrder<'_> {
             copies.into_iter().flat_map(|(line, count)| std::iter::repeat_n(line, count)).collect();
         pool.extend(decoys.iter().map(String::as_str));
         pool.sort_by_cached_key(|line| context.shuffled(line));
-        Question { lines: context.shown(pool), endings: endings(context), ..Question::default() }
+        Question { lines: context.shown(pool), endings: endings(context.exercise, context.key), ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         Ok(mark_output(context, response))
     }
 }
@@ -57,17 +58,18 @@ pub struct TypeOutput;
 
 impl QuestionKind for TypeOutput {
     fn question(&self, context: &Context) -> Question {
-        Question { endings: endings(context), ..Question::default() }
+        Question { endings: endings(context.exercise, context.key), ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         Ok(mark_output(context, response))
     }
 }
 
-fn endings(context: &Context) -> Vec<u8> {
-    let real: BTreeSet<u8> = context.key.main().orders().map(|order| order.exit_code).collect();
-    let source = &context.exercise.sample.program.source;
+/// The exit codes to choose from. There are none where the program cannot fail.
+pub fn endings(exercise: &Exercise, key: &Key) -> Vec<u8> {
+    let real: BTreeSet<u8> = key.main().orders().map(|order| order.exit_code).collect();
+    let source = &exercise.sample.program.source;
     if real.iter().all(|code| *code == 0) && !FAILURE_WORDS.iter().any(|word| source.contains(word)) {
         return Vec::new();
     }

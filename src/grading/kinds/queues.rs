@@ -1,11 +1,13 @@
 //! Name the phase or queue of each line.
 
-use super::{Context, Marking, Question, QuestionKind, Unreadable, queue_name};
+use super::{Context, Marking, Question, QuestionKind, queue_name};
 use crate::{
+    course::problems::Flaw,
     engine::{
         Queue,
         teaching::{Fact, Outcome, Statement},
     },
+    error::{Error, Result, require},
     grading::Response,
 };
 
@@ -32,8 +34,8 @@ fn lines<'a>(context: &Context<'a>) -> Vec<(&'a str, Vec<Queue>)> {
 }
 
 impl QuestionKind for NameQueues {
-    fn problem(&self, context: &Context) -> Option<String> {
-        lines(context).is_empty().then(|| "the program prints nothing".to_owned())
+    fn flaw(&self, context: &Context) -> Option<Flaw> {
+        lines(context).is_empty().then(|| Flaw::new("prints-nothing"))
     }
 
     fn question(&self, context: &Context) -> Question {
@@ -43,15 +45,20 @@ impl QuestionKind for NameQueues {
         Question { lines, choices: offered.map(queue_name).collect(), ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let lines = lines(context);
-        let named =
-            response.choices.iter().map(|choice| Queue::ALL.into_iter().find(|queue| queue_name(*queue) == *choice));
-        let named: Vec<Queue> = named
-            .collect::<Option<_>>()
-            .filter(|named: &Vec<Queue>| named.len() == lines.len())
-            .ok_or(Unreadable("choose-each"))?;
-        let marks: Vec<bool> = lines.iter().zip(&named).map(|((_, queues), queue)| queues.contains(queue)).collect();
+        // A line can be left open only in work that a deadline submits.
+        let is_known = |choice: &String| choice.is_empty() || Queue::ALL.map(queue_name).contains(choice);
+        let choices = &response.choices;
+        require(
+            choices.len() == lines.len() && choices.iter().all(is_known) && !response.is_empty(),
+            Error::Invalid("choose-each"),
+        )?;
+        let marks: Vec<bool> = lines
+            .iter()
+            .zip(choices)
+            .map(|((_, queues), choice)| queues.iter().any(|queue| queue_name(*queue) == *choice))
+            .collect();
         let first_mistake = lines.iter().zip(&marks).find(|(_, right)| !**right);
         let reason = first_mistake.map(|((text, queues), _)| {
             Statement::new("wrong-queue").printed("line", text).with("queue", Fact::Phase(queues[0]))

@@ -1,12 +1,14 @@
 //! Guaranteed or a race: for the whole program, or for a pair of lines.
 
-use super::{Context, Marking, Question, QuestionKind, Unreadable};
+use super::{Context, Marking, Question, QuestionKind};
 use crate::{
+    course::problems::Flaw,
     engine::{
         Answer, Order, Queue,
         output::normalize,
         teaching::{Fact, Outcome, Statement},
     },
+    error::{Error, Result},
     grading::Response,
 };
 
@@ -15,10 +17,10 @@ const WHOLE_CHOICES: [&str; 2] = ["guaranteed", RACE];
 /// The pair's first line always comes first, its second always does, or either can.
 const PAIR_CHOICES: [&str; 3] = ["first", "second", RACE];
 
-fn chosen<'a>(response: &'a Response, choices: &[&str]) -> Result<&'a str, Unreadable> {
+fn chosen<'a>(response: &'a Response, choices: &[&str]) -> Result<&'a str> {
     match &response.choices[..] {
         [choice] if choices.contains(&choice.as_str()) => Ok(choice),
-        _ => Err(Unreadable("choose-one")),
+        _ => Err(Error::Invalid("choose-one")),
     }
 }
 
@@ -40,7 +42,7 @@ impl QuestionKind for WholeProgram {
         Question { choices: WHOLE_CHOICES.map(str::to_owned).into(), ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let analysis = context.key.main();
         let is_race = analysis.outcomes.len() > 1;
         Ok(match (chosen(response, &WHOLE_CHOICES)? == RACE, is_race) {
@@ -71,9 +73,9 @@ impl Pair<'_> {
 }
 
 impl QuestionKind for Pair<'_> {
-    fn problem(&self, context: &Context) -> Option<String> {
+    fn flaw(&self, context: &Context) -> Option<Flaw> {
         let fits = context.key.main().orders().all(|order| self.positions(context, order).is_some());
-        (!fits).then(|| "`pair` must be two different lines that every order prints exactly once".to_owned())
+        (!fits).then(|| Flaw::new("pair"))
     }
 
     fn question(&self, context: &Context) -> Question {
@@ -81,7 +83,7 @@ impl QuestionKind for Pair<'_> {
         Question { lines, choices: PAIR_CHOICES.map(str::to_owned).into(), ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let analysis = context.key.main();
         let placed: Vec<(&Order, [usize; 2])> =
             analysis.orders().filter_map(|order| Some((order, self.positions(context, order)?))).collect();

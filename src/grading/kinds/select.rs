@@ -1,12 +1,13 @@
 //! Tick every possible order.
 
-use super::{Context, Marking, Question, QuestionKind, Unreadable};
+use super::{Context, Marking, Question, QuestionKind};
 use crate::{
-    course::Wording,
+    course::{Wording, problems::Flaw},
     engine::{
         Answer, Order, grade,
         teaching::{Extras, Statement},
     },
+    error::{Error, Result},
     grading::Response,
 };
 
@@ -50,11 +51,8 @@ impl QuestionKind for SelectOrders {
         Extras { mistakes: true, ..Extras::default() }
     }
 
-    fn problem(&self, context: &Context) -> Option<String> {
-        options(context)
-            .iter()
-            .all(|(_, valid)| *valid)
-            .then(|| "no impossible order can be made of this program's lines".to_owned())
+    fn flaw(&self, context: &Context) -> Option<Flaw> {
+        options(context).iter().all(|(_, valid)| *valid).then(|| Flaw::new("no-wrong-option"))
     }
 
     fn question(&self, context: &Context) -> Question {
@@ -67,11 +65,11 @@ impl QuestionKind for SelectOrders {
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let options = options(context);
         let ticked =
             response.indexes().filter(|ticked| !ticked.is_empty() && ticked.iter().all(|index| *index < options.len()));
-        let ticked = ticked.ok_or(Unreadable("choose-some"))?;
+        let ticked = ticked.ok_or(Error::Invalid("choose-some"))?;
         let marks: Vec<bool> =
             options.iter().enumerate().map(|(index, (_, valid))| *valid == ticked.contains(&index)).collect();
         let mistakes = marks.iter().filter(|right| !**right).count();

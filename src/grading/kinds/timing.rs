@@ -1,9 +1,10 @@
 //! How soon can this line print?
 
-use super::{Context, Marking, Question, QuestionKind, Unreadable};
+use super::{Context, Marking, Question, QuestionKind};
 use crate::{
-    course::Wording,
+    course::{Wording, problems::Flaw},
     engine::teaching::{Extras, Statement},
+    error::{Error, Result},
     grading::Response,
 };
 
@@ -19,17 +20,17 @@ pub struct HowSoon<'a> {
 }
 
 /// Reads `1500`, `1 500 мс` or `1,5 с`.
-fn milliseconds(text: &str) -> Result<f64, Unreadable> {
+fn milliseconds(text: &str) -> Result<f64> {
     let text = text.to_lowercase().replace(char::is_whitespace, "").replace(',', ".");
     let text = text.trim_start_matches(['~', '≈', '≥']).trim_end_matches('.');
     let (number, unit) =
         text.split_at(text.find(|letter: char| !letter.is_ascii_digit() && letter != '.').unwrap_or(text.len()));
-    let (_, scale) = UNITS.iter().find(|(names, _)| names.contains(&unit)).ok_or(Unreadable("enter-time"))?;
+    let (_, scale) = UNITS.iter().find(|(names, _)| names.contains(&unit)).ok_or(Error::Invalid("enter-time"))?;
     // `1.500` may be one and a half thousand, and `1.5` may be seconds.
     if *scale == 1.0 && number.contains('.') {
-        return Err(Unreadable("enter-whole-time"));
+        return Err(Error::Invalid("enter-whole-time"));
     }
-    number.parse().map(|number: f64| number * scale).map_err(|_| Unreadable("enter-time"))
+    number.parse().map(|number: f64| number * scale).map_err(|_| Error::Invalid("enter-time"))
 }
 
 impl QuestionKind for HowSoon<'_> {
@@ -37,17 +38,17 @@ impl QuestionKind for HowSoon<'_> {
         Extras { earliest: Some(wording.for_engine(self.line)), ..Extras::default() }
     }
 
-    fn problem(&self, context: &Context) -> Option<String> {
-        context.key.main().earliest.is_none().then(|| format!("the program never prints `{}`", self.line))
+    fn flaw(&self, context: &Context) -> Option<Flaw> {
+        context.key.main().earliest.is_none().then(|| Flaw::about("never-printed", self.line))
     }
 
     fn question(&self, context: &Context) -> Question {
         Question { lines: context.shown([self.line]), ..Question::default() }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking, Unreadable> {
+    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let given = milliseconds(&response.time)?;
-        let earliest = context.key.main().earliest.as_ref().ok_or(Unreadable("cannot-grade"))?;
+        let earliest = context.key.main().earliest.as_ref().ok_or(Error::Invalid("cannot-grade"))?;
         let error = given - earliest.ms as f64;
         if error.abs() <= TOLERANCE_MS {
             let mut marking = Marking::right();
@@ -70,9 +71,9 @@ mod tests {
         for text in ["1500", " 1 500 мс", "1\u{a0}500", "1500ms", "1,5 с", "1.5S", "~1,5 сек."] {
             assert_eq!(milliseconds(text).ok(), Some(1500.0), "{text}");
         }
-        assert_eq!(milliseconds("1.500").unwrap_err().0, "enter-whole-time");
+        assert_eq!(milliseconds("1.500").unwrap_err().to_string(), "enter-whole-time");
         for text in ["", "скоро", "-5", "5 минут"] {
-            assert_eq!(milliseconds(text).unwrap_err().0, "enter-time", "{text}");
+            assert_eq!(milliseconds(text).unwrap_err().to_string(), "enter-time", "{text}");
         }
     }
 }

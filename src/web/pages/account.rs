@@ -1,79 +1,117 @@
-use actix_web::{
-    HttpResponse,
-    web::{Bytes, Path, Query},
-};
+//! One's own account: the password, the sessions, a copy of the data, and leaving.
+
+use actix_web::HttpResponse;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
-    accounts::{self, MIN_PASSWORD, sessions, sessions::Token},
+    accounts::{self, MIN_PASSWORD, directory, sessions},
+    classes::{holds::Holds, members, sittings::Terms},
+    grading::attempts,
     web::{
+        access::{SignedIn, Visit},
         error::{Error, Result},
-        visitor::{Visit, Visitor, parse, redirect, session_cookie},
+        forms::{Posted, done, download},
+        views::{self, assignments},
     },
 };
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Form {
-    csrf: String,
-    login: String,
     password: String,
-    next: String,
+    new_password: String,
+    /// The session to end. With none, all the others are.
+    session: Option<String>,
 }
 
-impl Form {
-    /// Only a path on this site is followed.
-    fn next(&self) -> &str {
-        let is_local = self.next.starts_with('/')
-            && !self.next.starts_with("//")
-            && self.next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-        if is_local && !self.next.starts_with("/sign-") { &self.next } else { "/" }
+async fn page(owner: &SignedIn, error: Option<&Error>) -> Result<HttpResponse> {
+    let sessions = sessions::list(owner.database(), owner.me.id, &owner.token).await?;
+    let session = |session: &sessions::Session| json!({ "id": session.id, "for_api": session.for_api, "is_this": session.is_this, "at": views::moment(session.started_at) });
+    let values = json!({
+        "role": owner.me.role,
+        "classes": members::classes_of(owner.database(), owner.me.id).await?,
+        "sessions": sessions.iter().map(session).collect::<Value>(),
+        "min_password": MIN_PASSWORD,
+    });
+    owner.page_after(error, "accounts/account.html", values)
+}
+
+async fn or_page(owner: &SignedIn, outcome: Result<HttpResponse>) -> Result<HttpResponse> {
+    match outcome {
+        Err(error) => page(owner, Some(&error)).await,
+        reply => reply,
     }
 }
 
-fn page(visitor: &Visitor, door: &str, form: &Form, error: Option<&Error>) -> Result<HttpResponse> {
-    let onward = serde_html_form::to_string([("next", form.next())]).unwrap_or_default();
-    let values = json!({ "door": door, "login": form.login, "next": form.next(), "onward": onward, "min_password": MIN_PASSWORD });
-    visitor.page_after(error, "account.html", values)
+async fn confirm(owner: &SignedIn, password: &str) -> Result<()> {
+    Ok(owner
+        .site
+        .guesses
+        .limit(
+            owner.client,
+            owner.me.login.as_deref(),
+            accounts::confirm_password(owner.database(), &owner.me, password),
+        )
+        .await?)
 }
 
-pub async fn form(visitor: Visit, door: Path<String>, query: Query<Form>) -> Result<HttpResponse> {
-    page(&visitor, &door, &query, None)
+pub async fn show(owner: SignedIn) -> Result<HttpResponse> {
+    page(&owner, None).await
 }
 
-async fn new_session(visitor: &Visitor, door: &str, form: &Form) -> Result<Token> {
-    visitor.check_csrf(&form.csrf)?;
-    let database = &visitor.site.database;
-    let account = if door == "sign-up" {
-        accounts::sign_up(database, &form.login, &form.password).await?
-    } else {
-        accounts::sign_in(database, &form.login, &form.password).await?
+pub async fn change_password(owner: SignedIn, form: Posted<Form>) -> Result<HttpResponse> {
+    let changed = async {
+        confirm(&owner, &form.password).await?;
+        accounts::change_password(owner.database(), &owner.me, &owner.token, &form.new_password).await?;
+        done("/account", "password")
     };
-    let token = sessions::start(database, account).await?;
-    if let Some(previous) = &visitor.user {
-        accounts::adopt_guest(database, previous, account).await?;
-        sessions::end(database, &visitor.token).await?;
+    or_page(&owner, changed.await).await
+}
+
+pub async fn end_sessions(owner: SignedIn, form: Posted<Form>) -> Result<HttpResponse> {
+    match &form.session {
+        Some(id) => sessions::end_listed(owner.database(), owner.me.id, id).await?,
+        None => sessions::end_all(owner.database().writer(), owner.me.id, Some(&owner.token)).await?,
     }
-    Ok(token)
+    done("/account", "sessions-ended")
 }
 
-fn continue_as(token: &Token, next: &str) -> Result<HttpResponse> {
-    let mut response = redirect(next);
-    response.add_cookie_0_18(&session_cookie(token)).map_err(anyhow::Error::from)?;
-    Ok(response)
+pub async fn delete(owner: SignedIn, form: Posted<Form>) -> Result<HttpResponse> {
+    let deleted = async {
+        confirm(&owner, &form.password).await?;
+        directory::delete(owner.database(), owner.me.id).await?;
+        owner.continue_as(None, "/?done=account-deleted").await
+    };
+    or_page(&owner, deleted.await).await
 }
 
-pub async fn enter(visitor: Visit, door: Path<String>, body: Bytes) -> Result<HttpResponse> {
-    let form: Form = parse(&body)?;
-    match new_session(&visitor, &door, &form).await {
-        Ok(token) => continue_as(&token, form.next()),
-        Err(error) => page(&visitor, &door, &form, Some(&error)),
+/// A guest can have theirs too. It withholds what the pages withhold.
+pub async fn download_data(visitor: Visit) -> Result<HttpResponse> {
+    let (database, user) = (visitor.database(), visitor.user.as_ref().ok_or(Error::SIGN_IN)?);
+    let (holds, mut marks, mut answers) = (Holds::in_force(database, Some(user.id)).await?, Vec::new(), Vec::new());
+    for terms in Terms::all_of(database, user.id).await? {
+        let view = assignments::with_marks(&terms, &terms.tasks(database).await?, &holds);
+        marks.push(json!({ "class": terms.class_name, "assignment": terms.title, "earned": view["earned"], "out_of": view["most"] }));
     }
-}
-
-pub async fn leave(visitor: Visit, body: Bytes) -> Result<HttpResponse> {
-    visitor.check_csrf(&parse::<Form>(&body)?.csrf)?;
-    sessions::end(&visitor.site.database, &visitor.token).await?;
-    continue_as(&Token::random(), "/")
+    for attempt in attempts::all_of(database, user.id).await? {
+        let program = visitor
+            .catalog
+            .revision(database, &attempt.exercise_id, attempt.revision_id)
+            .await?
+            .exercise
+            .sample
+            .in_language(attempt.lang);
+        let is_open = attempt.question_id.is_some() || holds.is_free(&attempt.exercise_id);
+        let verdict = (is_open && !holds.hides(&attempt.exercise_id, attempt.question_id))
+            .then(|| json!({ "correct": attempt.correct, "score": attempt.score, "misconceptions": attempt.feedback.misconceptions }));
+        let at = &views::moment(attempt.created_at)["exact"];
+        answers.push(json!({ "id": attempt.id, "at": at, "exercise": attempt.exercise_id, "program": program.source, "answer": attempt.response, "verdict": verdict }));
+    }
+    let classes = members::classes_of(database, user.id)
+        .await?
+        .into_iter()
+        .map(|(class, name)| json!({ "class": class, "name": name }));
+    let data = json!({ "login": user.login, "role": user.role, "classes": classes.collect::<Value>(), "marks": marks, "attempts": answers });
+    Ok(download("loopquiz-data.json", "application/json", format!("{data:#}").into_bytes()))
 }

@@ -9,8 +9,13 @@ use actix_web::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::exercise::{Draft, heading};
+use super::answer_form::Draft;
 use crate::{
+    classes::{
+        self,
+        holds::{Access, Holds},
+        sittings::Terms,
+    },
     course::{Kind, Sample, store::Revision},
     engine::{Answer, Queue, grade, teaching::Analysis},
     grading::{
@@ -18,31 +23,74 @@ use crate::{
         attempts::{self, Attempt},
         kinds::{self, Context},
     },
+    practice,
+    progress::percent,
     web::{
+        access::Visit,
         error::{Error, Result},
+        forms::{Posted, redirect},
         views::{self, Voice, feedback, orders},
-        visitor::{Visit, Visitor},
+        visitor::Visitor,
     },
 };
 
 /// The hints are: how many lines each queue prints, each line's queue, and the full answer.
 const FULL_ANSWER: u8 = 3;
 
-/// One of the visitor's own attempts, with what it was an attempt at.
+/// The visitor's own attempt or one of their learners', with what it was an attempt at.
 pub struct Reopened {
     pub attempt: Attempt,
     pub revision: Arc<Revision>,
     pub key: Arc<Key>,
+    is_own: bool,
+    holds: Holds,
+    access: Access,
 }
 
 impl Reopened {
+    /// Fails while its feedback is withheld.
     pub async fn find(visitor: &Visitor, id: i64) -> Result<Self> {
-        let site = &visitor.site;
-        let attempt = attempts::find(&site.database, visitor.user_id().ok_or(Error::NOT_FOUND)?, id)
-            .await?
-            .ok_or(Error::NOT_FOUND)?;
-        let revision = site.catalog.revision(&site.database, &attempt.exercise_id, attempt.revision_id).await?;
-        Ok(Self { key: site.grader.key(&revision).await?, attempt, revision })
+        let (database, user) = (visitor.database(), visitor.user.as_ref().ok_or(Error::NOT_FOUND)?);
+        let attempt = attempts::find(database, id).await?;
+        let is_own = attempt.user_id == user.id;
+        if !is_own && !classes::teaches(database, user, attempt.user_id).await? {
+            return Err(Error::NOT_FOUND);
+        }
+        let holds =
+            Holds::on(database, (is_own && user.login.is_some()).then_some(user.id), &attempt.exercise_id).await?;
+        let access = holds.access(&attempt.exercise_id, attempt.question_id)?;
+        let revision = visitor.catalog.revision(database, &attempt.exercise_id, attempt.graded_by()).await?;
+        Ok(Self { key: visitor.site.grader.key(&revision).await?, attempt, revision, is_own, holds, access })
+    }
+
+    /// In a running assignment, the answer is shown only to someone who gave it or has given up their tries.
+    fn may_see_answer(&self) -> bool {
+        self.access == Access::Whole || self.attempt.correct
+    }
+
+    /// Called before a hint, the answer or the stepper is shown.
+    pub async fn disclose(&self, visitor: &Visitor) -> Result<()> {
+        match self.access {
+            Access::Whole => Ok(self.holds.note_reveal(&visitor.site.grader, &visitor.catalog).await?),
+            Access::Verdict => {
+                Ok(crate::error::require(self.attempt.correct, crate::error::Error::Forbidden("answer-guarded"))?)
+            }
+        }
+    }
+
+    /// The way back into the attempt's assignment.
+    async fn assignment(&self, visitor: &Visitor) -> Result<Value> {
+        let Some(hold) = self.holds.of_question(self.attempt.question_id) else { return Ok(Value::Null) };
+        let terms = Terms::find(visitor.database(), self.attempt.user_id, hold.assignment_id).await?;
+        let outline = if terms.check_open().is_ok() { terms.outline(visitor.database()).await? } else { Vec::new() };
+        Ok(json!({
+            "id": terms.assignment_id,
+            "title": terms.title,
+            "question": hold.question_id,
+            "can_retry": self.access == Access::Verdict && hold.tries < terms.most_tries.unwrap_or(classes::assignments::MOST_TRIES),
+            "tries_left": terms.most_tries.map(|most| most - hold.tries),
+            "next": outline.iter().skip_while(|(id, _)| *id != hold.question_id).nth(1).map(|(id, _)| id),
+        }))
     }
 
     /// The program as the learner saw or made it.
@@ -109,11 +157,15 @@ pub struct Options {
 
 pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Result<HttpResponse> {
     let reopened = Reopened::find(&visitor, *id).await?;
-    let Reopened { attempt, revision, key } = &reopened;
-    let (exercise, catalog, lang) = (&revision.exercise, &visitor.site.catalog, visitor.lang);
+    let Reopened { attempt, revision, key, is_own, .. } = &reopened;
+    let (exercise, catalog, lang) = (&revision.exercise, &visitor.catalog, visitor.lang);
     let voice = Voice { lang, wording: &exercise.sample.wording };
     let (kind, context) = (kinds::of(exercise), Context { exercise, key, lang });
-    let hint = if attempt.correct { FULL_ANSWER } else { options.hint.unwrap_or_default().min(FULL_ANSWER) };
+    let asked_for = options.hint.filter(|_| reopened.may_see_answer()).unwrap_or_default();
+    let hint = if attempt.correct || !is_own { FULL_ANSWER } else { asked_for.min(FULL_ANSWER) };
+    if reopened.may_see_answer() && (hint > 0 || reopened.holds.counts_feedback_as_reveal()) {
+        reopened.disclose(&visitor).await?;
+    }
     // Queues say nothing about time, and the reason for a time gives it away: so that is the one hint.
     let is_timing = matches!(exercise.kind, Kind::Timing { .. });
     let mut shown_feedback = attempt.feedback.0.clone();
@@ -126,21 +178,21 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
         .solved_variant(&context)
         .filter(|variant| hint == FULL_ANSWER && !attempt.correct && *variant != attempt.feedback.variant);
     let next = catalog.exercises().skip_while(|other| other.exercise.id != exercise.id).nth(1);
-    let next_lesson = next
-        .filter(|next| next.exercise.lesson != exercise.lesson)
-        .and_then(|next| catalog.lesson(&next.exercise.lesson));
+    let next_lesson =
+        next.filter(|next| next.exercise.lesson != exercise.lesson).and_then(|next| catalog.lesson_of(&next.exercise));
     let own_lines = if attempt.lang == lang {
         attempt.response.lines.clone()
     } else {
         voice.wording.reword_all(&attempt.response.lines, lang)
     };
 
+    let is_open = *is_own && (catalog.exercise(&exercise.id).is_some() || practice::is_generated(&exercise.id));
     let values = json!({
-        "exercise": heading(&visitor, revision),
+        "exercise": views::exercise_heading(catalog, revision, lang),
         "program": views::program(&reopened.sample().in_language(lang)),
         "question": kind.question(&context),
         "response": { "lines": own_lines, "ending": attempt.response.exit_code, "choices": attempt.response.choices, "time": attempt.response.time, "is_bare_time": !attempt.response.time.contains(char::is_alphabetic) },
-        "attempt": { "id": attempt.id, "correct": attempt.correct, "percent": views::percent(attempt.score) },
+        "attempt": { "id": attempt.id, "correct": attempt.correct, "percent": percent(attempt.score), "is_own": is_own, "is_regraded": attempt.regraded_by.is_some() },
         "feedback": feedback::for_page(catalog, &shown_feedback, voice),
         "hint": hint,
         "next_hint": if is_timing { FULL_ANSWER } else { hint + 1 },
@@ -148,10 +200,19 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
         "orders": reopened.analysis().filter(|_| hint == FULL_ANSWER).map(|analysis| orders::all(analysis, own, &steps, voice)),
         "solution": solved_variant.map(|variant| views::program(&grading::variant(exercise, variant).in_language(lang))),
         "explanation": (hint == FULL_ANSWER).then(|| views::prose(&exercise.explanation, lang)),
-        "steps": reopened.analysis().map(|_| &steps),
-        "retry": catalog.exercise(&exercise.id).map(|_| reopened.retry().address(&exercise.id)),
+        "steps": reopened.analysis().filter(|_| reopened.may_see_answer()).map(|_| &steps),
+        "is_guarded": !reopened.may_see_answer(),
+        "assignment": reopened.assignment(&visitor).await?,
+        "concept": revision.concept,
+        "retry": is_open.then(|| reopened.retry().address(&format!("/exercises/{}", exercise.id))),
         "next": next.map(|next| views::exercise_link(next, lang)),
         "next_lesson": next_lesson.map(|entry| views::lesson_link(entry, lang)),
     });
     visitor.page("attempt.html", values)
+}
+
+/// Gives up the remaining tries at an assignment's question for a look at its answer.
+pub async fn reveal(visitor: Visit, id: Path<i64>, _: Posted) -> Result<HttpResponse> {
+    Reopened::find(&visitor, *id).await?.holds.note_reveal(&visitor.site.grader, &visitor.catalog).await?;
+    Ok(redirect(&format!("/attempts/{id}?hint={FULL_ANSWER}#hint")))
 }

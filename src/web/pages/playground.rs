@@ -1,5 +1,5 @@
 use actix_web::{
-    HttpRequest, HttpResponse,
+    HttpResponse,
     http::StatusCode,
     web::{Bytes, Path, Query},
 };
@@ -7,21 +7,24 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
+    accounts::Role,
+    classes::holds,
     course::Wording,
     engine::{
         ModuleKind, Program,
         teaching::{Analysis, Extras},
     },
     playground::{self, MAX_SOURCE_BYTES, Mend},
-    sandbox::jobs::Analyze,
+    sandbox::{Lane, jobs::Analyze},
     web::{
+        access::Visit,
         error::{Error, Result},
+        forms::{parse, redirect},
+        limits::Rate,
         views::{Voice, orders},
-        visitor::{Visit, Visitor, parse, redirect},
+        visitor::Visitor,
     },
 };
-
-const MOST_ADDRESSES_REMEMBERED: usize = 10_000;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -35,16 +38,22 @@ struct Form {
     switch_to: Option<String>,
 }
 
+/// An admin can close it to learners, and a timed assignment closes it to its taker.
+pub async fn check_open(visitor: &Visitor) -> Result<()> {
+    let account = visitor.account();
+    if visitor.site.settings().playground_closed && account.is_none_or(|user| user.role == Role::Learner) {
+        return Err(Error::Told(StatusCode::FORBIDDEN, "playground-closed"));
+    }
+    if holds::is_being_timed(visitor.database(), account.map(|user| user.id)).await? {
+        return Err(Error::Told(StatusCode::FORBIDDEN, "playground-during-exam"));
+    }
+    Ok(())
+}
+
 /// Runs a visitor's program, within the rate that their address is allowed.
-pub async fn analyze(visitor: &Visitor, request: &HttpRequest, program: &Program) -> Result<Analysis> {
-    let rate = &visitor.site.playground_rate;
-    if rate.len() > MOST_ADDRESSES_REMEMBERED {
-        rate.retain_recent();
-    }
-    if request.peer_addr().is_some_and(|peer| rate.check_key(&peer.ip()).is_err()) {
-        return Err(Error::Told(StatusCode::TOO_MANY_REQUESTS, "too-often"));
-    }
-    Ok(visitor.site.sandbox.run_for_visitor(Analyze(program.clone(), Extras::default())).await?)
+pub async fn analyze(visitor: &Visitor, program: &Program) -> Result<Analysis> {
+    visitor.limit(Rate::Playground)?;
+    Ok(visitor.site.sandbox.run(Lane::Playground, Analyze(program.clone(), Extras::default())).await?)
 }
 
 fn page(visitor: &Visitor, source: &str, module: &str, result: Result<Value>) -> Result<HttpResponse> {
@@ -63,11 +72,13 @@ fn page(visitor: &Visitor, source: &str, module: &str, result: Result<Value>) ->
 }
 
 pub async fn blank(visitor: Visit) -> Result<HttpResponse> {
+    check_open(&visitor).await?;
     page(&visitor, &visitor.locale().text("playground-sample"), "", Ok(Value::Null))
 }
 
-async fn run(visitor: &Visitor, request: &HttpRequest, form: &Form) -> Result<String> {
+async fn run(visitor: &Visitor, form: &Form) -> Result<String> {
     visitor.check_csrf(&form.csrf)?;
+    check_open(visitor).await?;
     if form.source.trim().is_empty() {
         return Err(Error::Told(StatusCode::UNPROCESSABLE_ENTITY, "empty-program"));
     }
@@ -80,7 +91,7 @@ async fn run(visitor: &Visitor, request: &HttpRequest, form: &Form) -> Result<St
         _ => "main.js",
     };
     let program = Program::new(name, &form.source);
-    analyze(visitor, request, &program).await?;
+    analyze(visitor, &program).await?;
     let id = playground::keep(&visitor.site.database, &program).await?;
     if form.share.is_some() {
         playground::share(&visitor.site.database, &id).await?;
@@ -88,13 +99,13 @@ async fn run(visitor: &Visitor, request: &HttpRequest, form: &Form) -> Result<St
     Ok(id)
 }
 
-pub async fn submit(visitor: Visit, request: HttpRequest, body: Bytes) -> Result<HttpResponse> {
+pub async fn submit(visitor: Visit, body: Bytes) -> Result<HttpResponse> {
     let mut form: Form = parse(&body)?;
     form.source = form.source.replace("\r\n", "\n");
     if let Some(mend) = form.mend {
         form.source = mend.apply(&form.source);
     }
-    match run(&visitor, &request, &form).await {
+    match run(&visitor, &form).await {
         Ok(id) => Ok(redirect(&format!("/playground/{id}#result"))),
         Err(Error::Told(_, "empty-program")) if form.switch_to.is_some() => {
             page(&visitor, "", &form.module, Ok(Value::Null))
@@ -108,22 +119,17 @@ pub struct Paging {
     from: Option<usize>,
 }
 
-pub async fn show(
-    visitor: Visit,
-    id: Path<String>,
-    paging: Query<Paging>,
-    request: HttpRequest,
-) -> Result<HttpResponse> {
+pub async fn show(visitor: Visit, id: Path<String>, paging: Query<Paging>) -> Result<HttpResponse> {
+    check_open(&visitor).await?;
     let (program, shared) = playground::find(&visitor.site.database, &id).await?.ok_or(Error::NOT_FOUND)?;
-    let result = analyze(&visitor, &request, &program).await.map(|analysis| {
+    let result = analyze(&visitor, &program).await.map(|analysis| {
         let voice = Voice { lang: visitor.lang, wording: &Wording::default() };
         let steps = format!("/playground/{id}/steps");
         let orders = match paging.from {
             Some(start) => orders::from(&analysis, start, &steps, voice),
             None => orders::all(&analysis, None, &steps, voice),
         };
-        let connection = request.connection_info();
-        let link = shared.then(|| format!("{}://{}/playground/{id}", connection.scheme(), connection.host()));
+        let link = shared.then(|| visitor.link(&format!("/playground/{id}")));
         json!({ "orders": orders, "link": link, "is_module": program.module == ModuleKind::Module })
     });
     let module = match program.name.as_str() {

@@ -1,23 +1,27 @@
 //! The stepper, for an attempt, a lesson's example or a playground program.
 
 use actix_web::{
-    HttpRequest, HttpResponse,
+    HttpResponse,
     web::{Path, Query},
 };
 use serde_json::{Value, json};
 
-use super::{attempt::Reopened, playground};
+use super::{attempt::Reopened, playground, teach::exercise::solved};
 use crate::{
     course::{Sample, Wording},
     engine::teaching::{Analysis, Extras, Walk},
-    sandbox::jobs::{Analyze, WalkThrough},
+    sandbox::{
+        Lane,
+        jobs::{Analyze, WalkThrough},
+    },
     web::{
+        access::{Instructor, Visit},
         error::{Error, Result},
         views::{
             self, Voice,
             stepper::{self, Place},
         },
-        visitor::{Visit, Visitor},
+        visitor::Visitor,
     },
 };
 
@@ -37,13 +41,14 @@ fn view(visitor: &Visitor, sample: &Sample, analysis: &Analysis, walk: &Walk, pl
 
 pub async fn of_attempt(visitor: Visit, id: Path<i64>, place: Query<Place>) -> Result<HttpResponse> {
     let reopened = Reopened::find(&visitor, *id).await?;
+    reopened.disclose(&visitor).await?;
     let (sample, analysis) = (reopened.sample(), reopened.analysis().ok_or(Error::NOT_FOUND)?);
     let (own, lines) = (reopened.own_order(), &reopened.attempt.response.lines);
     let wrong = reopened.attempt.feedback.first_wrong.filter(|_| place.order.is_none_or(|order| Some(order) == own));
     let wrong_line = wrong.map(|index| lines.iter().take(index).filter(|line| !line.trim().is_empty()).count());
     let mut place = Place { order: place.order.or(own), ..*place };
 
-    let walk = visitor.site.sandbox.run(job(&sample, analysis, place)?).await?.ok_or(Error::NOT_FOUND)?;
+    let walk = visitor.site.sandbox.run(Lane::Course, job(&sample, analysis, place)?).await?.ok_or(Error::NOT_FOUND)?;
     let mistake = wrong_line.map(|line| stepper::frame_of_mistake(&walk, line));
     place.step = place.step.or(mistake.filter(|_| place.line.is_none()));
     let mut values = view(&visitor, &sample, analysis, &walk, place, &format!("/attempts/{id}"));
@@ -56,26 +61,28 @@ pub async fn of_attempt(visitor: Visit, id: Path<i64>, place: Query<Place>) -> R
 
 pub async fn of_example(visitor: Visit, path: Path<(String, String)>, place: Query<Place>) -> Result<HttpResponse> {
     let ((lesson, name), sandbox) = (path.into_inner(), &visitor.site.sandbox);
-    let sample = visitor
-        .site
-        .catalog
-        .lesson(&lesson)
-        .and_then(|entry| entry.lesson.examples.get(&name))
-        .ok_or(Error::NOT_FOUND)?;
-    let analysis = sandbox.run(Analyze(sample.for_engine(), Extras::default())).await?;
-    let walk = sandbox.run(job(sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
+    let sample =
+        visitor.catalog.lesson(&lesson).and_then(|entry| entry.lesson.examples.get(&name)).ok_or(Error::NOT_FOUND)?;
+    let analysis = sandbox.run(Lane::Course, Analyze(sample.for_engine(), Extras::default())).await?;
+    let walk = sandbox.run(Lane::Course, job(sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
     visitor.page("steps.html", view(&visitor, sample, &analysis, &walk, *place, &format!("/lessons/{lesson}")))
 }
 
-pub async fn of_playground(
-    visitor: Visit,
-    id: Path<String>,
-    place: Query<Place>,
-    request: HttpRequest,
-) -> Result<HttpResponse> {
+pub async fn of_playground(visitor: Visit, id: Path<String>, place: Query<Place>) -> Result<HttpResponse> {
+    playground::check_open(&visitor).await?;
     let (program, _) = crate::playground::find(&visitor.site.database, &id).await?.ok_or(Error::NOT_FOUND)?;
-    let analysis = playground::analyze(&visitor, &request, &program).await?;
+    let analysis = playground::analyze(&visitor, &program).await?;
     let sample = Sample { program, wording: Wording::default() };
-    let walk = visitor.site.sandbox.run_for_visitor(job(&sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
+    let walk =
+        visitor.site.sandbox.run(Lane::Playground, job(&sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
     visitor.page("steps.html", view(&visitor, &sample, &analysis, &walk, *place, &format!("/playground/{id}")))
+}
+
+pub async fn of_bank(instructor: Instructor, id: Path<String>, place: Query<Place>) -> Result<HttpResponse> {
+    let (sample, analysis) =
+        solved(&instructor, &instructor.catalog.entry(&id).ok_or(Error::NOT_FOUND)?.revision).await?;
+    let walk =
+        instructor.site.sandbox.run(Lane::Course, job(&sample, &analysis, *place)?).await?.ok_or(Error::NOT_FOUND)?;
+    instructor
+        .page("steps.html", view(&instructor, &sample, &analysis, &walk, *place, &format!("/teach/exercises/{id}")))
 }

@@ -22,16 +22,17 @@ pub fn reading(catalog: &Catalog, id: &str, lang: Lang) -> Option<Value> {
     Some(json!({ "href": format!("/lessons/{lesson}#{section}"), "lesson": text.title, "section": heading }))
 }
 
+pub fn misconception(catalog: &Catalog, id: &str, lang: Lang) -> Value {
+    let (belief, truth) = Locale::from(lang).misconception(id);
+    json!({ "belief": belief.to_html(), "truth": truth.to_html(), "reading": reading(catalog, id, lang) })
+}
+
 pub fn for_page(catalog: &Catalog, feedback: &Feedback, voice: Voice) -> Value {
-    let misconception = |id: &String| {
-        let (belief, truth) = Locale::from(voice.lang).misconception(id);
-        json!({ "belief": belief.to_html(), "truth": truth.to_html(), "reading": reading(catalog, id, voice.lang) })
-    };
     json!({
         "rule": feedback.rule(),
         "reasons": voice.html(&feedback.reasons),
         "reading": feedback.rule().and_then(|rule| reading(catalog, rule, voice.lang)),
-        "misconceptions": feedback.misconceptions.iter().take(MISCONCEPTIONS_SHOWN).map(misconception).collect::<Value>(),
+        "misconceptions": feedback.misconceptions.iter().take(MISCONCEPTIONS_SHOWN).map(|id| misconception(catalog, id, voice.lang)).collect::<Value>(),
         "first_wrong": feedback.first_wrong,
         "marks": feedback.marks,
         "counter_example": feedback.counter_example.as_ref().map(|order| order.graded().map(|line| voice.line(line)).collect::<Value>()),

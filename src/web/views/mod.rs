@@ -1,20 +1,24 @@
 //! Shapes what the rules return into what templates show.
 
+pub mod answers;
+pub mod assignments;
 pub mod feedback;
 pub mod orders;
+pub mod progress;
 pub mod stepper;
 
+use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::markup;
+use super::{markup, visitor::Visitor};
 use crate::{
+    clock,
     course::{
-        Wording,
-        store::{LessonEntry, Revision},
+        Exercise, Wording,
+        store::{Catalog, LessonEntry, Revision},
     },
     engine::{ModuleKind, Program, teaching::Statement},
     i18n::{Lang, Locale, Localized, Sentence},
-    progress::Progress,
 };
 
 /// Words the engine's results about one program for one reader.
@@ -56,32 +60,55 @@ pub fn lesson_link(entry: &LessonEntry, lang: Lang) -> Value {
     json!({ "id": entry.lesson.id, "title": authored(&entry.text, lang, |text| json!(text.title)) })
 }
 
-pub fn exercise_link(revision: &Revision, lang: Lang) -> Value {
-    let exercise = &revision.exercise;
-    json!({ "id": exercise.id, "kind": exercise.kind.name(), "title": authored(&exercise.title, lang, |title| json!(title)) })
+/// A bare program goes by its id.
+pub fn title(exercise: &Exercise, lang: Lang) -> (Lang, String) {
+    let bare = || (lang, format!("{} {}", Locale::from(lang).text("untitled"), exercise.id));
+    exercise.title.nearest(lang).map_or_else(bare, |(actual, title)| (actual, title.clone()))
 }
 
-/// A lesson with how far the learner has come in each of its exercises.
-pub fn lesson_progress(entry: &LessonEntry, progress: &Progress, lang: Lang) -> Value {
-    let exercise = |revision: &Revision| {
-        let (mut view, standing) = (exercise_link(revision, lang), progress.standing(revision));
-        view["state"] = json!(if standing.solved {
-            "solved"
-        } else if standing.attempts > 0 {
-            "tried"
-        } else {
-            "new"
-        });
-        view["percent"] = json!(percent(standing.best_score));
-        view
-    };
-    let mut view = lesson_link(entry, lang);
-    view["exercises"] = entry.exercises.iter().map(|revision| exercise(revision)).collect();
-    view["solved"] = json!(progress.count(&entry.exercises, |standing| standing.solved));
+pub fn exercise_link(revision: &Revision, lang: Lang) -> Value {
+    let (exercise, (actual, title)) = (&revision.exercise, title(&revision.exercise, lang));
+    json!({ "id": exercise.id, "kind": exercise.kind.name(), "title": { "lang": actual, "text": title } })
+}
+
+/// The breadcrumb, the title and the prompt.
+pub fn exercise_heading(catalog: &Catalog, revision: &Revision, lang: Lang) -> Value {
+    let (exercise, entry) = (&revision.exercise, catalog.lesson_of(&revision.exercise));
+    let number = entry.and_then(|entry| entry.exercises.iter().position(|other| other.exercise.id == exercise.id));
+    let mut view = exercise_link(revision, lang);
+    view["lesson"] = json!(entry.map(|entry| lesson_link(entry, lang)));
+    view["number"] = json!(number.map(|index| index + 1));
+    view["of"] = json!(entry.map(|entry| entry.exercises.len()));
+    view["is_practice"] = json!(crate::practice::is_generated(&exercise.id));
+    view["prompt"] = prose(&exercise.prompt, lang);
     view
 }
 
-/// Never 100 for an answer with a mistake.
-pub fn percent(score: f64) -> u8 {
-    if score >= 1.0 { 100 } else { ((score * 100.0).round() as u8).min(99) }
+/// For a `<time>` element, which a script turns into the reader's own time.
+pub fn moment(time: i64) -> Value {
+    json!({ "exact": clock::format(time, &TimeZone::UTC, "%FT%TZ"), "text": clock::format(time, &TimeZone::UTC, "%d.%m.%Y %H:%M UTC") })
+}
+
+/// As an SVG path of unit squares, with the quiet margin that scanners need.
+pub fn qr_code(link: &str) -> Value {
+    const MARGIN: usize = 4;
+    let Ok(code) = qrcode::QrCode::new(link) else { return Value::Null };
+    let (width, colors) = (code.width(), code.to_colors());
+    let dark = (0..colors.len()).filter(|index| colors[*index] == qrcode::Color::Dark);
+    let path: String =
+        dark.map(|index| format!("M{} {}h1v1h-1z", index % width + MARGIN, index / width + MARGIN)).collect();
+    json!({ "size": width + 2 * MARGIN, "path": path })
+}
+
+/// One page of a list, and links to its neighbours.
+pub fn paged(visitor: &Visitor, count: usize, page: usize, size: usize) -> (std::ops::Range<usize>, Value) {
+    let pages = count.div_ceil(size).max(1);
+    let page = page.min(pages - 1);
+    let link = |page: Option<usize>| {
+        page.filter(|page| *page < pages).map(|page| visitor.here_with(&[("page", &page.to_string())]))
+    };
+    (
+        page * size..count.min((page + 1) * size),
+        json!({ "previous": link(page.checked_sub(1)), "next": link(Some(page + 1)) }),
+    )
 }

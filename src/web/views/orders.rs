@@ -54,7 +54,7 @@ fn moving_lines(analysis: &Analysis, voice: Voice) -> Vec<String> {
     moving.into_iter().take(LINES_SHOWN).map(|line| voice.line(line)).collect()
 }
 
-/// `own` is the learner's order, which is shown first. `steps` is the address of the stepper.
+/// `own` is the learner's order, which is shown first. `steps` is the address of the stepper, or empty for none.
 pub fn all(analysis: &Analysis, own: Option<usize>, steps: &str, voice: Voice) -> Value {
     let count = analysis.outcomes.len();
     // Spread over the whole set, so that the ones shown differ from the start.

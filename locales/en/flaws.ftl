@@ -1,0 +1,32 @@
+## What an author has to change
+
+flaw-missing-file = the file is missing
+flaw-toml = { $subject }
+flaw-unknown-format = format { $subject } is unknown; this loopquiz reads format 1
+flaw-id-characters = the id `{ $subject }` may have only a-z, 0-9 and -
+flaw-id-twice = the id `{ $subject }` is used twice
+flaw-stray-file = this is no lesson text, program, or description of a program beside it
+flaw-no-lesson-text = a lesson needs ru.md or uk.md
+flaw-one-language = there is no `{ $subject }` version of this text
+flaw-section-ids = ru.md and uk.md have different section ids
+flaw-no-title = a lesson opens with `# Title`
+flaw-no-example = there is no program examples/{ $subject }
+flaw-no-diagram = there is no diagram `{ $subject }`; there are phases and drain
+flaw-example-name = an example is named like `first.js`, and not `{ $subject }`
+flaw-no-program = the program is empty
+flaw-unstable = the orders change when the timing bounds are halved or doubled; make delays that should race differ by 2 ms at most, and others by 100 ms or more
+flaw-ambiguous-phrase = in `wording`, the phrase `{ $subject }` is empty or belongs to two pairs
+flaw-uneven-wording = each phrase needs its pair
+flaw-wording-changes-output = the reworded program prints lines that `wording` does not account for, such as `{ $subject }`
+flaw-file-name = the data file `{ $subject }` needs a name of its own inside the program's folder
+flaw-prints-nothing = the program prints nothing
+flaw-real-decoy = the decoy `{ $subject }` can be printed
+flaw-pair = `pair` must be two different lines that every order prints exactly once
+flaw-no-wrong-option = no impossible order can be made of this program's lines
+flaw-never-printed = the program never prints `{ $subject }`
+flaw-slots = `slots` needs one list for each slot of the program, with the text that the slot starts with
+flaw-many-variants = the slots make more than { $subject } programs
+flaw-already-fixed = the program prints only `target` before anything is changed
+flaw-unfixable = no choice of `slots` makes `target` the only order
+flaw-not-yours = `{ $subject }` belongs to someone else
+flaw-engine-busy = the engine is busy; try again

@@ -1,0 +1,5 @@
+import { one } from './dom.js';
+
+const button = one(document, '#print');
+button.hidden = false;
+button.addEventListener('click', () => print());
