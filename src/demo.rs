@@ -66,7 +66,8 @@ impl Simulation {
         let order = self.random.choice(plausible).filter(|_| self.random.f64() < error_rate).unwrap_or(&valid);
         Ok(Response {
             lines: sample.wording.reword_all(&order.output, self.lang),
-            exit_code: Some(valid.exit_code),
+            exit_code: (!self.grader.question(revision, self.lang).await?.endings.is_empty())
+                .then_some(valid.exit_code),
             ..Response::default()
         })
     }
@@ -105,7 +106,7 @@ impl Simulation {
     }
 
     async fn study(&mut self, user: UserId, assignments: &[i64]) -> Result<()> {
-        let (error_rate, database, lang) = (0.05 + 0.6 * self.random.f64(), self.grader.database().clone(), self.lang);
+        let (error_rate, database, lang) = (0.5 * self.random.f64().powi(2), self.grader.database().clone(), self.lang);
         for assignment in assignments {
             let terms = Terms::find(&database, user, *assignment).await?;
             for task in terms.tasks(&database).await?.iter().take(self.random.usize(QUESTIONS / 2..QUESTIONS * 2)) {

@@ -70,7 +70,6 @@ figure-solved = { $count ->
     [few] задачи решены
    *[many] задач решено
 }
-figure-first-try = с первой попытки
 figure-attempts = { $count ->
     [one] попытка
     [few] попытки

@@ -70,7 +70,6 @@ figure-solved = { $count ->
     [few] вправи розв’язано
    *[many] вправ розв’язано
 }
-figure-first-try = з першої спроби
 figure-attempts = { $count ->
     [one] спроба
     [few] спроби

@@ -102,6 +102,12 @@ pub async fn serve(address: SocketAddr, data: &Path, public: PublicAddress) -> a
     // Each connection is a file, and the usual soft limit is 1,024.
     #[cfg(unix)]
     rlimit::increase_nofile_limit(u64::MAX).ok();
+    // A limit on the size of files should fail a write, as a full disk does, and not end the process.
+    // SAFETY: it installs no handler.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN)
+    };
     let (listener, _lock) = (listen(address)?, folder::lock(data)?);
     let site = Data::new(Site::open(data, public).await?);
     let (banner, shared) = (banner(&site, listener.local_addr()?, data).await?, site.clone());

@@ -1,8 +1,9 @@
 use std::path::Path;
 
 use loopquiz::{
-    course::{Kind, LessonText, files, store::Catalog, topics::TOPICS, updating::install},
+    course::{Exercise, Kind, LessonText, files, store::Catalog, topics::TOPICS, updating::install},
     database::Database,
+    engine::teaching::Concept,
     i18n::Lang,
 };
 
@@ -34,12 +35,25 @@ fn the_founding_lessons_have_sixteen_orders_and_five_races() {
     let founding = course
         .exercises
         .iter()
-        .filter(|exercise| ["phases", "timeout-vs-immediate"].contains(&exercise.lesson.as_str()));
+        .filter(|exercise| ["phases", "timeout-vs-immediate"].contains(&exercise.lesson.as_deref().unwrap()));
     let counts: Vec<usize> = founding
         .filter(|exercise| matches!(exercise.kind, Kind::Order { .. }))
         .map(|exercise| orders(&exercise.sample.program).len())
         .collect();
     assert!(counts.len() >= 16 && counts.iter().filter(|count| **count > 1).count() >= 5, "{counts:?}");
+}
+
+#[test]
+fn the_course_is_large_enough_and_uses_every_kind() {
+    let course = bundled();
+    let is_race =
+        |exercise: &&Exercise| !matches!(exercise.kind, Kind::Fix { .. }) && orders(&exercise.sample.program).len() > 1;
+    assert!(course.exercises.len() >= 120 && course.exercises.iter().filter(is_race).count() >= 30);
+    assert!(Kind::NAMES.iter().all(|kind| course.exercises.iter().any(|exercise| exercise.kind.name() == *kind)));
+    assert_eq!(
+        course.lessons.iter().map(|lesson| lesson.id.as_str()).collect::<Vec<_>>(),
+        Concept::ALL.map(Concept::id)
+    );
 }
 
 #[test]
@@ -51,7 +65,8 @@ fn every_link_into_a_lesson_has_its_section() {
         .iter()
         .map(|lesson| &lesson.text)
         .chain(course.exercises.iter().map(|exercise| &exercise.explanation));
-    for markdown in texts.flat_map(|text| text.ru.iter().chain(&text.uk)) {
+    let cheat_sheets = Lang::ALL.map(|lang| loopquiz::i18n::Locale::from(lang).document("cheat-sheet.md"));
+    for markdown in texts.flat_map(|text| text.ru.iter().chain(&text.uk)).chain(&cheat_sheets) {
         let targets = markdown.split("](/lessons/").skip(1).map(|rest| rest.split(')').next().unwrap());
         links.extend(targets.map(|target| target.split_once('#').unwrap_or((target, "summary"))));
     }
@@ -167,19 +182,26 @@ fn an_exported_course_imports_as_the_same_course_and_a_second_import_changes_not
 
 #[test]
 fn an_import_is_all_or_nothing_and_its_one_language_is_labelled() {
-    let (mut server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
     let data = server.data.path().to_str().unwrap().to_owned();
-    let mut import = |name: &str, files: &[(&str, &str)]| {
+    let import = |name: &str, files: &[(&str, &str)]| {
         put(&folder.path().join(name), files);
         let outcome = run_in(folder.path(), &["import", name, "--data", &data]);
-        server.crash_and_restart();
+        // The running server takes it in by itself.
+        crate::eventually(|| outcome.0 != 0 || server.browser("ru").open("/lessons/mine").status == 200);
         (outcome, server.browser("ru").open("/lessons/mine"))
     };
     let ((status, text), page) = import(
         "broken",
         &[&EXTRA[..], &[("1-mine/3-third.js", "\nalert(1)"), ("1-mine/3-third.toml", TITLE)]].concat(),
     );
-    assert!(status == 1 && text.contains("3-third.js:2: error") && page.status == 404, "{text}");
+    assert!(
+        status == 1
+            && text.contains("3-third.js:2: error")
+            && page.status == 404
+            && server.sql("SELECT id FROM lessons WHERE id = 'mine'").is_empty(),
+        "{text}"
+    );
     let ((status, _), page) = import("whole", &EXTRA);
     assert!(
         status == 0 && page.text.contains("<h1 lang=\"uk\">Мій урок") && page.text.contains("только на украинском")

@@ -1,13 +1,21 @@
 //! The product through its real parts: the binary, HTTP and a SQLite file.
 
+mod access;
+mod accounts;
 mod api;
+mod assignments;
+mod authoring;
+mod classes;
 mod cli;
 mod course;
+mod durability;
 mod languages;
 mod pages;
 mod playground;
+mod progress;
 #[path = "../support/runaways.rs"]
 mod runaways;
+mod school;
 #[path = "../support/server.rs"]
 mod server;
 
@@ -51,4 +59,24 @@ fn run_with(files: &[(&str, &str)], args: &[&str]) -> (i32, String) {
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
     }
     run_in(folder.path(), args)
+}
+
+/// The program of an exercise or a practice problem, as the API gives it.
+fn served_program(server: &server::Server, id: &str) -> Program {
+    let shown = server.get(&format!("/api/v1/exercises/{id}"), "").expect(200).json();
+    let program =
+        Program::new(if shown["module"] == "esm" { "main.mjs" } else { "main.js" }, shown["code"].as_str().unwrap());
+    Program { files: serde_json::from_value(shown["files"].clone()).unwrap(), ..program }
+}
+
+/// Waits for what the server does by itself.
+#[track_caller]
+fn eventually(holds: impl Fn() -> bool) {
+    for _ in 0..3_000 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    panic!("it did not happen within a minute");
 }

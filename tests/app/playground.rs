@@ -126,7 +126,7 @@ mod linux {
             assert!(
                 Command::new("sh")
                     .arg("-c")
-                    .arg(format!("kill -9 {}", workers(&server)[0]))
+                    .arg(format!("kill -9 {}", workers(&server).join(" ")))
                     .status()
                     .unwrap()
                     .success()

@@ -11,6 +11,7 @@ use crate::{
     },
     course::{Block, Lesson, LessonText},
     engine::teaching::Extras,
+    i18n::Lang,
     practice::free,
     sandbox::{Lane, jobs::Analyze},
     web::{
@@ -60,12 +61,12 @@ pub async fn overview(visitor: Visit) -> Result<HttpResponse> {
     visitor.page("overview.html", values)
 }
 
-async fn example(visitor: &Visitor, lane: Lane, lesson: &Lesson, name: &str) -> Option<Value> {
+async fn example(visitor: &Visitor, lane: Lane, lang: Lang, lesson: &Lesson, name: &str) -> Option<Value> {
     let sample = lesson.examples.get(name)?;
-    let voice = Voice { lang: visitor.lang, wording: &sample.wording };
+    let voice = Voice { lang, wording: &sample.wording };
     let steps =
         if lane == Lane::Course { format!("/lessons/{}/examples/{name}/steps", lesson.id) } else { String::new() };
-    let mut view = json!({ "program": views::program(&sample.in_language(visitor.lang)) });
+    let mut view = json!({ "program": views::program(&sample.in_language(lang)) });
     // The text is still worth reading while the engine is busy.
     match visitor.site.sandbox.run(lane, Analyze(sample.for_engine(), Extras::default())).await {
         Ok(analysis) => view["orders"] = orders::all(&analysis, None, &steps, voice),
@@ -75,14 +76,14 @@ async fn example(visitor: &Visitor, lane: Lane, lesson: &Lesson, name: &str) -> 
 }
 
 /// A draft's examples run in another lane than a published lesson's, and have no stepper.
-pub async fn blocks(visitor: &Visitor, lane: Lane, lesson: &Lesson, text: &LessonText) -> Vec<Value> {
+pub async fn blocks(visitor: &Visitor, lane: Lane, lang: Lang, lesson: &Lesson, text: &LessonText) -> Vec<Value> {
     let mut blocks = Vec::new();
     for block in &text.blocks {
         blocks.extend(match block {
             Block::Markdown(text) => Some(json!({ "html": markup::markdown(text) })),
             Block::Diagram(name) => LessonText::has_diagram(name).then(|| json!({ "diagram": name })),
             Block::Example(name) => {
-                example(visitor, lane, lesson, name).await.map(|example| json!({ "example": example }))
+                example(visitor, lane, lang, lesson, name).await.map(|example| json!({ "example": example }))
             }
         });
     }
@@ -97,7 +98,7 @@ pub async fn lesson(visitor: Visit, id: Path<String>) -> Result<HttpResponse> {
     let values = json!({
         "lesson": progress::lesson(entry, &own, lang),
         "number": index + 1,
-        "blocks": blocks(&visitor, Lane::Course, &entry.lesson, entry.text.nearest(lang).ok_or(Error::NOT_FOUND)?.1).await,
+        "blocks": blocks(&visitor, Lane::Course, lang, &entry.lesson, entry.text.nearest(lang).ok_or(Error::NOT_FOUND)?.1).await,
         "previous": neighbour(index.checked_sub(1)),
         "next": neighbour(Some(index + 1)),
     });

@@ -34,14 +34,8 @@ fn cells(cells: impl Iterator<Item = (Cell, f64)>) -> String {
     let cell = |(cell, most): (Cell, f64)| match cell.points {
         None => "<td>".to_owned(),
         Some(points) => {
-            let tone = if points >= most {
-                "full"
-            } else if points > 0.0 {
-                "part"
-            } else {
-                "none"
-            };
-            format!("<td class={tone}>{}{}", with_comma(points), if cell.is_given_by_hand { "*" } else { "" })
+            let tone = if points >= most { 4 } else { (4.0 * points / most).ceil().min(3.0) as u8 };
+            format!("<td class=heat-{tone}>{}{}", with_comma(points), if cell.is_given_by_hand { "*" } else { "" })
         }
     };
     cells.map(cell).collect()

@@ -31,7 +31,7 @@ impl Editor for LessonFields {
         for lang in Lang::ALL {
             values["shown"][lang.code()] = match lesson.text.exactly(lang).map(|markdown| LessonText::parse(markdown)) {
                 Some(text) => {
-                    json!({ "title": text.title, "blocks": blocks(instructor, Lane::Making, &lesson, &text).await })
+                    json!({ "title": text.title, "blocks": blocks(instructor, Lane::Making, lang, &lesson, &text).await })
                 }
                 None => Value::Null,
             };
