@@ -1,4 +1,4 @@
-//! Compares the engine with real Node in both directions, on generated programs.
+//! Compares the engine with real Node in both directions, on generated programs or on the bundled course.
 
 #[path = "../support/generator.rs"]
 mod generator;
@@ -14,12 +14,26 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use records::{Printed, Record, Sample};
+use loopquiz::engine::Program;
+use records::{CourseRecord, Printed, Record, Sample};
+use serde::{Deserialize, Serialize};
 
 const SAMPLER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/node-orders/node-orders");
 const MOST_ORDERS: usize = 12;
 
-/// Samples generated programs on real Node and compares what it prints with the engine's orders.
+// Runs of a course program on each Node.
+const RUNS_OF_ONE_ORDER: u32 = 20;
+const RUNS_OF_RACE: u32 = 100;
+const PLAIN_RUNS: u32 = 3;
+/// The variants of a `fix` exercise are many and alike, so each gets a part of the runs.
+const VARIANT_DIVISOR: u32 = 4;
+
+/// Signs of work that costs up to a second of each run. On the main thread, a seeded schedule does not time it.
+const HEAVY_WORK: [&str; 6] = ["pbkdf2", "scrypt", "1e6", "1e7", "1e8", "1e9"];
+/// Signs of what else a seeded schedule does not time: module loads, blocking calls and handles.
+const UNSCHEDULED: [&str; 6] = ["import ", "Sync(", "Atomics.wait", "createServer", "MessageChannel", "Stream("];
+
+/// Samples programs on real Node and compares what it prints with the engine's orders.
 /// Samples that the records already hold are not taken again.
 #[derive(Parser)]
 struct Options {
@@ -27,6 +41,12 @@ struct Options {
     node24: PathBuf,
     #[arg(long)]
     node26: PathBuf,
+    /// Sample the bundled course, not generated programs.
+    #[arg(long, conflicts_with_all = ["programs", "first_seed", "runs", "most_runs", "records"])]
+    course: bool,
+    /// Runs of Node at a time.
+    #[arg(long, default_value_t = 2)]
+    jobs: u32,
     /// Half of them are races.
     #[arg(long, default_value_t = 300)]
     programs: usize,
@@ -42,45 +62,102 @@ struct Options {
     records: PathBuf,
 }
 
-fn sample_more(record: &mut Record, line: u8, node: &Path, runs: u32) -> Result<()> {
-    #[derive(serde::Deserialize)]
-    struct Report {
-        orders: BTreeSet<Printed>,
+#[derive(Default)]
+struct Totals {
+    programs: usize,
+    races: usize,
+    runs: u32,
+    listed: usize,
+    unseen: usize,
+    rejected: usize,
+}
+
+impl Totals {
+    /// Prints where the engine and the samples disagree.
+    fn add(&mut self, label: &str, program: &Program, samples: &[Sample]) {
+        let listed = records::listed(program, None).map_or(0, |orders| orders.len());
+        self.programs += 1;
+        self.races += usize::from(listed > 1);
+        self.runs += samples.iter().map(|sample| sample.runs).sum::<u32>();
+        self.listed += listed;
+        for order in records::unseen(program, samples) {
+            println!("{label}: not reproduced: {}", order.lines.join(" "));
+            self.unseen += 1;
+        }
+        for (line, order) in records::rejected(program, samples) {
+            println!("{label}: REJECTED, but Node {line} printed it: {}", order.lines.join(" "));
+            self.rejected += 1;
+        }
     }
-    if !record.samples.iter().any(|sample| sample.node == line) {
-        record.samples.push(Sample { node: line, runs: 0, orders: BTreeSet::new() });
+}
+
+fn is_race(program: &Program) -> bool {
+    records::listed(program, None).is_ok_and(|orders| orders.len() > 1)
+}
+
+fn write<'a, T: Serialize + 'a>(path: &Path, records: impl IntoIterator<Item = &'a T>) -> Result<()> {
+    let lines: Vec<String> = records.into_iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
+    Ok(fs::write(path, lines.join("\n") + "\n")?)
+}
+
+/// Adds an empty sample if there is none of this sort.
+fn sample_of(samples: &mut Vec<Sample>, node: u8, plain: bool) -> &mut Sample {
+    let index = samples.iter().position(|sample| (sample.node, sample.plain) == (node, plain)).unwrap_or_else(|| {
+        samples.push(Sample { node, plain, runs: 0, orders: BTreeSet::new() });
+        samples.len() - 1
+    });
+    &mut samples[index]
+}
+
+fn lay_out(program: &Program, folder: &Path) -> Result<()> {
+    for (name, text) in program.files.iter().chain([(&program.name, &program.source)]) {
+        let (parents, file) = name.rsplit_once('/').unwrap_or(("", name));
+        fs::create_dir_all(folder.join(parents))?;
+        if !file.is_empty() {
+            fs::write(folder.join(name), text)?;
+        }
     }
-    let sample = record.samples.iter_mut().find(|sample| sample.node == line).expect("just added");
-    let folder = tempfile::tempdir()?;
-    let file = folder.path().join(&record.name);
-    fs::write(&file, &record.source)?;
-    let (first_seed, count) = ((sample.runs + 1).to_string(), runs.to_string());
-    let output = Command::new(SAMPLER)
-        .arg("--node")
-        .arg(node)
-        .args(["--seed", &first_seed, "--runs", &count])
-        .arg(&file)
-        .output()?;
-    ensure!(output.status.success(), "the sampler failed: {}", String::from_utf8_lossy(&output.stderr));
-    sample.orders.extend(serde_json::from_slice::<Report>(&output.stdout)?.orders);
-    sample.runs += runs;
     Ok(())
 }
 
-fn sample(record: &mut Record, options: &Options) -> Result<()> {
-    let differs_on_24 = record.name.ends_with(".mjs")
-        || record.source.contains("fs.")
-        || record.listed(Some(24)) != record.listed(Some(26));
-    let nodes = [(26, &options.node26), (24, &options.node24)];
-    let nodes = &nodes[..if differs_on_24 { 2 } else { 1 }];
+fn sample_more(program: &Program, sample: &mut Sample, runs: u32, options: &Options) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Report {
+        runs: u32,
+        orders: BTreeSet<Printed>,
+    }
+    let folder = tempfile::tempdir()?;
+    lay_out(program, folder.path())?;
+    let (first_seed, runs, jobs) = ((sample.runs + 1).to_string(), runs.to_string(), options.jobs.to_string());
+    let output = Command::new(SAMPLER)
+        .arg("--node")
+        .arg(if sample.node == 24 { &options.node24 } else { &options.node26 })
+        .args(["--seed", &first_seed, "--runs", &runs, "--jobs", &jobs])
+        .args(sample.plain.then_some("--plain"))
+        .arg("--data")
+        .arg(folder.path())
+        .arg(folder.path().join(&program.name))
+        .output()?;
+    ensure!(output.status.success(), "the sampler failed: {}", String::from_utf8_lossy(&output.stderr));
+    let report: Report = serde_json::from_slice(&output.stdout)?;
+    sample.orders.extend(report.orders);
+    sample.runs += report.runs;
+    Ok(())
+}
+
+fn sample_generated(program: &Program, samples: &mut Vec<Sample>, options: &Options) -> Result<()> {
+    let differs_on_24 = program.name.ends_with(".mjs")
+        || program.source.contains("fs.")
+        || records::listed(program, Some(24)) != records::listed(program, Some(26));
+    let lines: &[u8] = if differs_on_24 { &[26, 24] } else { &[26] };
     loop {
-        let unseen = record.unseen();
+        let unseen = records::unseen(program, samples);
         let mut sampled = false;
-        for &(line, node) in nodes {
-            let done = record.samples.iter().find(|sample| sample.node == line).map_or(0, |sample| sample.runs);
-            let promising = !record.listed(Some(line)).unwrap_or_default().is_disjoint(&unseen);
-            if done < options.runs || (promising && done < options.most_runs) {
-                sample_more(record, line, node, options.runs)?;
+        for &line in lines {
+            let sample = sample_of(samples, line, false);
+            let promising = !records::listed(program, Some(line)).unwrap_or_default().is_disjoint(&unseen);
+            if sample.runs < options.runs || (promising && sample.runs < options.most_runs) {
+                sample_more(program, sample, options.runs, options)?;
                 sampled = true;
             }
         }
@@ -90,41 +167,69 @@ fn sample(record: &mut Record, options: &Options) -> Result<()> {
     }
 }
 
-fn main() -> Result<ExitCode> {
-    let options = Options::parse();
-    let mut records = records::read(&options.records);
-    let is_race = |record: &Record| record.listed(None).is_ok_and(|orders| orders.len() > 1);
-    let mut races = records.iter().filter(|record| is_race(record)).count();
+fn compare_generated(options: &Options) -> Result<Totals> {
+    let mut records: Vec<Record> = records::read(&options.records);
+    let mut races = records.iter().filter(|record| is_race(&record.program())).count();
     let mut seed = records.last().map_or(options.first_seed, |record| record.seed + 1);
     while records.len() < options.programs {
         let generator::Generated { name, source } = generator::generate(seed);
         let record = Record { seed, name: name.to_owned(), source, samples: Vec::new() };
-        let wanted = is_race(&record) == (races * 2 <= records.len());
-        if wanted && record.listed(None).is_ok_and(|orders| orders.len() <= MOST_ORDERS) {
-            races += usize::from(is_race(&record));
+        let program = record.program();
+        let wanted = is_race(&program) == (races * 2 <= records.len());
+        if wanted && records::listed(&program, None).is_ok_and(|orders| orders.len() <= MOST_ORDERS) {
+            races += usize::from(is_race(&program));
             records.push(record);
         }
         seed += 1;
     }
 
-    let (mut listed, mut unseen, mut rejected) = (0, 0, 0);
+    let mut totals = Totals::default();
     for index in 0..records.len() {
-        sample(&mut records[index], &options)?;
-        let lines: Vec<String> = records.iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
-        fs::write(&options.records, lines.join("\n") + "\n")?;
-        let record = &records[index];
-        listed += record.listed(None).map_or(0, |orders| orders.len());
-        for order in record.unseen() {
-            println!("seed {}: not reproduced: {}", record.seed, order.lines.join(" "));
-            unseen += 1;
-        }
-        for (line, order) in record.rejected() {
-            println!("seed {}: REJECTED, but Node {line} printed it: {}", record.seed, order.lines.join(" "));
-            rejected += 1;
+        let record = &mut records[index];
+        let program = record.program();
+        sample_generated(&program, &mut record.samples, options)?;
+        totals.add(&format!("seed {}", record.seed), &program, &record.samples);
+        write(&options.records, &records)?;
+    }
+    Ok(totals)
+}
+
+fn sample_bundled(program: &Program, record: &mut CourseRecord, options: &Options) -> Result<()> {
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| program.source.contains(sign));
+    let loads_late = program.source.lines().any(|line| line.starts_with(' ') && line.contains("require("));
+    let runs = if is_race(program) && !mentions(&HEAVY_WORK) { RUNS_OF_RACE } else { RUNS_OF_ONE_ORDER };
+    let mut wanted = vec![(false, if record.label.contains('#') { runs / VARIANT_DIVISOR } else { runs })];
+    if mentions(&HEAVY_WORK) || mentions(&UNSCHEDULED) || loads_late {
+        wanted.push((true, PLAIN_RUNS));
+    }
+    for (plain, runs) in wanted {
+        for line in [24, 26] {
+            let sample = sample_of(&mut record.samples, line, plain);
+            if sample.runs < runs {
+                sample_more(program, sample, runs - sample.runs, options)?;
+            }
         }
     }
-    let runs: u32 = records.iter().flat_map(|record| &record.samples).map(|sample| sample.runs).sum();
-    println!("{} programs, {races} of them races, {runs} runs of Node", records.len());
+    Ok(())
+}
+
+fn compare_course(options: &Options) -> Result<Totals> {
+    let (programs, mut records): (Vec<_>, Vec<_>) = records::of_course().into_iter().unzip();
+    let mut totals = Totals::default();
+    for (index, program) in programs.iter().enumerate() {
+        let record = &mut records[index];
+        sample_bundled(program, record, options)?;
+        totals.add(&record.label, program, &record.samples);
+        write(Path::new(records::COURSE_RECORDS), &records)?;
+    }
+    Ok(totals)
+}
+
+fn main() -> Result<ExitCode> {
+    let options = Options::parse();
+    let Totals { programs, races, runs, listed, unseen, rejected } =
+        if options.course { compare_course(&options)? } else { compare_generated(&options)? };
+    println!("{programs} programs, {races} of them races, {runs} runs of Node");
     println!("real orders rejected: {rejected}");
     println!("listed orders reproduced: {} of {listed}", listed - unseen);
     Ok(if rejected == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -6,7 +6,7 @@ use loopquiz::engine::{Checker, Rule};
 
 use crate::{
     cases, list,
-    records::{self, Printed},
+    records::{self, Printed, Record},
 };
 
 const REFUSED: [(&str, &str, u32); 7] = [
@@ -60,13 +60,14 @@ fn one_node_line_accepts_what_that_line_printed() {
 
 #[test]
 fn generated_programs_agree_in_both_directions() {
-    let records = records::read(Path::new(records::RECORDS));
+    let records: Vec<Record> = records::read(Path::new(records::RECORDS));
     assert_eq!(records.len(), 300);
     let (mut listed, mut unseen) = (0, 0);
     for record in records {
-        assert_eq!(record.rejected(), [], "seed {}:\n{}", record.seed, record.source);
-        listed += record.listed(None).unwrap().len();
-        unseen += record.unseen().len();
+        let program = record.program();
+        assert_eq!(records::rejected(&program, &record.samples), [], "seed {}:\n{}", record.seed, record.source);
+        listed += records::listed(&program, None).unwrap().len();
+        unseen += records::unseen(&program, &record.samples).len();
     }
     assert!(unseen * 20 <= listed, "Node reproduced only {} of {listed} orders", listed - unseen);
 }
@@ -74,10 +75,30 @@ fn generated_programs_agree_in_both_directions() {
 /// Programs over the whole surface that have one order: formatting, errors, files, streams, modules.
 #[test]
 fn the_surface_prints_exactly_what_node_does() {
-    let records = records::read(&Path::new(records::RECORDS).with_file_name("surface.jsonl"));
+    let records: Vec<Record> = records::read(&Path::new(records::RECORDS).with_file_name("surface.jsonl"));
     assert!(records.len() >= 80);
     for record in records {
-        assert_eq!(record.rejected(), [], "{}\n{:?}", record.source, record.listed(None));
-        assert_eq!(record.unseen(), BTreeSet::new(), "{}", record.source);
+        let (program, samples) = (&record.program(), &record.samples);
+        assert_eq!(records::rejected(program, samples), [], "{}\n{:?}", record.source, records::listed(program, None));
+        assert_eq!(records::unseen(program, samples), BTreeSet::new(), "{}", record.source);
     }
+}
+
+#[test]
+fn every_bundled_program_was_sampled_and_no_real_order_is_rejected() {
+    const REFRESH: &str = "cargo run --example against-node -- --course --node24 PATH --node26 PATH";
+    let course = records::of_course();
+    assert!(!course.is_empty());
+    let mut faults = Vec::new();
+    for (program, record) in &course {
+        for line in [24, 26] {
+            if !record.samples.iter().any(|sample| sample.node == line && !sample.plain && !sample.orders.is_empty()) {
+                faults.push(format!("{}: not sampled on Node {line}", record.label));
+            }
+        }
+        for (line, order) in records::rejected(program, &record.samples) {
+            faults.push(format!("{}: the engine rejects what Node {line} printed: {order:?}", record.label));
+        }
+    }
+    assert!(faults.is_empty(), "{}\nTo sample new and changed programs, run `{REFRESH}`", faults.join("\n"));
 }

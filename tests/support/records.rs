@@ -1,11 +1,17 @@
-//! What real Node printed for the generated programs.
+//! What real Node printed for generated programs and for those of the bundled course.
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use loopquiz::engine::{Checker, Order, Orders, Program, Refusal, Rule};
-use serde::{Deserialize, Serialize};
+use loopquiz::{
+    course::{Kind, files},
+    engine::{Checker, Order, Orders, Program, Refusal, Rule, output},
+    grading::kinds,
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
 
 pub const RECORDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/against_node/records.jsonl");
+pub const COURSE_RECORDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/against_node/course.jsonl");
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Printed {
@@ -19,13 +25,26 @@ impl From<Order> for Printed {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+impl Printed {
+    /// Whether this listed order, which may hold placeholders, is the `real` one.
+    fn matches(&self, real: &Self) -> bool {
+        self.exit_code == real.exit_code
+            && self.lines.len() == real.lines.len()
+            && self.lines.iter().zip(&real.lines).all(|(listed, real)| output::matches(listed, real))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Sample {
     pub node: u8,
+    /// Node ran on the real clock, not on seeded schedules.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub plain: bool,
     pub runs: u32,
     pub orders: BTreeSet<Printed>,
 }
 
+/// A generated program.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub seed: u64,
@@ -34,32 +53,81 @@ pub struct Record {
     pub samples: Vec<Sample>,
 }
 
-pub fn read(path: &Path) -> Vec<Record> {
+impl Record {
+    pub fn program(&self) -> Program {
+        Program::new(&self.name, &self.source)
+    }
+}
+
+/// A program of the bundled course. Only the digest identifies it, so it can be moved or renamed.
+#[derive(Serialize, Deserialize)]
+pub struct CourseRecord {
+    /// `lesson/example`, an exercise's id, or `id#number` for a variant of a `fix` exercise.
+    pub label: String,
+    pub digest: String,
+    pub samples: Vec<Sample>,
+}
+
+pub fn read<T: DeserializeOwned>(path: &Path) -> Vec<T> {
     let text = fs::read_to_string(path).unwrap_or_default();
     text.lines().map(|line| serde_json::from_str(line).expect("a record")).collect()
 }
 
-impl Record {
-    /// What the engine lists, for one Node line or for all.
-    pub fn listed(&self, node: Option<u8>) -> Result<BTreeSet<Printed>, Refusal> {
-        let Orders { orders, .. } =
-            Checker::new(&Program::new(&self.name, &self.source))?.orders(Rule { node, ..Rule::default() })?;
-        Ok(orders.into_iter().map(Printed::from).collect())
+fn digest(program: &Program) -> String {
+    let contents = serde_json::to_vec(&(&program.source, program.module, &program.files)).expect("plain data");
+    hex::encode(&Sha256::digest(contents)[..8])
+}
+
+/// Every distinct program of the bundled course, with the samples that `COURSE_RECORDS` holds for it.
+pub fn of_course() -> Vec<(Program, CourseRecord)> {
+    let course = files::read(&files::bundled()).course;
+    let mut programs = Vec::new();
+    for lesson in &course.lessons {
+        for (name, example) in &lesson.examples {
+            programs.push((format!("{}/{name}", lesson.id), example.for_engine()));
+        }
+    }
+    for exercise in &course.exercises {
+        let variants = kinds::of(exercise).variants(&exercise.sample).expect("a valid exercise");
+        for (number, program) in variants.iter().map(|variant| variant.for_engine()).enumerate() {
+            if !matches!(exercise.kind, Kind::Fix { .. }) {
+                programs.push((exercise.id.clone(), program));
+            } else if listed(&program, None).is_ok() {
+                programs.push((format!("{}#{number}", exercise.id), program));
+            }
+        }
     }
 
-    /// Real orders that the engine does not list for the Node line that printed them.
-    pub fn rejected(&self) -> Vec<(u8, Printed)> {
-        let of = |sample: &Sample| {
-            let listed = self.listed(Some(sample.node)).unwrap_or_default();
-            sample.orders.difference(&listed).map(|order| (sample.node, order.clone())).collect::<Vec<_>>()
-        };
-        self.samples.iter().flat_map(of).collect()
-    }
+    let stored: Vec<CourseRecord> = read(Path::new(COURSE_RECORDS));
+    let mut digests = BTreeSet::new();
+    let with_record = |(label, program)| {
+        let digest = digest(&program);
+        let samples = stored.iter().find(|record| record.digest == digest).map(|record| record.samples.clone());
+        let record = CourseRecord { label, digest, samples: samples.unwrap_or_default() };
+        digests.insert(record.digest.clone()).then_some((program, record))
+    };
+    programs.into_iter().filter_map(with_record).collect()
+}
 
-    /// Listed orders that no sample holds.
-    pub fn unseen(&self) -> BTreeSet<Printed> {
-        let mut listed = self.listed(None).unwrap_or_default();
-        listed.retain(|order| !self.samples.iter().any(|sample| sample.orders.contains(order)));
-        listed
-    }
+/// What the engine lists, for one Node line or for all.
+pub fn listed(program: &Program, node: Option<u8>) -> Result<BTreeSet<Printed>, Refusal> {
+    let Orders { orders, .. } = Checker::new(program)?.orders(Rule { node, ..Rule::default() })?;
+    Ok(orders.into_iter().map(Printed::from).collect())
+}
+
+/// Real orders that the engine does not list for the Node line that printed them.
+pub fn rejected(program: &Program, samples: &[Sample]) -> Vec<(u8, Printed)> {
+    let of = |sample: &Sample| {
+        let listed = listed(program, Some(sample.node)).unwrap_or_default();
+        let rejected = sample.orders.iter().filter(|real| !listed.iter().any(|order| order.matches(real)));
+        rejected.map(|real| (sample.node, real.clone())).collect::<Vec<_>>()
+    };
+    samples.iter().flat_map(of).collect()
+}
+
+/// Listed orders that no sample holds.
+pub fn unseen(program: &Program, samples: &[Sample]) -> BTreeSet<Printed> {
+    let mut listed = listed(program, None).unwrap_or_default();
+    listed.retain(|order| !samples.iter().flat_map(|sample| &sample.orders).any(|real| order.matches(real)));
+    listed
 }
