@@ -1,16 +1,14 @@
-//! The figures of `docs/performance.md`. Set `NODE` to compare with another Node than the one on the path.
+//! The engine's figures in `docs/performance.md`. Set `NODE` to compare with another Node than the one on the path.
 
+#[path = "../tests/support/measuring.rs"]
+mod measuring;
 #[path = "../tests/support/runaways.rs"]
 mod runaways;
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/support/server.rs"]
-mod server;
 
 use std::{
     fs,
     path::PathBuf,
     process::{Command, Stdio},
-    time::Instant,
 };
 
 use loopquiz::{
@@ -19,27 +17,9 @@ use loopquiz::{
     i18n::Lang,
     sandbox::watchdog::EngineThread,
 };
-use serde_json::json;
-use server::{BINARY, Server};
+use measuring::{median_of, milliseconds, percentile, report};
 
-fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let started = Instant::now();
-    std::hint::black_box(work());
-    started.elapsed().as_secs_f64() * 1e3
-}
-
-fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() * percent / 100).min(values.len() - 1)]
-}
-
-fn median_of<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
-    percentile((0..runs).map(|_| milliseconds(&mut work)).collect(), 50)
-}
-
-fn report(work: &str, figure: f64, unit: &str) {
-    println!("{work:<72}{figure:>9.2} {unit}");
-}
+const BINARY: &str = env!("CARGO_BIN_EXE_loopquiz");
 
 fn count_orders(program: &Program) -> Option<usize> {
     let listed = Checker::new(program).ok()?.orders(Rule::default()).ok()?;
@@ -58,8 +38,8 @@ fn cases() -> Vec<(PathBuf, Program)> {
     programs.filter(|(_, program)| count_orders(program).is_some()).collect()
 }
 
-/// Each ordering exercise's id, with a wrong answer: two neighbours swapped.
-fn wrong_answers() -> Vec<(String, Program, Answer)> {
+/// Each ordering exercise's program, with a wrong answer: two neighbours swapped.
+fn wrong_answers() -> Vec<(Program, Answer)> {
     let exercises = files::read(&files::bundled())
         .course
         .exercises
@@ -73,7 +53,7 @@ fn wrong_answers() -> Vec<(String, Program, Answer)> {
             lines.swap(index - 1, index);
             Answer { lines, exit_code: None }
         });
-        Some((exercise.id, program, swaps.find(|answer| !grade(&orders, answer).is_valid())?))
+        Some((program, swaps.find(|answer| !grade(&orders, answer).is_valid())?))
     });
     with_answers.collect()
 }
@@ -126,7 +106,7 @@ fn in_process() {
         report(&format!("1,000 callbacks against 100 ({many:.1} ms, {few:.1} ms): {name}"), many / few, "times");
     }
 
-    let explain = |(_, program, answer): &(String, Program, Answer)| {
+    let explain = |(program, answer): &(Program, Answer)| {
         median_of(5, || review(Checker::new(program).unwrap(), program, Rule::default(), answer))
     };
     let times: Vec<f64> = wrong_answers().iter().map(explain).collect();
@@ -169,53 +149,7 @@ fn whole_processes() {
     }
 }
 
-fn over_http() {
-    let server = Server::start();
-    let (token, answers) = (server.account("bench"), wrong_answers());
-    let each = |request: &dyn Fn(&str, &Answer) -> u16| {
-        percentile(
-            answers.iter().map(|(id, _, answer)| milliseconds(|| assert_eq!(request(id, answer), 200))).collect(),
-            50,
-        )
-    };
-    let open = |id: &str, _: &Answer| server.get(&format!("/exercises/{id}?lang=uk"), "").status;
-    let answer = |id: &str, answer: &Answer| {
-        server.post(&format!("/exercises/{id}/attempts?lang=uk"), &token, json!({ "lines": answer.lines })).status
-    };
-    report("An exercise page, the first time ever", each(&open), "ms");
-    report("An exercise page", each(&open), "ms");
-    report("A new wrong answer through the API, on disk", each(&answer), "ms");
-    report("The same wrong answer again", each(&answer), "ms");
-
-    let mut guest = server.browser("uk");
-    let (csrf, (id, _, wrong)) = (guest.csrf(), &answers[0]);
-    let form = [("csrf", csrf.as_str()), ("line", wrong.lines[0].as_str())];
-    report(
-        "An answer through the form, with its result page",
-        median_of(10_000, || guest.send(&format!("/exercises/{id}"), Some(&form))),
-        "ms",
-    );
-    for path in ["/", "/progress", "/lessons/phases", "/lessons/phases/examples/two-delays.js/steps"] {
-        report(
-            &format!("{path}, after 10,000 attempts"),
-            median_of(21, || assert_eq!(guest.open(path).status, 200)),
-            "ms",
-        );
-    }
-    let mut fresh = 0..;
-    let mut run = || {
-        guest
-            .send(
-                "/playground",
-                Some(&[("csrf", &csrf), ("source", &format!("{}// {:?}", answers[0].1.source, fresh.next()))]),
-            )
-            .status
-    };
-    report("A new program in the playground, with its result page", median_of(21, || assert_eq!(run(), 200)), "ms");
-}
-
 fn main() {
     std::thread::Builder::new().stack_size(EngineThread::STACK).spawn(in_process).unwrap().join().unwrap();
     whole_processes();
-    over_http();
 }

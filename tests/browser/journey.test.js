@@ -36,7 +36,7 @@ test('on a phone, a guest answers, signs up, switches language, wins a race and 
   await site.restart();
   await page.reload();
   assert.equal(await page.getAttribute('html', 'lang'), 'ru');
-  assert.equal(await page.textContent('.crumbs'), 'Мар’яна');
+  assert.equal(await page.textContent('.door'), 'Мар’яна');
   assert.equal(await page.locator('.course-map .solved').count(), 2);
   await assertAccessible(page);
 });

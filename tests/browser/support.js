@@ -25,15 +25,16 @@ export async function startSite() {
   async function start(address) {
     server = spawn(BINARY, ['--listen', address, '--data', data], {
       stdio: ['ignore', 'pipe', 'inherit'],
+      env: { ...process.env, RUST_LOG: 'error' },
     });
     const [banner] = await once(server.stdout, 'data');
-    return String(banner).match(/http:\S+/)[0];
+    return String(banner).match(/http:\S+/g);
   }
   async function stop() {
     server.kill('SIGKILL');
     await once(server, 'exit');
   }
-  const url = await start('127.0.0.1:0');
+  const [url, setUpLink] = await start('127.0.0.1:0');
   const browser = await chromium.launch({
     executablePath:
       process.env.CHROMIUM ??
@@ -51,6 +52,7 @@ export async function startSite() {
   });
 
   return {
+    setUpLink,
     api: async (path) => (await fetch(`${url}/api/v1${path}`)).json(),
     restart: () => stop().then(() => start(new URL(url).host)),
     async visit(path, options) {

@@ -1,0 +1,88 @@
+//! A browser's connection, light enough to run 10,000 of beside the server. It takes gzip and does not unpack it.
+
+use std::io;
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+};
+
+use crate::school::Person;
+
+pub struct Client {
+    host: String,
+    pub person: Person,
+    connection: Option<TcpStream>,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub location: String,
+}
+
+/// `None` until the whole of it has come.
+fn parse(bytes: &[u8]) -> Option<Reply> {
+    let mut headers = [httparse::EMPTY_HEADER; 24];
+    let mut response = httparse::Response::new(&mut headers);
+    let httparse::Status::Complete(mut end) = response.parse(bytes).unwrap() else { return None };
+    let header = |name: &str| {
+        response
+            .headers
+            .iter()
+            .find(|header| header.name.eq_ignore_ascii_case(name))
+            .map(|header| str::from_utf8(header.value).unwrap())
+    };
+    end += header("content-length").map_or(0, |length| length.parse().unwrap());
+    let mut has_chunks = header("transfer-encoding").is_some();
+    while has_chunks {
+        let httparse::Status::Complete((start, size)) = httparse::parse_chunk_size(bytes.get(end..)?).unwrap() else {
+            return None;
+        };
+        (end, has_chunks) = (end + start + size as usize + 2, size > 0);
+    }
+    (bytes.len() >= end)
+        .then(|| Reply { status: response.code.unwrap(), location: header("location").unwrap_or_default().to_owned() })
+}
+
+async fn exchange(connection: &mut TcpStream, request: &str) -> io::Result<Reply> {
+    connection.write_all(request.as_bytes()).await?;
+    let mut bytes = Vec::with_capacity(8 * 1024);
+    loop {
+        if connection.read_buf(&mut bytes).await? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        if let Some(reply) = parse(&bytes) {
+            return Ok(reply);
+        }
+    }
+}
+
+impl Client {
+    pub fn new(url: &str, person: Person) -> Self {
+        Self { host: url.trim_start_matches("http://").to_owned(), person, connection: None }
+    }
+
+    /// Posts if there is a form. Like a browser, it connects again if the server has closed an idle connection.
+    pub async fn send(&mut self, path: &str, form: Option<&str>) -> io::Result<Reply> {
+        let (method, body) =
+            form.map_or(("GET", String::new()), |form| ("POST", format!("csrf={}&{form}", self.person.csrf)));
+        let request = format!(
+            "{method} {} HTTP/1.1\r\nHost: {}\r\nAccept: text/html\r\nAccept-Language: uk-UA,uk;q=0.9\r\nAccept-Encoding: gzip, deflate\r\n\
+             Cookie: loopquiz_session={}\r\nSec-Fetch-Site: same-origin\r\nContent-Type: application/x-www-form-urlencoded\r\n\
+             Content-Length: {}\r\n\r\n{body}",
+            path.split('#').next().unwrap(),
+            self.host,
+            self.person.token,
+            body.len()
+        );
+        if let Some(mut open) = self.connection.take()
+            && let Ok(reply) = exchange(&mut open, &request).await
+        {
+            self.connection = Some(open);
+            return Ok(reply);
+        }
+        let connection = self.connection.insert(TcpStream::connect(&self.host).await?);
+        connection.set_nodelay(true)?;
+        exchange(connection, &request).await
+    }
+}
