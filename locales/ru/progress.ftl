@@ -26,7 +26,7 @@ figure-mastered = { $count ->
    *[many] тем освоено
 }
 mastery = Освоение тем
-mastery-help = Учитывается только первая попытка в каждой задаче. Тема освоена примерно после пяти верных ответов подряд, если в них не осталось места типичным заблуждениям.
+mastery-help = Учитывается только первая попытка в каждой задаче. Чтобы освоить тему, нужно примерно пять верных ответов подряд, в том числе в задачах на типичные заблуждения.
 mastered = освоено
 review-due = пора повторить
 misconceptions = Заблуждения
@@ -35,7 +35,7 @@ times-shown = { $count } { $count ->
     [few] раза
    *[many] раз
 }
-overcome = уже позади
+overcome = преодолено
 activity = Последние четыре недели
 today = сегодня
 activity-help = { $count } { $count ->
@@ -57,9 +57,9 @@ attempt-regraded = Задачу исправили, и этот ответ пе�
 
 practise = Потренироваться
 practise-this = Ещё задачи на эту тему
-another-problem = Ещё задача на эту тему
+another-problem = Ещё одна задача на эту тему
 practice-by-concept = Тренировка по теме
-practice-help = Каждый раз новая программа. Если вы в чём-то ошибались, она будет именно об этом.
+practice-help = Каждый раз новая программа. Если вы в чём-то ошибались, задача будет именно на это.
 difficulty = Сложность
 difficulty-auto = по моему уровню
 quiz = Тест по всему курсу
@@ -71,10 +71,10 @@ question-of = Вопрос { $number } из { $count }
 quiz-score = Верно { $right } из { $count }
 weak-concepts = Стоит подтянуть:
 no-weak-concepts = Слабых тем не нашлось.
-drill = Тренировать эти темы
+drill = Потренироваться по этим темам
 difficulty-level = { $difficulty ->
     [1] лёгкая
     [2] средняя
    *[3] трудная
 }
-variant-title = Свой вариант: { $concept } ({ difficulty-level })
+variant-title = Свой вариант: { $concept } ({ difficulty-level } задача)

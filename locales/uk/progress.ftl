@@ -26,7 +26,7 @@ figure-mastered = { $count ->
    *[many] тем опановано
 }
 mastery = Опанування тем
-mastery-help = Враховується лише перша спроба в кожній вправі. Тему опановано приблизно після п’яти правильних відповідей поспіль, якщо вони виключають типові хибні уявлення.
+mastery-help = Враховується лише перша спроба в кожній вправі. Щоб опанувати тему, потрібно близько п’яти правильних відповідей поспіль, зокрема у вправах на типові хибні уявлення.
 mastered = опановано
 review-due = час повторити
 misconceptions = Хибні уявлення
@@ -35,7 +35,7 @@ times-shown = { $count } { $count ->
     [few] рази
    *[many] разів
 }
-overcome = уже позаду
+overcome = подолано
 activity = Останні чотири тижні
 today = сьогодні
 activity-help = { $count } { $count ->
@@ -57,9 +57,9 @@ attempt-regraded = Вправу виправили, і цю відповідь �
 
 practise = Потренуватися
 practise-this = Ще вправи з цієї теми
-another-problem = Ще вправа з цієї теми
+another-problem = Ще одна вправа з цієї теми
 practice-by-concept = Тренування за темою
-practice-help = Щоразу нова програма. Якщо ви в чомусь помилялися, вона буде саме про це.
+practice-help = Щоразу нова програма. Якщо ви в чомусь помилялися, вправа буде саме на це.
 difficulty = Складність
 difficulty-auto = за моїм рівнем
 quiz = Тест з усього курсу
@@ -69,12 +69,12 @@ quiz-timed = На час: { $count } хвилин
 quiz-again = Пройти новий тест
 question-of = Запитання { $number } з { $count }
 quiz-score = Правильно { $right } з { $count }
-weak-concepts = Варто підтягнути:
+weak-concepts = Варто повторити:
 no-weak-concepts = Слабких тем не виявлено.
-drill = Тренувати ці теми
+drill = Потренуватися з цих тем
 difficulty-level = { $difficulty ->
     [1] легка
     [2] середня
    *[3] складна
 }
-variant-title = Власний варіант: { $concept } ({ difficulty-level })
+variant-title = Власний варіант: { $concept } ({ difficulty-level } вправа)
