@@ -104,12 +104,15 @@ CREATE TABLE questions (
     assignment_id INTEGER NOT NULL REFERENCES assignments ON DELETE CASCADE,
     position INTEGER NOT NULL,
     exercise_id TEXT,
+    -- Fixed when the assignment is published. Only a regrade moves it.
+    revision_id INTEGER,
     concept TEXT,
     difficulty INTEGER,
     points REAL NOT NULL,
     dropped INTEGER NOT NULL DEFAULT 0,
     UNIQUE (assignment_id, exercise_id)
 ) STRICT;
+CREATE INDEX questions_in_order ON questions (assignment_id, position);
 
 CREATE TABLE sittings (
     member_id INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
@@ -129,12 +132,12 @@ SELECT *, min(ends_at + 5, coalesce(handed_in_at, ends_at + 5)) AS closes_at,
 FROM (
     SELECT *, min(due_at, coalesce(started_at + 60 * minutes, due_at)) AS ends_at
     FROM (
-        SELECT assignments.id AS assignment_id, members.id AS member_id, user_id, class_id, title, opens_at,
+        SELECT assignments.id AS assignment_id, members.id AS member_id, user_id, removed, class_id, title, opens_at,
             max(due_at, coalesce(extended_to, 0)) AS due_at, minutes + coalesce(extra_minutes, 0) AS minutes,
             started_at, handed_in_at, most_tries, withholds_feedback, counted, partial_credit
         FROM members JOIN assignments USING (class_id)
         LEFT JOIN sittings ON sittings.member_id = members.id AND sittings.assignment_id = assignments.id
-        WHERE published AND NOT removed
+        WHERE published
     )
 );
 
@@ -148,6 +151,7 @@ CREATE TABLE work (
     best_score REAL,
     last_score REAL,
     last_attempt INTEGER,
+    last_submission TEXT,
     revealed INTEGER NOT NULL DEFAULT 0,
     points_given REAL,
     -- An answer that has been saved and not yet submitted.
@@ -214,10 +218,11 @@ END;
 
 CREATE TRIGGER a_try_is_scored AFTER INSERT ON attempts WHEN new.question_id IS NOT NULL
 BEGIN
-    INSERT INTO work (member_id, question_id, tries, first_score, best_score, last_score, last_attempt)
-    VALUES (new.member_id, new.question_id, new.try_number, new.score, new.score, new.score, new.id)
+    INSERT INTO work (member_id, question_id, tries, first_score, best_score, last_score, last_attempt, last_submission)
+    VALUES (new.member_id, new.question_id, new.try_number, new.score, new.score, new.score, new.id, new.submission)
     ON CONFLICT DO UPDATE SET tries = new.try_number, first_score = coalesce(first_score, new.score),
-        best_score = max(coalesce(best_score, 0), new.score), last_score = new.score, last_attempt = new.id, saved = NULL;
+        best_score = max(coalesce(best_score, 0), new.score), last_score = new.score, last_attempt = new.id,
+        last_submission = new.submission, saved = NULL;
 END;
 
 CREATE TRIGGER a_regraded_try_is_scored AFTER UPDATE OF score ON attempts WHEN new.question_id IS NOT NULL

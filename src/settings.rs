@@ -8,7 +8,7 @@ use crate::{database::Database, i18n::Lang};
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// For a visitor whose browser asks for neither language. With none, they are asked.
+    /// For a visitor who has not chosen. With none, the browser's language is taken.
     pub language: Option<Lang>,
     /// That language is the only one offered.
     pub one_language: bool,

@@ -109,9 +109,10 @@ impl School {
              INSERT INTO questions (assignment_id, position, concept, difficulty, points) SELECT {TIMED_EXAM}, n, 'phases', 2, 1 FROM numbers WHERE n <= 10;
              INSERT INTO questions (assignment_id, position, exercise_id, points)
                  SELECT n, 0, id, 1 FROM numbers, (SELECT id FROM exercises LIMIT 100) WHERE n < 3 ORDER BY n;
+             UPDATE questions SET revision_id = (SELECT max(id) FROM revisions WHERE exercise_id = questions.exercise_id);
              INSERT INTO attempts (user_id, exercise_id, revision_id, engine_version, lang, kind, concept, correct, score,
                      member_id, question_id, try_number, submission, response, feedback)
-                 SELECT user_id, models.exercise_id, revision_id, 1, 'uk', 'order', models.concept, correct, score,
+                 SELECT user_id, models.exercise_id, models.revision_id, 1, 'uk', 'order', models.concept, correct, score,
                      members.id, questions.id, 1, hex(randomblob(10)), response, feedback
                  FROM questions CROSS JOIN members ON class_id = assignment_id
                  CROSS JOIN models ON n = (members.id + 7 * questions.id) % (SELECT count(*) FROM models)

@@ -138,3 +138,4 @@ roster-long-name = Строка { $row }: имя «{ $name }» длиннее 12
 error-wrong-room-code = Опроса с таким кодом нет. Сверьте код с экраном.
 error-voting-closed = Ответы больше не принимаются
 error-room-full = В одном опросе может быть до 2000 ответов.
+namesake = имя повторяется

@@ -79,7 +79,7 @@ pub async fn delete(database: &Database, user: UserId) -> Result<()> {
     let mut transaction = database.write().await?;
     keep_an_admin_besides(&mut transaction, user).await?;
     sqlx::query(
-        "UPDATE work SET saved = NULL, last_attempt = NULL, variant_id = NULL WHERE member_id IN (SELECT id FROM members WHERE user_id = ?1);
+        "UPDATE work SET saved = NULL, last_attempt = NULL, last_submission = NULL, variant_id = NULL WHERE member_id IN (SELECT id FROM members WHERE user_id = ?1);
          DELETE FROM users WHERE id = ?1",
     )
     .bind(user)

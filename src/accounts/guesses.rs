@@ -20,6 +20,7 @@ const WINDOW_SECONDS: i64 = 15 * 60;
 const PER_LOGIN_FROM_ONE_ADDRESS: u32 = 10;
 /// Higher, so that a stranger at one address cannot lock the owner out at another.
 const PER_LOGIN: u32 = 100;
+/// Of passwords, and apart from those of codes.
 const PER_ADDRESS: u32 = 2_000;
 const REMEMBERED: usize = 50_000;
 
@@ -42,8 +43,9 @@ impl Guesses {
         login: Option<&str>,
         check: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let login = login.map(|login| text::fold(login).chars().take(super::MAX_LOGIN).collect::<String>());
-        let mut limits = vec![(None, Some(address), PER_ADDRESS)];
+        let login =
+            login.map(|login| text::fold(login).chars().take(super::MAX_LOGIN).chain([' ']).collect::<String>());
+        let mut limits = vec![(login.as_ref().map(|_| String::new()), Some(address), PER_ADDRESS)];
         if login.is_some() {
             limits.extend([(login.clone(), Some(address), PER_LOGIN_FROM_ONE_ADDRESS), (login, None, PER_LOGIN)]);
         }

@@ -6,7 +6,10 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::{User, UserId};
-use crate::{clock::DAY, database::Database};
+use crate::{
+    clock::DAY,
+    database::{Database, lookup},
+};
 
 /// A session ends after this long unused.
 const LIFETIME_SECONDS: i64 = 60 * DAY;
@@ -69,15 +72,14 @@ pub async fn user(database: &Database, token: &Token) -> sqlx::Result<Option<Use
         user: User,
         needs_renewal: bool,
     }
-    let found: Option<Found> = sqlx::query_as(
-        "SELECT id, login, role, expires_at < min(unixepoch() + ?, started_at + ?) AS needs_renewal
-         FROM sessions JOIN users ON id = user_id WHERE token_hash = ? AND expires_at > unixepoch()",
-    )
-    .bind(LIFETIME_SECONDS - RENEWAL_SECONDS)
-    .bind(LONGEST_SECONDS)
-    .bind(token.hash())
-    .fetch_optional(database.read())
-    .await?;
+    let sql = lookup!(
+        "id, login, role, expires_at < min(unixepoch() + given1, started_at + given2) AS needs_renewal",
+        "sessions ON token_hash = unhex(given0) JOIN users ON id = user_id WHERE expires_at > unixepoch()"
+    );
+    let found: Option<Found> = database
+        .look_up(sql, json!([hex::encode(token.hash()), LIFETIME_SECONDS - RENEWAL_SECONDS, LONGEST_SECONDS]))
+        .await?
+        .pop();
     if found.as_ref().is_some_and(|found| found.needs_renewal) {
         tokio::spawn(renew(database.clone(), token.clone()));
     }

@@ -147,7 +147,7 @@ impl Draft {
         item: &Item,
         replacing: Option<&str>,
     ) -> Result<()> {
-        let (mut transaction, source) = (database.write().await?, Source::Author(Some(author.id)));
+        let (mut transaction, source) = (database.write().await?, Source::Editor(author.id));
         if let Some(id) = &self.item_id {
             check_may_change(catalog, author, self.subject, id)?;
             let current = publishing::current(&mut transaction, self.subject, id).await?;

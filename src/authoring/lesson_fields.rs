@@ -18,6 +18,8 @@ pub struct LessonFields {
     pub example_source: Vec<String>,
     pub example_wording_ru: Vec<String>,
     pub example_wording_uk: Vec<String>,
+    /// As JSON. The editor only carries them along; they are set in course files.
+    pub example_files: Vec<String>,
 }
 
 fn is_example_name(name: &str) -> bool {
@@ -35,27 +37,31 @@ impl LessonFields {
             text_uk: lesson.text.uk.clone().unwrap_or_default(),
             example_name: lesson.examples.keys().cloned().collect(),
             example_source: each(&|sample| sample.program.source.clone()),
+            example_files: each(&|sample| serde_json::json!(sample.program.files).to_string()),
             example_wording_ru: each(&|sample| sample.wording.side(Lang::Ru).join("\n")),
             example_wording_uk: each(&|sample| sample.wording.side(Lang::Uk).join("\n")),
         }
     }
 
-    /// The name, the source and the two sides of the wording of each example that is not blank.
-    pub fn examples(&self) -> impl Iterator<Item = [&str; 4]> {
-        let columns = [&self.example_name, &self.example_source, &self.example_wording_ru, &self.example_wording_uk];
+    /// The name, the source, the two sides of the wording and the files of each example that is not blank.
+    pub fn examples(&self) -> impl Iterator<Item = [&str; 5]> {
+        let columns = [
+            &self.example_name,
+            &self.example_source,
+            &self.example_wording_ru,
+            &self.example_wording_uk,
+            &self.example_files,
+        ];
         let row = move |index| columns.map(|column| column.get(index).map_or("", String::as_str));
         (0..self.example_source.len()).map(row).filter(|[_, source, ..]| !source.trim().is_empty())
     }
 
-    /// The lesson as far as it can be made, and what is wrong with it. Examples keep the data files that they had `before`.
-    pub fn lesson(&self, id: &str, before: Option<&Lesson>) -> (Lesson, Vec<Flaw>) {
+    /// The lesson as far as it can be made, and what is wrong with it.
+    pub fn lesson(&self, id: &str) -> (Lesson, Vec<Flaw>) {
         let (mut examples, mut flaws) = (BTreeMap::<String, Sample>::new(), Vec::new());
-        for [name, source, ru, uk] in self.examples() {
+        for [name, source, ru, uk, files] in self.examples() {
             let name = name.trim();
-            let files = before
-                .and_then(|lesson| lesson.examples.get(name))
-                .map(|sample| sample.program.files.clone())
-                .unwrap_or_default();
+            let files = serde_json::from_str(files).unwrap_or_default();
             let is_taken = examples.keys().any(|other| other.split('.').next() == name.split('.').next());
             match wording(ru, uk) {
                 _ if is_taken || !is_example_name(name) => flaws.push(Flaw::about("example-name", name)),

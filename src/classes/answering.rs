@@ -9,7 +9,7 @@ use sqlx::types::Json;
 
 use super::{
     assignments::Question,
-    sittings::{Saved, Task, Terms},
+    sittings::{Saved, Seat, Task, Terms},
 };
 use crate::{
     course::store::{Catalog, Revision},
@@ -17,8 +17,8 @@ use crate::{
     engine::{generator::Recipe, teaching::Concept},
     error::{Error, Result},
     grading::{
-        Grader,
-        attempts::{Submission, Try},
+        Grader, Response,
+        attempts::{self, Submission, Try},
     },
     practice,
 };
@@ -31,17 +31,13 @@ pub async fn variant_for(grader: &Grader, question: &Question, member: i64) -> R
     let concept = question.concept.as_deref().and_then(Concept::from_id).ok_or(Error::Missing)?;
     let digest = Sha256::digest(json!([question.id, member]).to_string());
     let seed = digest.iter().take(8).fold(0, |seed, byte| seed << 8 | u64::from(*byte));
-    practice::ordering_problem(
-        grader,
-        Recipe { concept, difficulty: question.difficulty.unwrap_or(1), seed, aim: None },
-    )
-    .await
+    practice::variant(grader, Recipe { concept, difficulty: question.difficulty.unwrap_or(1), seed, aim: None }).await
 }
 
 /// A variant is made when it is first opened, and stays the same from then on.
 pub async fn revision_for(grader: &Grader, catalog: &Catalog, terms: &Terms, task: &Task) -> Result<Arc<Revision>> {
-    if let Some(id) = &task.question.exercise_id {
-        return Ok(catalog.entry(id).ok_or(Error::Missing)?.revision.clone());
+    if let Some(revision) = task.question.revision(grader.database(), catalog).await? {
+        return Ok(revision);
     }
     if let Some(id) = &task.variant_id {
         return practice::find(grader.database(), id).await;
@@ -74,20 +70,30 @@ async fn record(grader: &Grader, terms: &Terms, task: &Task, submission: &Submis
     submission.record(grader.database(), &mark, Some(place)).await
 }
 
-/// Returns the attempt. A form that is sent again finds its attempt even when that was the last try.
+/// Returns the attempt. A form that repeats the latest one finds its attempt, even when that was the last try.
+/// One that repeats an earlier try, after the browser's "back", is a new answer.
 pub async fn submit(grader: &Grader, terms: &Terms, task: &Task, submission: Submission<'_>) -> Result<i64> {
-    if let Err(refusal) = terms.check_answerable(task) {
-        return submission.earlier(grader.database()).await?.ok_or(refusal);
+    let once = |number| {
+        submission.once.filter(|once| !once.is_empty()).map(|once| format!("{once} {} {number}", task.question.id))
+    };
+    let (latest, next) = (once(task.tries), once(task.tries + 1));
+    if let Some(attempt) = task
+        .last_attempt
+        .filter(|_| task.last_submission == Some(Submission { once: latest.as_deref(), ..submission }.identity()))
+    {
+        return Ok(attempt);
     }
+    terms.check_answerable(task)?;
     grader.check_complete(submission.revision, submission.response).await?;
-    record(grader, terms, task, &submission).await
+    record(grader, terms, task, &Submission { once: next.as_deref(), ..submission }).await
 }
 
 pub async fn hand_in(grader: &Grader, catalog: &Catalog, terms: &Terms) -> Result<()> {
     if terms.check_open().is_ok() {
         terms.close_early(grader.database()).await?;
     }
-    submit_overdue(grader, catalog, Scope::Member(terms.member_id)).await
+    catch_up(grader, catalog, Scope::Member(terms.member_id)).await;
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +103,7 @@ pub enum Scope {
     Member(i64),
 }
 
-/// Submits the saved work of everyone whose time is up. It runs by the clock, and before marks are read.
+/// Submits the saved work of everyone whose time is up.
 pub async fn submit_overdue(grader: &Grader, catalog: &Catalog, scope: Scope) -> Result<()> {
     macro_rules! overdue {
         ($from:literal, $condition:literal) => {
@@ -105,7 +111,7 @@ pub async fn submit_overdue(grader: &Grader, catalog: &Catalog, scope: Scope) ->
                 "SELECT work.member_id, terms.assignment_id, question_id FROM ", $from,
                 " CROSS JOIN questions ON questions.id = question_id
                  CROSS JOIN terms ON terms.member_id = work.member_id AND terms.assignment_id = questions.assignment_id
-                 WHERE saved IS NOT NULL AND NOT dropped AND closes_at <= unixepoch() ", $condition
+                 WHERE saved IS NOT NULL AND NOT dropped AND NOT removed AND closes_at <= unixepoch() ", $condition
             ))
         };
     }
@@ -121,14 +127,32 @@ pub async fn submit_overdue(grader: &Grader, catalog: &Catalog, scope: Scope) ->
     submissions.buffer_unordered(SUBMITTED_AT_ONCE).fold(Ok(()), async |first, outcome| first.and(outcome)).await
 }
 
+/// The same before marks are read, which a failure here must not prevent.
+pub async fn catch_up(grader: &Grader, catalog: &Catalog, scope: Scope) {
+    if let Err(error) = submit_overdue(grader, catalog, scope).await {
+        tracing::error!(%error, "saved work could not be submitted, and will be tried again");
+    }
+}
+
+/// An answer that is only partly built again must not displace a finished one.
+async fn is_unfinished_retry(grader: &Grader, task: &Task, revision: &Revision, response: &Response) -> Result<bool> {
+    let Some(last) = task.last_attempt else { return Ok(false) };
+    let is_shorter = response.lines.len() < attempts::find(grader.database(), last).await?.response.lines.len();
+    Ok(is_shorter || matches!(grader.check_complete(revision, response).await, Err(Error::Invalid(_))))
+}
+
 async fn submit_saved(grader: &Grader, catalog: &Catalog, member: i64, assignment: i64, question: i64) -> Result<()> {
     let database = grader.database();
-    let terms = Terms::of_member(database, member, assignment).await?;
-    let task = terms.task(database, question).await?;
+    let Seat { terms, task } = Seat::of_member(database, member, assignment, question).await?;
     let Some(Json(saved)) = &task.saved else { return Ok(()) };
-    if let Some((user, exercise)) = terms.user_id.zip(task.exercise_id()).filter(|_| terms.tries_left(&task) > 0) {
-        let (revision, once) =
-            (catalog.revision(database, exercise, saved.revision).await?, format!("saved {question} {}", task.tries));
+    // After a regrade, lines still mean the same. A choice by number may not.
+    let mut revision = revision_for(grader, catalog, &terms, &task).await?;
+    if saved.response.lines.is_empty() || !revision.exercise.kind.asks_for_output() {
+        revision = catalog.revision(database, &revision.exercise.id, saved.revision).await?;
+    }
+    let counts = terms.tries_left(&task) > 0 && !is_unfinished_retry(grader, &task, &revision, &saved.response).await?;
+    if let Some(user) = terms.user_id.filter(|_| counts) {
+        let once = format!("saved {question} {}", task.tries);
         let submission =
             Submission { user, revision: &revision, lang: saved.lang, response: &saved.response, once: Some(&once) };
         match record(grader, &terms, &task, &submission).await {

@@ -1,12 +1,15 @@
 //! Assignments as their instructors set them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
 
 use super::{Class, checked_name};
 use crate::{
-    course::store::Catalog,
+    course::store::{Catalog, Revision},
     database::Database,
-    engine::teaching::Concept,
+    engine::teaching::{Concept, Statement},
     error::{Error, Result, require},
 };
 
@@ -14,7 +17,7 @@ pub const MOST_QUESTIONS: usize = 200;
 pub const MOST_POINTS: f64 = 1_000.0;
 pub const MOST_MINUTES: i64 = 24 * 60;
 /// Even "no limit" has one.
-pub const MOST_TRIES: i64 = 100;
+const MOST_TRIES: i64 = 100;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
@@ -82,14 +85,40 @@ pub struct Question {
     /// 0 until it is stored.
     pub id: i64,
     pub exercise_id: Option<String>,
+    pub revision_id: Option<i64>,
     pub concept: Option<String>,
     pub difficulty: Option<u8>,
     pub points: f64,
     pub dropped: bool,
 }
 
+impl Question {
+    /// `None` for a variant. A draft assignment follows the exercise as it is edited.
+    pub async fn revision(&self, database: &Database, catalog: &Catalog) -> Result<Option<Arc<Revision>>> {
+        Ok(match (&self.exercise_id, self.revision_id) {
+            (Some(exercise), Some(revision)) => Some(catalog.revision(database, exercise, revision).await?),
+            (Some(exercise), None) => Some(catalog.entry(exercise).ok_or(Error::Missing)?.revision.clone()),
+            (None, _) => None,
+        })
+    }
+}
+
+pub(super) fn tries_left(most: Option<i64>, taken: i64, revealed: bool) -> i64 {
+    if revealed { 0 } else { (most.unwrap_or(MOST_TRIES) - taken).max(0) }
+}
+
 pub fn checked_points(points: Option<f64>) -> Result<f64> {
     points.filter(|points| (0.0..=MOST_POINTS).contains(points)).map(rounded).ok_or(Error::Invalid("points"))
+}
+
+/// Before a due time moves: where withheld marks have come out, an answered question is as good as revealed.
+async fn close_released(connection: &mut SqliteConnection, assignment: i64, member: Option<i64>) -> sqlx::Result<()> {
+    let update = sqlx::query(
+        "UPDATE work SET revealed = 1 WHERE tries > 0 AND question_id IN (SELECT id FROM questions WHERE assignment_id = ?1) AND member_id IN (
+             SELECT member_id FROM terms WHERE assignment_id = ?1 AND withholds_feedback AND released_at <= unixepoch() AND member_id = coalesce(?2, member_id)
+         )",
+    );
+    update.bind(assignment).bind(member).execute(connection).await.map(drop)
 }
 
 /// By due time.
@@ -138,6 +167,9 @@ impl Assignment {
     ) -> Result<i64> {
         self.check(questions, catalog)?;
         let mut transaction = database.write().await?;
+        if self.due_at > crate::clock::now() {
+            close_released(&mut transaction, self.id, None).await?;
+        }
         // Once published it stays so: hiding it again would lift what it withholds.
         let id: i64 = sqlx::query_scalar(
             "INSERT INTO assignments VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
@@ -166,7 +198,9 @@ impl Assignment {
                  FROM json_each(?3) WHERE assignment_id = ?1 AND questions.id = value ->> 'id';
              INSERT OR IGNORE INTO questions (assignment_id, position, exercise_id, concept, difficulty, points)
                  SELECT ?1, key, value ->> 'exercise_id', value ->> 'concept', value ->> 'difficulty', value ->> 'points'
-                 FROM json_each(?3) WHERE value ->> 'id' = 0",
+                 FROM json_each(?3) WHERE value ->> 'id' = 0;
+             UPDATE questions SET revision_id = (SELECT max(id) FROM revisions WHERE exercise_id = questions.exercise_id)
+                 WHERE assignment_id = (SELECT id FROM assignments WHERE id = ?1 AND published) AND revision_id IS NULL",
         )
         .bind(id)
         .bind(sqlx::types::Json(removed))
@@ -192,6 +226,8 @@ impl Assignment {
     pub async fn extend(&self, database: &Database, member: i64, until: Option<i64>, extra_minutes: i64) -> Result<()> {
         require(until.is_none_or(|until| until > self.due_at), Error::Invalid("extension-too-early"))?;
         require((0..=MOST_MINUTES * 60).contains(&extra_minutes), Error::Invalid("minutes"))?;
+        let mut transaction = database.write().await?;
+        close_released(&mut transaction, self.id, Some(member)).await?;
         sqlx::query(
             "INSERT INTO sittings (member_id, assignment_id, extended_to, extra_minutes) VALUES (?1, ?2, ?3, ?4)
              ON CONFLICT DO UPDATE SET extended_to = ?3, extra_minutes = ?4, handed_in_at = NULL",
@@ -200,9 +236,33 @@ impl Assignment {
         .bind(self.id)
         .bind(until)
         .bind(extra_minutes)
-        .execute(database.writer())
+        .execute(&mut *transaction)
         .await?;
-        Ok(())
+        let query = sqlx::query_as::<_, (bool, i64)>(
+            "SELECT due_at <= unixepoch(), (unixepoch() - ends_at) / 60 + 1 FROM terms WHERE member_id = ? AND assignment_id = ? AND ends_at <= unixepoch()",
+        );
+        match query
+            .bind(member)
+            .bind(self.id)
+            .fetch_optional(&mut *transaction)
+            .await?
+            .filter(|_| until.is_some() || extra_minutes > 0)
+        {
+            Some((true, _)) => Err(Error::Invalid("extension-in-the-past")),
+            Some((false, lacking)) => Err(Error::Explained(
+                Statement::new("extension-lacks-minutes").number("minutes", extra_minutes + lacking),
+            )),
+            None => Ok(transaction.commit().await?),
+        }
+    }
+
+    /// Lets a member answer again although they have seen these questions' answers.
+    pub async fn forgive_reveals(&self, database: &Database, member: i64, questions: &[i64]) -> sqlx::Result<()> {
+        let update = sqlx::query(
+            "UPDATE work SET revealed = 0 WHERE member_id = ?
+             AND question_id IN (SELECT id FROM questions WHERE assignment_id = ? AND id IN (SELECT value FROM json_each(?)))",
+        );
+        update.bind(member).bind(self.id).bind(sqlx::types::Json(questions)).execute(database.writer()).await.map(drop)
     }
 
     /// The extension of one member: until when, and how many extra minutes.
@@ -213,12 +273,12 @@ impl Assignment {
     }
 
     /// Sets the points of questions by hand. `None` goes back to what the tries earned.
-    pub async fn give_points(
-        &self,
-        database: &Database,
-        member: i64,
-        given: &[(i64, Option<f64>)],
-    ) -> sqlx::Result<()> {
+    pub async fn give_points(&self, database: &Database, member: i64, given: &[(i64, Option<f64>)]) -> Result<()> {
+        let questions = self.questions(database).await?;
+        let is_too_much = |(id, points): &(i64, Option<f64>)| {
+            questions.iter().any(|question| question.id == *id && *points > Some(question.points))
+        };
+        require(!given.iter().any(is_too_much), Error::Invalid("points-above-most"))?;
         sqlx::query(
             "INSERT INTO work (member_id, question_id, points_given)
              SELECT ?1, questions.id, value ->> 1 FROM json_each(?3) JOIN questions ON questions.id = value ->> 0 AND assignment_id = ?2
@@ -229,7 +289,7 @@ impl Assignment {
         .bind(self.id)
         .bind(sqlx::types::Json(given))
         .execute(database.writer())
-        .await
-        .map(drop)
+        .await?;
+        Ok(())
     }
 }

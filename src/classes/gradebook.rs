@@ -51,7 +51,7 @@ impl Gradebook {
     /// Of every published assignment, or of just one.
     pub async fn of(grader: &Grader, catalog: &Catalog, class: &Class, only: Option<i64>) -> Result<Self> {
         let database = grader.database();
-        answering::submit_overdue(grader, catalog, Scope::Class(class.id)).await?;
+        answering::catch_up(grader, catalog, Scope::Class(class.id)).await;
         let (members, mut sheets) = (members::present(database, class.id).await?, Vec::new());
         let mut places = HashMap::new();
         for assignment in assignments::of_class(database, class).await? {

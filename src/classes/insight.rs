@@ -21,8 +21,9 @@ const READ_AT_ONCE: usize = 2;
 /// Each member who still has an account, in alphabetical order. Instructors see withheld answers too.
 pub async fn progress_of(database: &Database, class: &Class) -> sqlx::Result<Vec<(Member, Progress)>> {
     let members = members::present(database, class.id).await?.into_iter().filter(|member| member.user_id.is_some());
-    let with_progress =
-        async |member: Member| Progress::of(database, member.user_id, &[]).await.map(|progress| (member, progress));
+    let with_progress = async |member: Member| {
+        Progress::of(database, member.user_id, &Default::default()).await.map(|progress| (member, progress))
+    };
     stream::iter(members).map(with_progress).buffered(READ_AT_ONCE).try_collect().await
 }
 

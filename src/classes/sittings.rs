@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sqlx::types::Json;
 
-use super::assignments::{MOST_TRIES, Question, Scores, Scoring, rounded};
+use super::assignments::{Question, Scores, Scoring, rounded, tries_left};
 use crate::{
     accounts::UserId,
     clock,
-    database::Database,
+    database::{Database, lookup},
     error::{Error, Result, require},
     grading::Response,
     i18n::Lang,
@@ -65,6 +65,7 @@ pub struct Task {
     pub variant_id: Option<String>,
     pub tries: i64,
     pub last_attempt: Option<i64>,
+    pub(super) last_submission: Option<String>,
     pub revealed: bool,
     pub saved: Option<Json<Saved>>,
 }
@@ -78,24 +79,59 @@ pub enum State {
     Answered,
 }
 
-macro_rules! select_terms {
+macro_rules! terms_columns {
+    () => {
+        "terms.assignment_id, terms.member_id, user_id, name AS class_name, time_zone, title, opens_at, due_at, minutes, started_at, ends_at,
+         closes_at, released_at, most_tries, withholds_feedback, counted, partial_credit"
+    };
+}
+
+macro_rules! terms_where {
     ($condition:literal) => {
-        concat!(
-            "SELECT terms.*, name AS class_name, time_zone FROM terms JOIN classes ON classes.id = class_id WHERE ",
-            $condition
+        concat!("terms ON NOT removed AND ", $condition, " CROSS JOIN classes ON classes.id = class_id")
+    };
+}
+
+macro_rules! task_columns {
+    () => {
+        "questions.id, exercise_id, revision_id, concept, difficulty, points, dropped, first_score, best_score, last_score, points_given, variant_id,
+         coalesce(tries, 0) AS tries, last_attempt, last_submission, revealed IS 1 AS revealed, saved"
+    };
+}
+
+/// All that one question's page is about.
+#[derive(sqlx::FromRow)]
+pub struct Seat {
+    #[sqlx(flatten)]
+    pub terms: Terms,
+    #[sqlx(flatten)]
+    pub task: Task,
+}
+
+macro_rules! seat_where {
+    ($condition:literal) => {
+        lookup!(
+            concat!(terms_columns!(), ", ", task_columns!()),
+            concat!(
+                terms_where!($condition),
+                " CROSS JOIN questions ON questions.id = given2 AND questions.assignment_id = terms.assignment_id AND NOT dropped
+                  LEFT JOIN work ON work.member_id = terms.member_id AND question_id = questions.id"
+            )
         )
     };
 }
 
-macro_rules! select_tasks {
-    ($condition:literal) => {
-        concat!(
-            "SELECT id, exercise_id, concept, difficulty, points, dropped, first_score, best_score, last_score, points_given, variant_id,
-                 coalesce(tries, 0) AS tries, last_attempt, revealed IS 1 AS revealed, saved
-             FROM questions LEFT JOIN work ON question_id = id AND member_id = ? WHERE assignment_id = ? ",
-            $condition
-        )
-    };
+impl Seat {
+    /// Missing for anyone but a member of the class.
+    pub async fn find(database: &Database, user: UserId, assignment: i64, question: i64) -> Result<Self> {
+        let sql = seat_where!("user_id = given0 AND terms.assignment_id = given1");
+        database.look_up(sql, json!([user, assignment, question])).await?.pop().ok_or(Error::Missing)
+    }
+
+    pub async fn of_member(database: &Database, member: i64, assignment: i64, question: i64) -> Result<Self> {
+        let sql = seat_where!("terms.member_id = given0 AND terms.assignment_id = given1");
+        database.look_up(sql, json!([member, assignment, question])).await?.pop().ok_or(Error::Missing)
+    }
 }
 
 impl Task {
@@ -105,16 +141,10 @@ impl Task {
     }
 
     pub fn state(&self) -> State {
-        State::of(self.saved.is_some(), self.tries > 0)
-    }
-}
-
-impl State {
-    fn of(is_saved: bool, is_answered: bool) -> Self {
-        match (is_saved, is_answered) {
-            (true, _) => Self::Saved,
-            (false, true) => Self::Answered,
-            (false, false) => Self::New,
+        match (&self.saved, self.tries) {
+            (Some(_), _) => State::Saved,
+            (None, 0) => State::New,
+            (None, _) => State::Answered,
         }
     }
 }
@@ -122,21 +152,20 @@ impl State {
 impl Terms {
     /// Missing for anyone but a member of the class.
     pub async fn find(database: &Database, user: UserId, assignment: i64) -> Result<Self> {
-        let query = sqlx::query_as(select_terms!("user_id = ? AND assignment_id = ?"));
-        query.bind(user).bind(assignment).fetch_optional(database.read()).await?.ok_or(Error::Missing)
+        let sql = lookup!(terms_columns!(), terms_where!("user_id = given0 AND assignment_id = given1"));
+        database.look_up(sql, json!([user, assignment])).await?.pop().ok_or(Error::Missing)
     }
 
     pub async fn of_member(database: &Database, member: i64, assignment: i64) -> Result<Self> {
-        let query = sqlx::query_as(select_terms!("member_id = ? AND assignment_id = ?"));
-        query.bind(member).bind(assignment).fetch_optional(database.read()).await?.ok_or(Error::Missing)
+        let sql = lookup!(terms_columns!(), terms_where!("member_id = given0 AND assignment_id = given1"));
+        database.look_up(sql, json!([member, assignment])).await?.pop().ok_or(Error::Missing)
     }
 
     /// By due time.
     pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<Self>> {
-        sqlx::query_as(select_terms!("user_id = ? ORDER BY due_at, assignment_id"))
-            .bind(user)
-            .fetch_all(database.read())
-            .await
+        let sql =
+            lookup!(terms_columns!(), concat!(terms_where!("user_id = given0"), " ORDER BY due_at, assignment_id"));
+        database.look_up(sql, json!([user])).await
     }
 
     pub fn stage(&self) -> Stage {
@@ -163,7 +192,7 @@ impl Terms {
     }
 
     pub fn tries_left(&self, task: &Task) -> i64 {
-        if task.revealed { 0 } else { (self.most_tries.unwrap_or(MOST_TRIES) - task.tries).max(0) }
+        tries_left(self.most_tries, task.tries, task.revealed)
     }
 
     pub fn check_open(&self) -> Result<()> {
@@ -182,30 +211,26 @@ impl Terms {
 
     /// In order, without the dropped ones.
     pub async fn tasks(&self, database: &Database) -> sqlx::Result<Vec<Task>> {
-        let query = sqlx::query_as(select_tasks!("AND NOT dropped ORDER BY position, id"));
-        query.bind(self.member_id).bind(self.assignment_id).fetch_all(database.read()).await
-    }
-
-    pub async fn task(&self, database: &Database, question: i64) -> Result<Task> {
-        let query = sqlx::query_as(select_tasks!("AND NOT dropped AND id = ?"));
-        query
-            .bind(self.member_id)
-            .bind(self.assignment_id)
-            .bind(question)
-            .fetch_optional(database.read())
-            .await?
-            .ok_or(Error::Missing)
-    }
-
-    /// Each question's id and state, in order. It is one row, since every question's page needs it.
-    pub async fn outline(&self, database: &Database) -> sqlx::Result<Vec<(i64, State)>> {
-        let query = sqlx::query_scalar(
-            "SELECT json_group_array(json_array(id, saved IS NOT NULL, coalesce(tries, 0)) ORDER BY position, id)
-             FROM questions LEFT JOIN work ON question_id = id AND member_id = ? WHERE assignment_id = ? AND NOT dropped",
+        let sql = lookup!(
+            task_columns!(),
+            "questions ON assignment_id = given1 AND NOT dropped LEFT JOIN work ON question_id = id AND member_id = given0 ORDER BY position, id"
         );
-        let Json(rows): Json<Vec<(i64, u8, i64)>> =
-            query.bind(self.member_id).bind(self.assignment_id).fetch_one(database.read()).await?;
-        Ok(rows.into_iter().map(|(id, saved, tries)| (id, State::of(saved > 0, tries > 0))).collect())
+        database.look_up(sql, json!([self.member_id, self.assignment_id])).await
+    }
+
+    /// Each question's id and state, in order.
+    pub async fn outline(&self, database: &Database) -> sqlx::Result<Vec<(i64, State)>> {
+        // One row, since every question's page needs it and a row costs more than a value.
+        let sql = lookup!(
+            "(SELECT json_group_array(json_array(position, id, iif(saved IS NOT NULL, 'saved', iif(tries > 0, 'answered', 'new'))))
+              FROM questions LEFT JOIN work ON question_id = id AND member_id = given0 WHERE assignment_id = given1 AND NOT dropped)",
+            "(SELECT 1)"
+        );
+        let found: Option<(i64, Json<Vec<(i64, i64, State)>>)> =
+            database.look_up(sql, json!([self.member_id, self.assignment_id])).await?.pop();
+        let mut rows = found.map(|(_, Json(rows))| rows).unwrap_or_default();
+        rows.sort_unstable_by_key(|(position, id, _)| (*position, *id));
+        Ok(rows.into_iter().map(|(_, id, state)| (id, state)).collect())
     }
 
     pub fn earned(&self, task: &Task) -> Option<f64> {

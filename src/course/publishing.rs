@@ -6,7 +6,7 @@ use super::{Exercise, Lesson, fingerprint};
 use crate::{accounts::UserId, database::Database};
 
 /// In `archived`. The bundled course marks what it has dropped with 1, and brings back only that.
-pub(super) const ARCHIVED_BY_HAND: i64 = 2;
+const ARCHIVED_BY_HAND: i64 = 2;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
@@ -20,13 +20,23 @@ pub enum Subject {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Bundle,
-    /// They own what is new. The command line has nobody.
-    Author(Option<UserId>),
+    /// The importer owns what is new. The command line has nobody.
+    Import(Option<UserId>),
+    Editor(UserId),
 }
 
 impl Source {
     fn owner(self) -> Option<UserId> {
-        if let Self::Author(author) = self { author } else { None }
+        match self {
+            Self::Bundle => None,
+            Self::Import(importer) => importer,
+            Self::Editor(author) => Some(author),
+        }
+    }
+
+    /// The value of `archived` that it leaves alone. An import brings back all that it names.
+    fn keeps_archived(self) -> i64 {
+        if let Self::Import(_) = self { 0 } else { ARCHIVED_BY_HAND }
     }
 }
 
@@ -49,14 +59,14 @@ pub async fn put_lesson(connection: &mut SqliteConnection, lesson: &Lesson, sour
         "INSERT INTO lessons (id, position, content, fingerprint, bundled, owner_id)
          VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM lessons), ?2, ?3, iif(?4, ?3, NULL), ?5)
          ON CONFLICT (id) DO UPDATE SET content = ?2, fingerprint = ?3, bundled = iif(?4, ?3, bundled),
-             archived = iif(?4 AND archived = ?6, archived, 0)",
+             archived = iif(archived = ?6, archived, 0)",
     )
     .bind(&lesson.id)
     .bind(Json(lesson))
     .bind(fingerprint(lesson))
     .bind(source == Source::Bundle)
     .bind(source.owner())
-    .bind(ARCHIVED_BY_HAND)
+    .bind(source.keeps_archived())
     .execute(connection)
     .await
     .map(drop)
@@ -67,7 +77,7 @@ pub async fn put_exercise(connection: &mut SqliteConnection, exercise: &Exercise
     sqlx::query(
         "INSERT INTO exercises (id, position, bundled, owner_id)
          VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM exercises WHERE generated = 0), iif(?4, ?3, NULL), ?5)
-         ON CONFLICT (id) DO UPDATE SET bundled = iif(?4, ?3, bundled), archived = iif(?4 AND archived = ?6, archived, 0);
+         ON CONFLICT (id) DO UPDATE SET bundled = iif(?4, ?3, bundled), archived = iif(archived = ?6, archived, 0);
          INSERT INTO revisions (exercise_id, content, fingerprint) SELECT ?1, ?2, ?3
          WHERE ?3 IS NOT (SELECT fingerprint FROM revisions WHERE exercise_id = ?1 ORDER BY id DESC LIMIT 1)",
     )
@@ -76,7 +86,7 @@ pub async fn put_exercise(connection: &mut SqliteConnection, exercise: &Exercise
     .bind(fingerprint(exercise))
     .bind(source == Source::Bundle)
     .bind(source.owner())
-    .bind(ARCHIVED_BY_HAND)
+    .bind(source.keeps_archived())
     .execute(connection)
     .await
     .map(drop)

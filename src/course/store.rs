@@ -5,10 +5,18 @@ use std::{
     sync::{Arc, OnceLock, RwLock},
 };
 
+use quick_cache::sync::Cache;
 use sqlx::types::Json;
 
 use super::{Course, Exercise, Lesson, LessonText};
-use crate::{accounts::UserId, database::Database, engine::teaching::Concept, i18n::Localized};
+use crate::{
+    accounts::UserId,
+    database::{Database, lookup},
+    engine::teaching::Concept,
+    i18n::Localized,
+};
+
+const EARLIER_REVISIONS_KEPT: usize = 500;
 
 /// An exercise as it stood at one time. Attempts refer to these.
 pub struct Revision {
@@ -25,8 +33,11 @@ impl Revision {
 
     /// Any revision, current or not.
     pub async fn find(database: &Database, id: i64) -> sqlx::Result<Arc<Self>> {
-        let query = sqlx::query_as("SELECT fingerprint, content FROM revisions WHERE id = ?");
-        let (fingerprint, Json(exercise)) = query.bind(id).fetch_one(database.read()).await?;
+        let found = database
+            .look_up(lookup!("fingerprint, content", "revisions ON id = given0"), serde_json::json!([id]))
+            .await?
+            .pop();
+        let (_, fingerprint, Json(exercise)): (i64, _, _) = found.ok_or(sqlx::Error::RowNotFound)?;
         Ok(Self::new(id, fingerprint, exercise))
     }
 }
@@ -61,6 +72,8 @@ pub struct Catalog {
     /// Every exercise, private and archived ones too: in teaching order, and then those with no lesson.
     pub bank: Vec<BankEntry>,
     places: HashMap<String, usize>,
+    /// Assignments keep asking these after their exercises have been edited.
+    earlier: Cache<i64, Arc<Revision>>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -120,6 +133,7 @@ impl Catalog {
             archived_lessons: archived.into_iter().map(entry).collect(),
             places: bank.iter().enumerate().map(|(place, entry)| (entry.revision.exercise.id.clone(), place)).collect(),
             bank,
+            earlier: Cache::new(EARLIER_REVISIONS_KEPT),
         })
     }
 
@@ -163,8 +177,9 @@ impl Catalog {
     }
 
     pub async fn revision(&self, database: &Database, exercise: &str, id: i64) -> sqlx::Result<Arc<Revision>> {
-        match self.entry(exercise).filter(|current| current.revision.id == id) {
-            Some(current) => Ok(current.revision.clone()),
+        match self.entry(exercise) {
+            Some(current) if current.revision.id == id => Ok(current.revision.clone()),
+            Some(_) => self.earlier.get_or_insert_async(&id, Revision::find(database, id)).await,
             None => Revision::find(database, id).await,
         }
     }

@@ -73,7 +73,7 @@ pub async fn install(database: &Database, course: &Course) -> sqlx::Result<()> {
 /// All or nothing.
 pub async fn import(database: &Database, course: &Course, author: Option<UserId>) -> sqlx::Result<Changes> {
     let mut transaction = database.write().await?;
-    let changes = put(&mut transaction, course, Source::Author(author)).await?;
+    let changes = put(&mut transaction, course, Source::Import(author)).await?;
     transaction.commit().await?;
     Ok(changes)
 }

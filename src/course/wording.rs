@@ -52,9 +52,17 @@ impl Wording {
 
     /// Replaces each phrase that stands as whole words, the longest first, with its side in `lang`.
     pub fn reword(&self, text: &str, lang: Lang) -> String {
+        if self.is_empty() {
+            return text.to_owned();
+        }
+        // Most of a program is code that no phrase starts like.
+        let firsts: Vec<char> =
+            self.0.iter().flat_map(|pair| [&pair.ru, &pair.uk]).filter_map(|phrase| phrase.chars().next()).collect();
         let (mut reworded, mut rest, mut in_word) = (String::with_capacity(text.len()), text, false);
         while let Some(letter) = rest.chars().next() {
-            let pairs = if in_word && letter.is_alphanumeric() { &[] } else { &self.0[..] };
+            let may_start =
+                (firsts.contains(&letter) || is_apostrophe(letter)) && !(in_word && letter.is_alphanumeric());
+            let pairs = if may_start { &self.0[..] } else { &[] };
             let found = pairs
                 .iter()
                 .flat_map(|pair| Lang::ALL.map(|side| Some((match_at_start(rest, pair.side(side))?, pair))));

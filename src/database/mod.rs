@@ -3,6 +3,8 @@
 pub mod backups;
 mod batches;
 pub mod folder;
+mod lookups;
+mod tuning;
 
 use std::{
     path::{Path, PathBuf},
@@ -11,17 +13,20 @@ use std::{
 
 use anyhow::{Context, ensure};
 use sqlx::{
-    Sqlite, SqlitePool, Transaction,
+    FromRow, Sqlite, SqlitePool, Transaction,
     migrate::Migrator,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow, SqliteSynchronous},
 };
 
-use self::batches::Batches;
+pub(crate) use lookups::lookup;
+
+use self::{batches::Batches, lookups::Lookups};
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 /// How long a write waits for another program that has locked the file.
 const LONGEST_LOCK: Duration = Duration::from_secs(3);
-const READERS: u32 = 4;
+/// One of them is kept for lookups.
+const READERS: u32 = 5;
 
 #[derive(Clone)]
 pub struct Database {
@@ -30,10 +35,16 @@ pub struct Database {
     /// SQLite has one writer at a time, so writers queue here and not in its busy loop.
     writer: SqlitePool,
     batches: Batches,
+    lookups: Lookups,
 }
 
 fn pool(size: u32) -> SqlitePoolOptions {
-    SqlitePoolOptions::new().max_connections(size).test_before_acquire(false).acquire_timeout(Duration::from_secs(10))
+    tuning::stop_counting_memory();
+    let pool = SqlitePoolOptions::new()
+        .max_connections(size)
+        .test_before_acquire(false)
+        .acquire_timeout(Duration::from_secs(10));
+    pool.after_connect(|connection, _| Box::pin(tuning::keep_query_plans(connection)))
 }
 
 /// A constraint or a trigger refused the statement; the database itself is well.
@@ -74,7 +85,10 @@ impl Database {
         // With anything less than FULL, a power cut can lose an answer that was acknowledged.
         let options =
             SqliteConnectOptions::new().filename(&file).synchronous(SqliteSynchronous::Full).busy_timeout(LONGEST_LOCK);
-        let writer = pool(1).connect_with(options.clone().journal_mode(SqliteJournalMode::Wal)).await;
+        // A trigger journals its statement, which would otherwise take a temporary file each time.
+        let writer = pool(1)
+            .connect_with(options.clone().journal_mode(SqliteJournalMode::Wal).pragma("temp_store", "MEMORY"))
+            .await;
         let writer = writer.with_context(|| format!("cannot open {}", file.display()))?;
         let version = version_of(&writer).await.with_context(|| format!("cannot read {}", file.display()))?;
         refuse_newer(&file, version)?;
@@ -85,7 +99,13 @@ impl Database {
             MIGRATIONS.run(&writer).await.with_context(|| format!("cannot migrate {}", file.display()))?;
         }
         let readers = pool(READERS).connect_lazy_with(options.read_only(true));
-        Ok(Self { folder: folder.to_owned(), readers, batches: Batches::start(writer.clone()), writer })
+        Ok(Self {
+            folder: folder.to_owned(),
+            lookups: Lookups::start(readers.clone()),
+            readers,
+            batches: Batches::start(writer.clone()),
+            writer,
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -94,6 +114,15 @@ impl Database {
 
     pub fn read(&self) -> &SqlitePool {
         &self.readers
+    }
+
+    /// For a quick read that a whole class makes at once. `sql` comes from `lookup!`, and `given` is an array.
+    pub async fn look_up<T: for<'r> FromRow<'r, SqliteRow>>(
+        &self,
+        sql: &'static str,
+        given: serde_json::Value,
+    ) -> sqlx::Result<Vec<T>> {
+        self.lookups.rows(sql, given).await?.iter().map(T::from_row).collect()
     }
 
     pub async fn write(&self) -> sqlx::Result<Transaction<'static, Sqlite>> {

@@ -8,8 +8,8 @@ use super::{Feedback, Mark, Response};
 use crate::{
     accounts::UserId,
     codes,
-    course::store::Revision,
-    database::{self, Database},
+    course::{Exercise, store::Revision},
+    database::{self, Database, lookup},
     engine,
     error::{Error, Result},
     i18n::Lang,
@@ -44,7 +44,6 @@ pub struct Summary {
     pub id: i64,
     pub exercise_id: String,
     pub concept: String,
-    pub question_id: Option<i64>,
     pub correct: bool,
     pub score: f64,
     pub created_at: i64,
@@ -58,6 +57,7 @@ pub struct Try {
     pub number: i64,
 }
 
+#[derive(Clone, Copy)]
 pub struct Submission<'a> {
     pub user: UserId,
     pub revision: &'a Revision,
@@ -68,7 +68,7 @@ pub struct Submission<'a> {
 }
 
 impl Submission<'_> {
-    fn identity(&self) -> String {
+    pub fn identity(&self) -> String {
         match self.once.filter(|once| !once.is_empty()) {
             Some(once) => hex::encode(&Sha256::digest(json!([self.user, once, self.response]).to_string())[..10]),
             None => codes::random(16),
@@ -76,7 +76,7 @@ impl Submission<'_> {
     }
 
     /// The attempt that this very submission has already made.
-    pub async fn earlier(&self, database: &Database) -> sqlx::Result<Option<i64>> {
+    async fn earlier(&self, database: &Database) -> sqlx::Result<Option<i64>> {
         let query =
             sqlx::query_scalar("SELECT id FROM attempts WHERE user_id = ? AND exercise_id = ? AND submission = ?");
         query
@@ -125,16 +125,25 @@ impl Submission<'_> {
 }
 
 pub async fn find(database: &Database, id: i64) -> Result<Attempt> {
-    sqlx::query_as("SELECT * FROM attempts WHERE id = ?")
-        .bind(id)
-        .fetch_optional(database.read())
-        .await?
-        .ok_or(Error::Missing)
+    let sql = lookup!(
+        "id, user_id, exercise_id, revision_id, regraded_by, question_id, lang, correct, score, created_at, response, feedback",
+        "attempts ON id = given0"
+    );
+    database.look_up(sql, json!([id])).await?.pop().ok_or(Error::Missing)
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Answered {
+    #[sqlx(flatten)]
+    pub attempt: Attempt,
+    /// As it stood when it was answered.
+    pub exercise: Json<Exercise>,
 }
 
 /// Oldest first.
-pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<Attempt>> {
-    sqlx::query_as("SELECT * FROM attempts WHERE user_id = ? ORDER BY id").bind(user).fetch_all(database.read()).await
+pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<Answered>> {
+    let sql = "SELECT attempts.*, content AS exercise FROM attempts JOIN revisions ON revisions.id = revision_id WHERE user_id = ? ORDER BY attempts.id";
+    sqlx::query_as(sql).bind(user).fetch_all(database.read()).await
 }
 
 pub async fn count_of(database: &Database, user: UserId) -> sqlx::Result<i64> {
@@ -150,7 +159,7 @@ pub async fn page(
 ) -> sqlx::Result<(Vec<Summary>, Option<i64>)> {
     // The page is picked from the index, so that only its own rows are read.
     let mut page: Vec<Summary> = sqlx::query_as(
-        "SELECT id, exercise_id, concept, question_id, correct, score, created_at FROM attempts
+        "SELECT id, exercise_id, concept, correct, score, created_at FROM attempts
          WHERE id IN (SELECT id FROM attempts INDEXED BY attempts_by_user WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?)
          ORDER BY id DESC",
     )

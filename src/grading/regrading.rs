@@ -8,16 +8,42 @@ use sqlx::types::Json;
 
 use super::{Grader, Mark, attempts::Attempt};
 use crate::{
+    accounts::{Role, User, UserId},
     course::{Kind, store::Revision},
     database::Database,
     error::{Error, Result},
     i18n::Lang,
 };
 
+/// The exercise's questions in the classes of instructor `?3`, or in all classes if that is null.
+macro_rules! own_questions {
+    () => {
+        "(SELECT questions.id FROM assignments JOIN questions ON assignment_id = assignments.id AND exercise_id = ?1
+          WHERE ?3 IS NULL OR class_id IN (SELECT class_id FROM instructors WHERE user_id = ?3))"
+    };
+}
+
 macro_rules! outdated {
     () => {
-        "FROM attempts WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?1 AND id != ?2) AND regraded_by IS NOT ?2"
+        concat!(
+            "FROM attempts WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?1 AND id != ?2) AND regraded_by IS NOT ?2
+             AND iif(question_id IS NULL, ?4, question_id IN ", own_questions!(), ")"
+        )
     };
+}
+
+/// Whose attempts a regrade may touch. Nobody but an admin changes the marks of a class that they do not teach.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    instructor: Option<UserId>,
+    /// Attempts outside assignments belong with the exercise's owner.
+    has_free_attempts: bool,
+}
+
+impl Reach {
+    pub fn of(user: &User, owner: Option<UserId>) -> Self {
+        Self { instructor: (user.role != Role::Admin).then_some(user.id), has_free_attempts: user.may_change(owner) }
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -31,7 +57,8 @@ pub struct Tally {
 
 /// A dry run.
 pub struct Plan {
-    revision: i64,
+    revision: Arc<Revision>,
+    reach: Reach,
     pub tally: Tally,
     pub marks: Vec<(Attempt, Arc<Mark>)>,
 }
@@ -48,19 +75,30 @@ async fn asks_the_same(grader: &Grader, old: &Revision, new: &Revision) -> Resul
     Ok(kinds.0.name() == kinds.1.name() && same_lines && was.options == is.options)
 }
 
-/// How many attempts have their marks from an earlier revision.
-pub async fn outdated(database: &Database, revision: &Revision) -> sqlx::Result<i64> {
-    let query = sqlx::query_scalar(concat!("SELECT count(*) ", outdated!()));
-    query.bind(&revision.exercise.id).bind(revision.id).fetch_one(database.read()).await
-}
-
-pub async fn plan(grader: &Grader, revision: &Revision) -> Result<Plan> {
-    let attempts: Vec<Attempt> = sqlx::query_as(concat!("SELECT * ", outdated!(), " ORDER BY id"))
+/// How many attempts have their marks from an earlier revision, and how many assignments still ask one.
+pub async fn outdated(database: &Database, revision: &Revision, reach: Reach) -> sqlx::Result<(i64, i64)> {
+    let query = sqlx::query_as(concat!(
+        "SELECT (SELECT count(*) ",
+        outdated!(),
+        "), (SELECT count(*) FROM questions WHERE revision_id != ?2 AND id IN ",
+        own_questions!(),
+        ")"
+    ));
+    query
         .bind(&revision.exercise.id)
         .bind(revision.id)
-        .fetch_all(grader.database.read())
-        .await?;
-    let mut plan = Plan { revision: revision.id, tally: Tally::default(), marks: Vec::new() };
+        .bind(reach.instructor)
+        .bind(reach.has_free_attempts)
+        .fetch_one(database.read())
+        .await
+}
+
+pub async fn plan(grader: &Grader, revision: &Arc<Revision>, reach: Reach) -> Result<Plan> {
+    let query =
+        sqlx::query_as(concat!("SELECT * ", outdated!(), " ORDER BY id")).bind(&revision.exercise.id).bind(revision.id);
+    let attempts: Vec<Attempt> =
+        query.bind(reach.instructor).bind(reach.has_free_attempts).fetch_all(grader.database.read()).await?;
+    let mut plan = Plan { revision: revision.clone(), reach, tally: Tally::default(), marks: Vec::new() };
     let (mut comparable, mut known) = (HashMap::new(), HashMap::new());
     for attempt in attempts {
         if let std::collections::hash_map::Entry::Vacant(slot) = comparable.entry(attempt.revision_id) {
@@ -91,18 +129,24 @@ pub async fn plan(grader: &Grader, revision: &Revision) -> Result<Plan> {
 }
 
 impl Plan {
-    /// All or nothing. The answers themselves, and the revisions that they answered, stay as they were.
+    /// All or nothing. Assignments then ask this revision. The answers, and the revisions that they answered, stay as they were.
     pub async fn apply(&self, grader: &Grader) -> sqlx::Result<()> {
         let row = |(attempt, mark): &(Attempt, Arc<Mark>)| json!([attempt.id, mark.correct, mark.score, mark.feedback]);
-        sqlx::query(
-            "UPDATE attempts SET regraded_by = ?, correct = value ->> 1, score = value ->> 2, feedback = value -> 3
-             FROM jsonb_each(?) WHERE attempts.id = value ->> 0",
-        )
-        .bind(self.revision)
+        let mut transaction = grader.database.write().await?;
+        sqlx::query(concat!(
+            "UPDATE questions SET revision_id = ?2 WHERE revision_id IS NOT NULL AND id IN ",
+            own_questions!(),
+            ";
+             UPDATE attempts SET regraded_by = ?2, correct = value ->> 1, score = value ->> 2, feedback = value -> 3
+             FROM jsonb_each(?4) WHERE attempts.id = value ->> 0"
+        ))
+        .bind(&self.revision.exercise.id)
+        .bind(self.revision.id)
+        .bind(self.reach.instructor)
         .bind(Json(self.marks.iter().map(row).collect::<Vec<_>>()))
-        .execute(grader.database.writer())
+        .execute(&mut *transaction)
         .await?;
-        tracing::info!(revision = self.revision, attempts = self.marks.len(), "regraded");
-        Ok(())
+        tracing::info!(revision = self.revision.id, attempts = self.marks.len(), "regraded");
+        transaction.commit().await
     }
 }

@@ -21,7 +21,9 @@ const MOST_ATTEMPTS_OF_A_GUEST: i64 = 1_000;
 pub async fn open(database: &Database, catalog: &Catalog, id: &str) -> Result<Arc<Revision>> {
     match catalog.exercise(id) {
         Some(revision) => Ok(revision.clone()),
-        None => super::find(database, id).await,
+        None => {
+            Some(super::find(database, id).await?).filter(|revision| !revision.exercise.private).ok_or(Error::Missing)
+        }
     }
 }
 
@@ -50,5 +52,5 @@ pub async fn answer(
 /// Progress as its own learner may see it, and what is being withheld from them.
 pub async fn own_progress(database: &Database, user: Option<UserId>) -> sqlx::Result<(Progress, Holds)> {
     let holds = Holds::in_force(database, user).await?;
-    Ok((Progress::of(database, user, &holds.withheld_questions()).await?, holds))
+    Ok((Progress::of(database, user, &holds.withheld()).await?, holds))
 }

@@ -10,7 +10,7 @@ use sqlx::types::Json;
 
 use crate::{
     course::{Exercise, Kind, Sample, Wording, fingerprint, store::Revision},
-    database::Database,
+    database::{Database, lookup},
     engine::{
         Program,
         generator::Recipe,
@@ -44,28 +44,30 @@ fn unprinted_labels(program: &Program, analysis: &Analysis) -> Vec<String> {
     ('A'..='Z').map(String::from).filter(is_decoy).collect()
 }
 
-async fn make(grader: &Grader, lane: Lane, recipe: Recipe, kind: Kind) -> Result<Arc<Revision>> {
-    let concept = recipe.concept;
+async fn make(grader: &Grader, recipe: Recipe, kind: Kind, private: bool) -> Result<Arc<Revision>> {
+    let (concept, lane) = (recipe.concept, if private { Lane::Course } else { Lane::Making });
     let program = grader.sandbox().run(lane, recipe).await?;
     let kind = match kind {
-        Kind::Order { .. } => Kind::Order {
-            decoys: unprinted_labels(
-                &program,
-                &grader.sandbox().run(lane, Analyze(program.clone(), Extras::default())).await?,
-            ),
-        },
+        Kind::Order { .. } => {
+            // The key asks the same, and so finds it in memory.
+            let analysis = grader
+                .sandbox()
+                .run(Lane::Course, Analyze(program.clone(), Extras { refuting: Some(concept), ..Extras::default() }))
+                .await?;
+            Kind::Order { decoys: unprinted_labels(&program, &analysis) }
+        }
         other => other,
     };
     let exercise = Exercise {
         // A program that comes up again is the same problem, and no longer a fresh one.
-        id: format!("{PREFIX}{}", &fingerprint(&(&program, &kind, concept))[..20]),
+        id: format!("{PREFIX}{}", &fingerprint(&(&program, &kind, concept, private))[..20]),
         lesson: Some(concept.id().to_owned()),
         kind,
         title: Localized::from_fn(|lang| Some(Locale::from(lang).concept(concept))),
         prompt: Localized::default(),
         explanation: Localized::default(),
         sample: Sample { program, wording: Wording::default() },
-        private: false,
+        private,
     };
     // The second statement keeps a problem that has come up again from being swept away as unused.
     let sql = "INSERT OR IGNORE INTO exercises (id, position, generated) SELECT value ->> 'key', 0, 1 FROM jsonb_each(?1);
@@ -82,9 +84,9 @@ async fn make(grader: &Grader, lane: Lane, recipe: Recipe, kind: Kind) -> Result
     }
 }
 
-/// The same recipe gives the same problem.
-pub async fn ordering_problem(grader: &Grader, recipe: Recipe) -> Result<Arc<Revision>> {
-    make(grader, Lane::Course, recipe, Kind::Order { decoys: Vec::new() }).await
+/// For an assignment, outside which it cannot be opened. The same recipe gives the same problem.
+pub async fn variant(grader: &Grader, recipe: Recipe) -> Result<Arc<Revision>> {
+    make(grader, recipe, Kind::Order { decoys: Vec::new() }, true).await
 }
 
 /// A new problem, aimed at a misconception that the learner holds or has not ruled out.
@@ -99,13 +101,14 @@ pub async fn fresh_problem(
     // Five long orders side by side are a chore and not a question.
     let asks_for_all = aim.is_none() && difficulty < 3 && seed % SELECT_EVERY == 0;
     let kind = if asks_for_all { Kind::Select {} } else { Kind::Order { decoys: Vec::new() } };
-    make(grader, Lane::Making, Recipe { concept, difficulty, seed, aim }, kind).await
+    make(grader, Recipe { concept, difficulty, seed, aim }, kind, false).await
 }
 
 pub async fn find(database: &Database, exercise: &str) -> Result<Arc<Revision>> {
-    let query = sqlx::query_as("SELECT id, fingerprint, content FROM revisions WHERE exercise_id = ?").bind(exercise);
-    let found = if is_generated(exercise) { query.fetch_optional(database.read()).await? } else { None };
-    found.map(|(id, fingerprint, Json(exercise))| Revision::new(id, fingerprint, exercise)).ok_or(Error::Missing)
+    let sql = lookup!("id, fingerprint, content", "revisions ON exercise_id = given0");
+    let found: Option<(i64, _, _, _)> =
+        if is_generated(exercise) { database.look_up(sql, json!([exercise])).await?.pop() } else { None };
+    found.map(|(_, id, fingerprint, Json(exercise))| Revision::new(id, fingerprint, exercise)).ok_or(Error::Missing)
 }
 
 /// Deletes problems that were made two days ago or more, and that nobody answered or was assigned.

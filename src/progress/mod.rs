@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use checkpoints::Withheld;
 pub use mastery::{Belief, Mastery, Skill};
 pub use next::{Reason, Step};
 
@@ -33,11 +34,9 @@ pub struct Evidence {
     pub first_try: Option<FirstTry>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct FirstTry {
     /// The kind of question has so few answers that a guess is often right.
-    #[serde(skip)]
     pub is_guessable: bool,
     pub misconceptions: Vec<String>,
     pub refuted: Vec<String>,

@@ -9,10 +9,7 @@ use std::{
     io,
     path::{Path, PathBuf},
     process::Stdio,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -92,7 +89,7 @@ impl Weighter<[u8; 32], Arc<str>> for ReplySize {
 }
 
 /// Whose program a job is about, which decides the workers that it may use.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lane {
     /// Published exercises and the answers to them.
     Course,
@@ -129,7 +126,6 @@ pub struct Sandbox {
     making: Semaphore,
     playground: Pool,
     replies: Cache<[u8; 32], Arc<str>, ReplySize>,
-    jobs_run: AtomicU64,
 }
 
 impl Sandbox {
@@ -144,7 +140,6 @@ impl Sandbox {
             making: Semaphore::new(workers - 1),
             playground: Pool::new(workers / 2),
             replies: Cache::with_weighter(10_000, CACHE_BYTES, ReplySize),
-            jobs_run: AtomicU64::new(0),
         })
     }
 
@@ -154,11 +149,6 @@ impl Sandbox {
         let layers = worker.layers.clone();
         self.course.put_back(worker);
         Ok(layers)
-    }
-
-    /// How many jobs have reached a worker, and so were not answered from memory.
-    pub fn jobs_run(&self) -> u64 {
-        self.jobs_run.load(Ordering::Relaxed)
     }
 
     pub async fn run<J: Job>(&self, lane: Lane, job: J) -> Result<J::Output, Failure> {
@@ -190,7 +180,7 @@ impl Sandbox {
             Some(worker) => worker,
             None => Worker::start(&self.binary, lane == Lane::Playground).await?,
         };
-        self.jobs_run.fetch_add(1, Ordering::Relaxed);
+        tracing::debug!(?lane, "a job goes to a worker");
         let started = Instant::now();
         worker.input.write_all(request.as_bytes()).await?;
         let reply = worker.read_line().await?;

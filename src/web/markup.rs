@@ -10,8 +10,8 @@ use crate::{course::markdown_options, html::escape};
 
 const CLASSES: [&str; 7] = ["comment", "string", "number", "keyword", "function", "constant", "variable.builtin"];
 const REMEMBERED: usize = 1_000;
-/// Longer texts are visitors' programs, which would crowd the memory.
-const LONGEST_REMEMBERED: usize = 4 * 1024;
+/// Longer texts are rare, and would crowd the memory.
+const LONGEST_REMEMBERED: usize = 8 * 1024;
 
 static JAVASCRIPT: LazyLock<HighlightConfiguration> = LazyLock::new(|| {
     let (language, query) = (tree_sitter_javascript::LANGUAGE.into(), tree_sitter_javascript::HIGHLIGHT_QUERY);
@@ -65,7 +65,9 @@ pub fn markdown(text: &str) -> Arc<str> {
     static KNOWN: LazyLock<Cache<String, Arc<str>>> = LazyLock::new(|| Cache::new(REMEMBERED));
     KNOWN.get(text).unwrap_or_else(|| {
         let html: Arc<str> = render_markdown(text).into();
-        KNOWN.insert(text.to_owned(), html.clone());
+        if text.len() <= LONGEST_REMEMBERED {
+            KNOWN.insert(text.to_owned(), html.clone());
+        }
         html
     })
 }

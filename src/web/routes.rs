@@ -4,10 +4,10 @@ use actix_web::{
     HttpResponse, Route, Scope,
     http::Method,
     middleware::from_fn,
-    web::{self, Data, ServiceConfig},
+    web::{self, ServiceConfig},
 };
 
-use super::{Site, api, assets, error::Error, pages::*, visitor};
+use super::{api, assets, error::Error, pages::*, visitor};
 
 const API: &str = "/api/v1";
 
@@ -138,8 +138,8 @@ fn pages() -> Table {
     }
 }
 
-async fn health(site: Data<Site>) -> HttpResponse {
-    HttpResponse::Ok().json(serde_json::json!({ "status": "ok", "engine_jobs": site.sandbox.jobs_run() }))
+async fn health() -> HttpResponse {
+    HttpResponse::Ok().json(serde_json::json!({ "status": "ok" }))
 }
 
 /// One resource for each path, so that a wrong method is told from a wrong path.

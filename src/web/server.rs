@@ -1,6 +1,11 @@
 //! Starts the server, and stops it once the requests in flight are done.
 
-use std::{io, net::SocketAddr, path::Path, time::Instant};
+use std::{
+    io,
+    net::SocketAddr,
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use actix_web::{
     App, HttpServer,
@@ -25,6 +30,8 @@ use crate::{
 
 /// A whole school connects in the second that an exam opens.
 const BACKLOG: u32 = 4_096;
+/// An idle connection holds about 40 kB of buffers, and a taker thinks for longer than any sensible wait.
+const KEEP_ALIVE: Duration = Duration::from_secs(1);
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                                        connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
@@ -122,7 +129,7 @@ pub async fn serve(address: SocketAddr, data: &Path, public: PublicAddress) -> a
             .wrap(NormalizePath::trim())
             .configure(routes::configure)
     });
-    let running = server.tcp_nodelay(true).listen(listener)?.run();
+    let running = server.tcp_nodelay(true).keep_alive(KEEP_ALIVE).listen(listener)?.run();
     println!("{banner}");
     tokio::select! {
         stopped = running => stopped?,

@@ -9,7 +9,7 @@ use actix_web::{
     dev::{ServiceRequest, ServiceResponse},
     http::{
         Method, StatusCode,
-        header::{AcceptLanguage, Header, Quality},
+        header::{self, AcceptLanguage, Header, Quality},
     },
     middleware::Next,
     web::Data,
@@ -128,6 +128,10 @@ pub async fn welcome(
     }
 
     let response_mut = response.response_mut();
+    // "Back" must not bring up a question as it was before it was answered.
+    if visitor.path.starts_with("/assignments/") || visitor.path.starts_with("/quizzes/") {
+        response_mut.headers_mut().insert(header::CACHE_CONTROL, header::HeaderValue::from_static("no-store"));
+    }
     // A form from another site comes without our cookie, and must not replace it.
     if known_token.is_none() && (is_read || !visitor.cross_site) && response_mut.cookies_0_18().next().is_none() {
         response_mut.add_cookie_0_18(&visitor.session_cookie(&visitor.token))?;

@@ -18,9 +18,11 @@ export const fieldsOf = (form) =>
  */
 export function autosave(form, { flag, pause, onReply }) {
   const status = one(document, '.saving');
-  let [changes, sent, timer, isFailing] = [0, 0, 0, false];
+  let [changes, sent, timer, isFailing, wasRefused] = [0, 0, 0, false, false];
   /** @type {Promise<void> | undefined} */
   let sending;
+  /** A browser with no network says that it is offline even to a server on its own machine. */
+  let isProbed = false;
 
   /** @param {'saved' | 'unsaved' | 'refused' | ''} state */
   function show(state) {
@@ -36,7 +38,7 @@ export function autosave(form, { flag, pause, onReply }) {
       const response = await fetch(url, { method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT_MS) });
       if (response.status >= 500) throw new Error(response.statusText);
       await onReply(response, () => changes === upTo);
-      [sent, isFailing] = [upTo, false];
+      [sent, isFailing, wasRefused] = [upTo, false, !response.ok];
       show(!response.ok ? 'refused' : changes === upTo ? 'saved' : '');
     } catch {
       isFailing = true;
@@ -56,12 +58,13 @@ export function autosave(form, { flag, pause, onReply }) {
 
   // A button waits for the save before it, and does not leave the page for the browser's "no connection".
   form.addEventListener('submit', async (event) => {
-    if (sending || isFailing || !navigator.onLine) {
+    if (sending || isFailing || (!navigator.onLine && !isProbed)) {
       event.preventDefault();
       await flush();
-      if (!isFailing && navigator.onLine) form.requestSubmit(event.submitter);
+      isProbed = !isFailing;
+      if (isProbed) form.requestSubmit(event.submitter);
     } else {
-      sent = changes;
+      [sent, wasRefused] = [changes, false];
     }
   });
   addEventListener('online', () => schedule(0));
@@ -73,6 +76,6 @@ export function autosave(form, { flag, pause, onReply }) {
       if (!isFailing) show('');
       schedule(pause);
     },
-    isSaved: () => sent === changes,
+    isSaved: () => sent === changes && !wasRefused,
   };
 }

@@ -1,14 +1,13 @@
-// Keeps the number of answers on the screen up to date.
+// Keeps the room's screen, and a voter's phone, up to date until the answer is shown.
 import { pageOf, updateLiveParts } from './live.js';
 
-const PERIOD_MS = 1500;
+const PERIOD_MS = 2000;
 
 async function refresh() {
   // A lost connection is tried again with the next round.
-  await fetch(location.href)
-    .then(pageOf)
-    .then(updateLiveParts, () => {});
-  setTimeout(refresh, PERIOD_MS);
+  const fresh = await fetch(location.href).then(pageOf, () => undefined);
+  if (fresh) updateLiveParts(fresh);
+  if ((fresh ?? document).querySelector('[data-live]')) setTimeout(refresh, PERIOD_MS);
 }
 
 if (document.querySelector('[data-live]')) setTimeout(refresh, PERIOD_MS);

@@ -72,8 +72,8 @@ POST /teach/exercises                                           soa   @source=1
 GET /teach/exercises/{id}                                       soa
 GET /teach/exercises/{id}/steps                                 soa
 POST /teach/exercises/{id}/present                              soa
-GET /teach/exercises/{id}/regrade                               oa
-POST /teach/exercises/{id}/regrade                              oa    revision=0
+GET /teach/exercises/{id}/regrade                               soa
+POST /teach/exercises/{id}/regrade                              soa   revision=0
 POST /teach/{subject:exercise|lesson}s/{id}/edit                oa
 POST /teach/{subject:exercise|lesson}s/{id}/copy                soa
 POST /teach/{subject:exercise|lesson}s/{id}/archive             oa    archived=false

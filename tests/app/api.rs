@@ -153,7 +153,7 @@ fn a_repeated_wrong_answer_runs_no_javascript_and_nor_does_a_right_one() {
     let mut server = Server::start();
     let token = server.account("iryna");
     let jobs_for = |server: &Server, lang, lines: [&String; 2]| {
-        let jobs = || server.get("/healthz", "").json()["engine_jobs"].as_u64().unwrap();
+        let jobs = || server.engine_jobs();
         let before = jobs();
         attempt(server, &token, "pair-inside-read", lang, json!({ "lines": lines }));
         jobs() - before

@@ -107,7 +107,6 @@ fn the_try_limit_holds_against_answers_sent_at_once_and_a_resent_form_counts_onc
     });
     assert_eq!(school.server.sql("SELECT count(*) FROM attempts"), ["2"]);
     answer(&mut learner, question, "abcde", &[]).expect(403).showing("name=\"line\" value=\"e\"");
-    assert_eq!(answer(&mut learner, question, "ab", &[("once", "1")]).path, first);
 }
 
 #[test]
@@ -291,6 +290,11 @@ fn a_time_limit_runs_from_the_start_and_closes_the_playground() {
     answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403);
     learner.open("/playground").expect(200);
 
+    school
+        .owner
+        .submit(&set.for_owner("/members/1"), &[("until", "2091-01-01T00:00")])
+        .expect(422)
+        .showing("додаткових хвилин");
     school.owner.submit(&set.for_owner("/members/1"), &[("extra_minutes", "10")]).expect(200);
     answer(&mut learner, &set.questions[0], "abcde", &[]).showing(RIGHT);
 }
@@ -323,8 +327,13 @@ fn each_learner_keeps_a_variant_of_their_own() {
         assert_eq!(code(&mut learner), code(&mut learner));
         programs.insert(code(&mut learner));
         let id = &school.server.sql(&format!("SELECT variant_id FROM work WHERE member_id = {number}"))[0];
-        let order = crate::orders(&crate::served_program(&school.server, id)).remove(0).output.concat();
-        answer(&mut learner, &format!("/exercises/{id}"), &order, &[]).expect(403);
+        let program = school
+            .server
+            .sql(&format!("SELECT content -> '$.sample.program' FROM revisions WHERE exercise_id = '{id}'"));
+        let order = crate::orders(&serde_json::from_str(&program[0]).unwrap()).remove(0).output.concat();
+        for mut anyone in [learner.clone(), school.server.browser("uk")] {
+            answer(&mut anyone, &format!("/exercises/{id}"), &order, &[]).expect(404);
+        }
         answer(&mut learner, &set.questions[0], &order, &[]).expect(200);
     }
     assert_eq!(programs.len(), 3);
@@ -356,4 +365,109 @@ fn marks_outlive_an_account_and_come_back_with_a_removed_member() {
         school.owner.open(&path).expect(200);
     }
     school.owner.submit(&set.for_owner("/edit"), &[("delete", "true")]).expect(409);
+}
+
+#[test]
+fn an_answer_sent_again_after_another_is_a_new_try_and_an_unfinished_retry_is_none() {
+    let mut school = School::open();
+    let (chain, mut learner) = (publish(&mut school.owner, CHAIN, &[]), school.learner("Ірина", "iryna"));
+    let set =
+        school.assign(&[("exercise", &chain), ("counted", "last"), ("most_tries", "4"), ("partial_credit", "true")]);
+    for letters in ["abcde", "edcba", "abcde", "abcde"] {
+        answer(&mut learner, &set.questions[0], letters, &[("once", "1")]).expect(200);
+    }
+    answer(&mut learner, &set.questions[0], "abcde", &[("undo", "1")]).expect(200);
+    learner.submit(&format!("{}/hand-in", set.for_learner()), &[]).without("не надіслано");
+    assert_eq!(
+        (school.marks(&set), school.server.sql("SELECT count(*) FROM attempts")),
+        (vec!["Ірина;1;1".to_owned()], vec!["3".to_owned()])
+    );
+}
+
+#[test]
+fn an_exercise_in_two_assignments_neither_leaks_nor_is_forfeited_through_the_other() {
+    let mut school = School::open();
+    let (chain, mut learner) =
+        (publish(&mut school.owner, CHAIN, &[("lesson", "timers")]), school.learner("Ірина", "iryna"));
+    let (homework, test) =
+        (school.assign(&[("exercise", &chain)]), school.assign(&[("exercise", &chain), ("minutes", "10")]));
+    let attempt = answer(&mut learner, &homework.questions[0], "ba", &[]).path;
+    learner.submit(&format!("{attempt}/reveal"), &[]).expect(403);
+
+    school.set(&test.id, &[("withholds_feedback", "true")]).expect(200);
+    answer(&mut learner, &homework.questions[0], "abcde", &[]).expect(403);
+    for path in ["/", "/progress", "/lessons/timers", &homework.for_learner()] {
+        learner.open(path).without("standing solved").without("Бали: 1");
+    }
+    assert_eq!(
+        learner
+            .open("/progress")
+            .all_after("<span class=\"muted\">")
+            .iter()
+            .filter(|text| text.ends_with('%') && *text != "0%")
+            .count(),
+        0
+    );
+}
+
+#[test]
+fn a_hold_outlasts_a_removal_and_a_moved_opening() {
+    let mut school = School::open();
+    let (chain, race) = (publish(&mut school.owner, CHAIN, &[]), publish(&mut school.owner, RACE, &[]));
+    let mut learner = school.learner("Ірина", "iryna");
+    let (test, homework) =
+        (school.assign(&[("exercise", &chain), ("withholds_feedback", "true")]), school.assign(&[("exercise", &race)]));
+    answer(&mut learner, &test.questions[0], "ba", &[]);
+    answer(&mut learner, &homework.questions[0], "a", &[]);
+    school.set(&homework.id, &[("opens_at", "2080-01-01T00:00")]).expect(200);
+    learner.open("/attempts/2?hint=3").expect(200).without("class=\"orders\"");
+    school.set(&homework.id, &[]);
+
+    school.owner.submit(&format!("{CLASS}/members/1"), &[("action", "remove")]);
+    learner.open("/attempts/1?hint=3").expect(403);
+    learner.open("/attempts/2?hint=3").showing("class=\"orders\"");
+    school.owner.submit(&format!("{CLASS}/members/1"), &[("action", "restore")]);
+    answer(&mut learner, &homework.questions[0], "ab", &[]).expect(403);
+    school.owner.submit(&homework.for_owner("/members/1"), &[("forgiven", homework.question_id(0))]).expect(200);
+    answer(&mut learner, &homework.questions[0], "ab", &[]).showing(RIGHT);
+}
+
+#[test]
+fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades() {
+    let mut school = School::open();
+    let (mut author, mut learner) = (school.instructor("author"), school.learner("Ірина", "iryna"));
+    let chain = publish(&mut author, CHAIN, &[]);
+    let (set, regrade) = (school.assign(&[("exercise", &chain)]), format!("/teach/exercises/{chain}/regrade"));
+    let draft = author.submit(&format!("/teach/exercises/{chain}/edit"), &[]).path;
+    crate::school::send_draft(&mut author, &draft, &[("source", CHAIN), ("is_module", "true"), ("publish", "true")])
+        .expect(200);
+    answer(&mut learner, &set.questions[0], "abcde", &[]).showing(RIGHT);
+
+    let revision = school.owner.open(&regrade).value_after("name=\"revision\" value=\"").to_owned();
+    author.submit(&regrade, &[("revision", &revision)]).expect(200);
+    assert_eq!(school.marks(&set), ["Ірина;1;1"]);
+    learner.open(&set.questions[0]).without("ES-модуль");
+    answer(&mut learner, &set.questions[0], "abdce", &[("save", "true")]).expect(204);
+    school.owner.submit(&regrade, &[("revision", &revision)]).expect(200);
+    assert_eq!(school.marks(&set), ["Ірина;0;0"]);
+    learner.open(&set.questions[0]).showing("ES-модуль");
+    school.end(&set);
+    assert_eq!(school.marks(&set), ["Ірина;1;1"]);
+}
+
+#[test]
+fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
+    let mut school = School::open();
+    let (chain, race) = (publish(&mut school.owner, CHAIN, &[]), publish(&mut school.owner, RACE, &[]));
+    let mut learners = [school.learner("Андрій", "first"), school.learner("Богдан", "second")];
+    let set = school.assign(&[("exercise", &chain), ("exercise", &race), ("withholds_feedback", "true")]);
+    learners.iter_mut().for_each(|learner| drop(answer(learner, &set.questions[0], "ba", &[])));
+    school.end(&set);
+    school.owner.submit(&set.for_owner("/members/1"), &[("until", "2091-01-01T00:00")]).expect(200);
+    school.set(&set.id, &[("withholds_feedback", "true")]).expect(200);
+    for learner in &mut learners {
+        answer(learner, &set.questions[0], "abcde", &[]).expect(403);
+        answer(learner, &set.questions[1], "ab", &[]).expect(200);
+    }
+    school.owner.submit(&set.for_owner("/members/1"), &[("question", set.question_id(0)), ("given", "7")]).expect(422);
 }

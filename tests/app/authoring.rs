@@ -224,8 +224,10 @@ fn old_attempts_keep_their_revision_until_a_regrade_that_shows_a_dry_run_first()
 
     let path = edit(&mut school.owner, "exercise", &id);
     send_draft(&mut school.owner, &path, &[("source", CHAIN), ("kind", "race"), ("publish", "true")]).expect(200);
-    school.owner.open(&regrade).showing("стало іншим</dt><dd>2").without("name=\"revision\"");
+    school.owner.open(&regrade).showing("стало іншим</dt><dd>2").showing("нову версію</dt><dd>1");
     school.owner.submit(&format!("/teach/exercises/{id}/archive"), &[("archived", "true")]).expect(200);
+    let path = edit(&mut school.owner, "exercise", &id);
+    send_draft(&mut school.owner, &path, &[("source", RACE), ("publish", "true")]).expect(200);
     school.server.browser("uk").open(&format!("/exercises/{id}")).expect(404);
     first.open(&attempt).expect(200);
 }

@@ -120,7 +120,7 @@ mod linux {
         let page = std::thread::scope(|scope| {
             let running =
                 scope.spawn(|| server.browser("ru").submit("/playground", &[("source", "while (true); // mine")]));
-            while server.get("/healthz", "").json()["engine_jobs"] == 0 {
+            while server.engine_jobs() == 0 {
                 std::thread::sleep(Duration::from_millis(10));
             }
             assert!(

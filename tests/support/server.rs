@@ -148,6 +148,10 @@ impl Server {
         std::fs::read_to_string(self.log.path()).unwrap()
     }
 
+    pub fn engine_jobs(&self) -> usize {
+        self.log().matches("a job goes to a worker").count()
+    }
+
     pub fn sql(&self, statements: &str) -> Vec<String> {
         sql(self.data.path(), statements)
     }

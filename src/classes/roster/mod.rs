@@ -45,6 +45,8 @@ pub struct Entry {
     pub person: Person,
     pub fate: Fate,
     pub login: String,
+    /// An earlier row has the same name: a namesake, or a slip.
+    pub is_namesake: bool,
     #[serde(skip)]
     account: Option<UserId>,
 }
@@ -108,10 +110,11 @@ async fn plan(
         unmatched.entry(text::fold(&member.name)).or_default().extend(login);
     }
     let (mut entries, mut claimed, mut suffixes) = (Vec::new(), HashSet::new(), HashMap::new());
-    let mut seen = HashSet::new();
+    let (mut seen, mut names) = (HashSet::new(), HashSet::new());
     for person in people {
         let person = Person { name: checked_name(&person.name)?, login: text::tidy(&person.login) };
         let (wanted, is_given) = (wanted_login(&person), !person.login.is_empty());
+        let is_namesake = !names.insert(text::fold(&person.name));
         let is_repeated = is_given && !seen.insert((text::fold(&person.name), text::fold(&wanted)));
         let known = if is_repeated || (is_given && present_logins.contains(&text::fold(&wanted))) {
             Some(wanted.as_str())
@@ -119,12 +122,18 @@ async fn plan(
             unmatched.get_mut(&text::fold(&person.name)).and_then(Vec::pop)
         };
         if let Some(login) = known {
-            entries.push(Entry { login: login.to_owned(), fate: Fate::AlreadyIn, account: None, person });
+            entries.push(Entry { login: login.to_owned(), fate: Fate::AlreadyIn, account: None, is_namesake, person });
             continue;
         }
         let mut taken = holder(connection, instructor, &wanted).await?;
         if let Some((account, true)) = taken.filter(|_| is_given) {
-            entries.push(Entry { login: wanted, fate: Fate::KnownAccount, account: Some(account), person });
+            entries.push(Entry {
+                login: wanted,
+                fate: Fate::KnownAccount,
+                account: Some(account),
+                is_namesake,
+                person,
+            });
             continue;
         }
         let (mut login, suffix) = (wanted.clone(), suffixes.entry(text::fold(&wanted)).or_insert(1));
@@ -134,7 +143,7 @@ async fn plan(
             taken = holder(connection, instructor, &login).await?;
         }
         let fate = if is_given && login != wanted { Fate::NewLogin } else { Fate::NewAccount };
-        entries.push(Entry { login, fate, account: None, person });
+        entries.push(Entry { login, fate, account: None, is_namesake, person });
     }
     let added = entries.iter().filter(|entry| entry.fate != Fate::AlreadyIn).count();
     require(present.len() + added <= MOST_MEMBERS, Error::Conflict("class-full")).map(|()| entries)
@@ -152,7 +161,7 @@ pub async fn preview(
 /// All or nothing. Returns a slip for each new account.
 pub async fn enrol(database: &Database, class: &Class, instructor: UserId, people: Vec<Person>) -> Result<Vec<Slip>> {
     let (mut transaction, mut slips) = (database.write().await?, Vec::new());
-    for Entry { person, fate, login, account } in plan(&mut transaction, class, instructor, people).await? {
+    for Entry { person, fate, login, account, .. } in plan(&mut transaction, class, instructor, people).await? {
         let user = match account {
             _ if fate == Fate::AlreadyIn => continue,
             Some(user) => user,

@@ -169,6 +169,7 @@ pub async fn create_attempt(
     body: Bytes,
 ) -> Result<HttpResponse> {
     let (user, lang) = (caller(&site, &request).await?, language(&request)?);
+    site.limits.check_answer(user)?;
     let catalog = site.catalog.now();
     let revision = &free::open(&site.database, &catalog, &id).await?;
     let response: &Response = &parse(&body)?;
@@ -197,9 +198,7 @@ pub async fn list_attempts(site: Data<Site>, request: HttpRequest, paging: Query
         reply.insert_header((header::LINK, format!("</api/v1/attempts?before={before}>; rel=\"next\"")));
     }
     let row = |attempt: &attempts::Summary| {
-        let (correct, score) = (!holds.hides(&attempt.exercise_id, attempt.question_id))
-            .then_some((attempt.correct, attempt.score))
-            .unzip();
+        let (correct, score) = (!holds.hides(&attempt.exercise_id)).then_some((attempt.correct, attempt.score)).unzip();
         json!({ "id": attempt.id, "exercise": attempt.exercise_id, "correct": correct, "score": score, "at": attempt.created_at })
     };
     Ok(reply.json(page.iter().map(row).collect::<Value>()))

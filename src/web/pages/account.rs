@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     accounts::{self, MIN_PASSWORD, directory, sessions},
     classes::{holds::Holds, members, sittings::Terms},
-    grading::attempts,
+    grading::attempts::{self, Answered},
     web::{
         access::{SignedIn, Visit},
         error::{Error, Result},
@@ -91,19 +91,13 @@ pub async fn download_data(visitor: Visit) -> Result<HttpResponse> {
     let (database, user) = (visitor.database(), visitor.user.as_ref().ok_or(Error::SIGN_IN)?);
     let (holds, mut marks, mut answers) = (Holds::in_force(database, Some(user.id)).await?, Vec::new(), Vec::new());
     for terms in Terms::all_of(database, user.id).await? {
-        let view = assignments::with_marks(&terms, &terms.tasks(database).await?, &holds);
+        let view = assignments::with_marks(&terms, &terms.tasks(database).await?, Some(&holds));
         marks.push(json!({ "class": terms.class_name, "assignment": terms.title, "earned": view["earned"], "out_of": view["most"] }));
     }
-    for attempt in attempts::all_of(database, user.id).await? {
-        let program = visitor
-            .catalog
-            .revision(database, &attempt.exercise_id, attempt.revision_id)
-            .await?
-            .exercise
-            .sample
-            .in_language(attempt.lang);
+    for Answered { attempt, exercise } in attempts::all_of(database, user.id).await? {
+        let program = exercise.sample.in_language(attempt.lang);
         let is_open = attempt.question_id.is_some() || holds.is_free(&attempt.exercise_id);
-        let verdict = (is_open && !holds.hides(&attempt.exercise_id, attempt.question_id))
+        let verdict = (is_open && !holds.hides(&attempt.exercise_id))
             .then(|| json!({ "correct": attempt.correct, "score": attempt.score, "misconceptions": attempt.feedback.misconceptions }));
         let at = &views::moment(attempt.created_at)["exact"];
         answers.push(json!({ "id": attempt.id, "at": at, "exercise": attempt.exercise_id, "program": program.source, "answer": attempt.response, "verdict": verdict }));

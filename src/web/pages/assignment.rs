@@ -24,7 +24,7 @@ pub async fn settled_tasks(visitor: &Visitor, terms: &Terms) -> Result<Vec<Task>
     if terms.stage() != Stage::Closed || tasks.iter().all(|task| task.saved.is_none()) {
         return Ok(tasks);
     }
-    answering::submit_overdue(&visitor.site.grader, &visitor.catalog, Scope::Member(terms.member_id)).await?;
+    answering::catch_up(&visitor.site.grader, &visitor.catalog, Scope::Member(terms.member_id)).await;
     Ok(terms.tasks(visitor.database()).await?)
 }
 
@@ -33,7 +33,7 @@ pub async fn show(learner: SignedIn, id: Path<i64>) -> Result<HttpResponse> {
     let (tasks, holds) =
         (settled_tasks(&learner, &terms).await?, Holds::in_force(learner.database(), Some(learner.me.id)).await?);
     let row = |task: &Task| {
-        let is_disclosed = assignments::is_disclosed(task, &holds);
+        let is_disclosed = assignments::is_disclosed(&terms, task, &holds);
         let earned = terms.earned(task).filter(|_| is_disclosed);
         json!({
             "id": task.question.id,
@@ -49,7 +49,7 @@ pub async fn show(learner: SignedIn, id: Path<i64>) -> Result<HttpResponse> {
     let next = tasks.iter().find(|task| task.tries == 0).map(|task| task.question.id);
     learner.page(
         "assignments/assignment.html",
-        json!({ "assignment": assignments::with_marks(&terms, &tasks, &holds), "tasks": rows, "next": next }),
+        json!({ "assignment": assignments::with_marks(&terms, &tasks, Some(&holds)), "tasks": rows, "next": next }),
     )
 }
 

@@ -14,7 +14,6 @@ use crate::{
     classes::{
         self,
         holds::{Access, Holds},
-        sittings::Terms,
     },
     course::{Kind, Sample, store::Revision},
     engine::{Answer, Queue, grade, teaching::Analysis},
@@ -79,18 +78,18 @@ impl Reopened {
     }
 
     /// The way back into the attempt's assignment.
-    async fn assignment(&self, visitor: &Visitor) -> Result<Value> {
-        let Some(hold) = self.holds.of_question(self.attempt.question_id) else { return Ok(Value::Null) };
-        let terms = Terms::find(visitor.database(), self.attempt.user_id, hold.assignment_id).await?;
-        let outline = if terms.check_open().is_ok() { terms.outline(visitor.database()).await? } else { Vec::new() };
-        Ok(json!({
-            "id": terms.assignment_id,
-            "title": terms.title,
+    fn assignment(&self) -> Value {
+        let Some(hold) = self.holds.of_question(self.attempt.question_id).filter(|hold| hold.is_member) else {
+            return Value::Null;
+        };
+        json!({
+            "id": hold.assignment_id,
+            "title": hold.title,
             "question": hold.question_id,
-            "can_retry": self.access == Access::Verdict && hold.tries < terms.most_tries.unwrap_or(classes::assignments::MOST_TRIES),
-            "tries_left": terms.most_tries.map(|most| most - hold.tries),
-            "next": outline.iter().skip_while(|(id, _)| *id != hold.question_id).nth(1).map(|(id, _)| id),
-        }))
+            "can_retry": hold.is_running && hold.tries_left() > 0,
+            "tries_left": hold.most_tries.map(|_| hold.tries_left()),
+            "next": hold.next_question.filter(|_| hold.is_running),
+        })
     }
 
     /// The program as the learner saw or made it.
@@ -186,7 +185,8 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
         voice.wording.reword_all(&attempt.response.lines, lang)
     };
 
-    let is_open = *is_own && (catalog.exercise(&exercise.id).is_some() || practice::is_generated(&exercise.id));
+    let is_open = *is_own
+        && (catalog.exercise(&exercise.id).is_some() || (practice::is_generated(&exercise.id) && !exercise.private));
     let values = json!({
         "exercise": views::exercise_heading(catalog, revision, lang),
         "program": views::program(&reopened.sample().in_language(lang)),
@@ -202,7 +202,7 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
         "explanation": (hint == FULL_ANSWER).then(|| views::prose(&exercise.explanation, lang)),
         "steps": reopened.analysis().filter(|_| reopened.may_see_answer()).map(|_| &steps),
         "is_guarded": !reopened.may_see_answer(),
-        "assignment": reopened.assignment(&visitor).await?,
+        "assignment": reopened.assignment(),
         "concept": revision.concept,
         "retry": is_open.then(|| reopened.retry().address(&format!("/exercises/{}", exercise.id))),
         "next": next.map(|next| views::exercise_link(next, lang)),
@@ -213,6 +213,8 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
 
 /// Gives up the remaining tries at an assignment's question for a look at its answer.
 pub async fn reveal(visitor: Visit, id: Path<i64>, _: Posted) -> Result<HttpResponse> {
-    Reopened::find(&visitor, *id).await?.holds.note_reveal(&visitor.site.grader, &visitor.catalog).await?;
+    let Reopened { attempt, holds, .. } = Reopened::find(&visitor, *id).await?;
+    holds.check_may_give_up(attempt.question_id)?;
+    holds.note_reveal(&visitor.site.grader, &visitor.catalog).await?;
     Ok(redirect(&format!("/attempts/{id}?hint={FULL_ANSWER}#hint")))
 }

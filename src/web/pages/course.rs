@@ -32,7 +32,7 @@ async fn own_assignments(visitor: &Visitor, holds: &Holds) -> Result<Vec<Value>>
         .partition(|terms| terms.stage() == Stage::Closed);
     let mut views = Vec::new();
     for terms in current.iter().chain(closed.iter().rev()) {
-        views.push(assignments::with_marks(terms, &settled_tasks(visitor, terms).await?, holds));
+        views.push(assignments::with_marks(terms, &settled_tasks(visitor, terms).await?, Some(holds)));
     }
     Ok(views)
 }

@@ -22,10 +22,10 @@ use crate::{
 
 pub async fn show(visitor: Visit, id: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
     let revision = free::open(visitor.database(), &visitor.catalog, &id).await?;
-    if let Some(assignment) =
-        Holds::on(visitor.database(), visitor.account().map(|user| user.id), &id).await?.reserved_by()
-    {
-        return done(&format!("/assignments/{assignment}"), "reserved");
+    match Holds::on(visitor.database(), visitor.account().map(|user| user.id), &id).await?.reserved_by() {
+        Some(hold) if hold.is_member => return done(&format!("/assignments/{}", hold.assignment_id), "reserved"),
+        Some(_) => return Err(crate::error::Error::Forbidden("exercise-reserved").into()),
+        None => {}
     }
     visitor.page("exercise.html", answer_form::values(&visitor, &revision, Draft::in_address(&request)).await?)
 }
@@ -33,8 +33,9 @@ pub async fn show(visitor: Visit, id: Path<String>, request: HttpRequest) -> Res
 /// Returns the attempt's id.
 pub async fn record(visitor: &Visitor, revision: &Revision, form: &AnswerForm) -> Result<i64> {
     let (response, is_guest) = (&form.complete_response(visitor, revision).await?, visitor.account().is_none());
-    if is_guest {
-        visitor.limit(Rate::Practice)?;
+    match visitor.account() {
+        Some(account) => visitor.site.limits.check_answer(account.id)?,
+        None => visitor.limit(Rate::Practice)?,
     }
     let submission = Submission {
         user: visitor.user_or_guest().await?,

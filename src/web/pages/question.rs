@@ -13,7 +13,7 @@ use super::answer_form::{self, AnswerForm, Draft};
 use crate::{
     classes::{
         answering,
-        sittings::{Saved, State, Task, Terms},
+        sittings::{Saved, Seat, State, Task, Terms},
     },
     course::store::Revision,
     grading::{
@@ -48,8 +48,7 @@ struct Asked {
 }
 
 impl Asked {
-    async fn find(learner: &SignedIn, terms: Terms, question: i64) -> Result<Self> {
-        let task = terms.task(learner.database(), question).await?;
+    async fn at(learner: &SignedIn, Seat { terms, task }: Seat) -> Result<Self> {
         let revision = answering::revision_for(&learner.site.grader, &learner.catalog, &terms, &task).await?;
         Ok(Self { terms, task, revision })
     }
@@ -59,12 +58,19 @@ impl Asked {
         if question == 0 { list } else { format!("{list}/questions/{question}") }
     }
 
+    /// Whether an answer to that revision can be shown in this one. A regrade may have renumbered the choices.
+    fn still_fits(&self, revision: i64) -> bool {
+        revision == self.revision.id || self.revision.exercise.kind.asks_for_output()
+    }
+
     /// What the form starts from when nothing is saved: the last answer, or the program's own choices.
     async fn untouched(&self, learner: &SignedIn) -> Result<Response> {
         if let Some(attempt) = self.task.last_attempt {
             let attempt = attempts::find(learner.database(), attempt).await?;
-            let lines = self.revision.exercise.sample.wording.reword_all(&attempt.response.lines, learner.lang);
-            return Ok(Response { lines, ..attempt.response.0 });
+            if self.still_fits(attempt.graded_by()) {
+                let lines = self.revision.exercise.sample.wording.reword_all(&attempt.response.lines, learner.lang);
+                return Ok(Response { lines, ..attempt.response.0 });
+            }
         }
         if !matches!(self.revision.exercise.kind, crate::course::Kind::Fix { .. }) {
             return Ok(Response::default());
@@ -112,21 +118,26 @@ impl Asked {
         }
         let outline = self.terms.outline(learner.database()).await?;
         let mut later = outline.iter().skip_while(|(id, _)| *id != self.task.question.id);
-        done(&self.address(later.find(|(_, state)| *state != State::Answered).map_or(0, |(id, _)| *id)), "answer-taken")
+        match later.find(|(_, state)| *state != State::Answered) {
+            Some((next, _)) => done(&self.address(*next), "on-to-the-next"),
+            None => done(&self.address(0), "answer-taken"),
+        }
     }
 }
 
 pub async fn show(learner: SignedIn, path: Path<(i64, i64)>, request: HttpRequest) -> Result<HttpResponse> {
-    let terms = Terms::find(learner.database(), learner.me.id, path.0).await?;
-    if terms.check_open().is_err() {
+    let seat = Seat::find(learner.database(), learner.me.id, path.0, path.1).await?;
+    if seat.terms.check_open().is_err() {
         return Ok(redirect(&format!("/assignments/{}", path.0)));
     }
-    let asked = Asked::find(&learner, terms, path.1).await?;
+    let asked = Asked::at(&learner, seat).await?;
     // The address holds a draft only while the script has not managed to save it.
     let draft = match (Draft::in_address(&request), &asked.task.saved) {
         (unsaved, _) if unsaved != Draft::default() => unsaved,
-        (_, Some(saved)) => Draft::of(&saved.response, &asked.revision.exercise.kind),
-        (_, None) => Draft::of(&asked.untouched(&learner).await?, &asked.revision.exercise.kind),
+        (_, Some(saved)) if asked.still_fits(saved.revision) => {
+            Draft::of(&saved.response, &asked.revision.exercise.kind)
+        }
+        _ => Draft::of(&asked.untouched(&learner).await?, &asked.revision.exercise.kind),
     };
     let mut values = answer_form::values(&learner, &asked.revision, draft).await?;
     values["frame"] = asked.frame(&learner).await?;
@@ -134,12 +145,12 @@ pub async fn show(learner: SignedIn, path: Path<(i64, i64)>, request: HttpReques
 }
 
 pub async fn submit(learner: SignedIn, path: Path<(i64, i64)>, body: Bytes) -> Result<HttpResponse> {
-    let terms = Terms::find(learner.database(), learner.me.id, path.0).await?;
-    if !terms.shows_questions() {
-        terms.check_open()?;
+    let seat = Seat::find(learner.database(), learner.me.id, path.0, path.1).await?;
+    if !seat.terms.shows_questions() {
+        seat.terms.check_open()?;
     }
     let (asked, form, controls) =
-        (Asked::find(&learner, terms, path.1).await?, AnswerForm::parse(&body)?, parse::<Controls>(&body)?);
+        (Asked::at(&learner, seat).await?, AnswerForm::parse(&body)?, parse::<Controls>(&body)?);
     let outcome = if controls.save {
         return asked.save(&learner, &form, controls.tries).await.map(|()| HttpResponse::NoContent().finish());
     } else if let Some(question) = controls.go {

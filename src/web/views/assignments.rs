@@ -81,15 +81,16 @@ pub fn terms(terms: &Terms) -> Value {
 }
 
 /// Whether its learner may know how a question went. Another assignment may be withholding the same exercise.
-pub fn is_disclosed(task: &Task, holds: &Holds) -> bool {
-    !holds.hides(task.exercise_id().unwrap_or_default(), Some(task.question.id))
+pub fn is_disclosed(terms: &Terms, task: &Task, holds: &Holds) -> bool {
+    !terms.is_withheld() && !task.exercise_id().is_some_and(|exercise| holds.hides(exercise))
 }
 
-/// The same, with how far the learner has come.
-pub fn with_marks(own: &Terms, tasks: &[Task], holds: &Holds) -> Value {
+/// The same, with how far the learner has come. An instructor has no `holds`, and sees the marks at once.
+pub fn with_marks(own: &Terms, tasks: &[Task], holds: Option<&Holds>) -> Value {
     let (mut view, (earned, most)) = (terms(own), own.total(tasks));
     let has_marks = own.stage() == Stage::Closed || tasks.iter().any(|task| own.earned(task).is_some());
-    view["earned"] = points((has_marks && tasks.iter().all(|task| is_disclosed(task, holds))).then_some(earned));
+    let is_shown = holds.is_none_or(|holds| tasks.iter().all(|task| is_disclosed(own, task, holds)));
+    view["earned"] = points((has_marks && is_shown).then_some(earned));
     view["most"] = points(Some(most));
     view["answered"] = json!(tasks.iter().filter(|task| task.tries > 0).count());
     view["count"] = json!(tasks.len());

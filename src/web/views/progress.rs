@@ -116,7 +116,7 @@ pub async fn report(
             "id": attempt.id,
             "title": catalog.entry(&attempt.exercise_id).map(|entry| super::title(&entry.revision.exercise, lang).1).or_else(concept),
             "is_practice": practice::is_generated(&attempt.exercise_id),
-            "verdict": (!holds.hides(&attempt.exercise_id, attempt.question_id)).then(|| json!({ "correct": attempt.correct, "percent": percent(attempt.score) })),
+            "verdict": (!holds.hides(&attempt.exercise_id)).then(|| json!({ "correct": attempt.correct, "percent": percent(attempt.score) })),
             "at": moment(attempt.created_at),
         })
     };

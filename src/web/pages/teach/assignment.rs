@@ -141,7 +141,7 @@ async fn stored(room: &Classroom<'_>, id: i64) -> Result<(Assignment, Vec<Questi
         published: false,
         opens_at: now,
         due_at,
-        most_tries: Some(3),
+        most_tries: Some(1),
         minutes: None,
         withholds_feedback: false,
         scoring,

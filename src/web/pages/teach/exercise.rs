@@ -1,18 +1,19 @@
 //! A published exercise: its answer, how learners did at it, and regrading.
 
+use std::sync::Arc;
+
 use actix_web::{HttpRequest, HttpResponse, web::Path};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    authoring::drafts,
     classes::{self, Class, insight},
-    course::{Sample, publishing::Subject, store::Revision},
+    course::{Sample, store::Revision},
     engine::teaching::Analysis,
     grading::{
         self,
         kinds::{self, Context},
-        regrading::{self, Plan},
+        regrading::{self, Plan, Reach},
     },
     progress::percent,
     web::{
@@ -94,7 +95,7 @@ pub async fn show(instructor: Instructor, id: Path<String>, request: HttpRequest
         "link": entry.is_public().then(|| instructor.link(&format!("/exercises/{id}"))),
         "archived": entry.archived,
         "may_change": may_change,
-        "outdated": if may_change { regrading::outdated(database, revision).await? } else { 0 },
+        "outdated": regrading::outdated(database, revision, Reach::of(&instructor.me, entry.owner)).await?,
         "classes": own_classes,
         "scope": scope,
         "statistics": statistics,
@@ -102,14 +103,14 @@ pub async fn show(instructor: Instructor, id: Path<String>, request: HttpRequest
     instructor.page("teach/exercise.html", values)
 }
 
-fn own_revision<'a>(instructor: &'a Instructor, id: &str) -> Result<&'a Revision> {
-    drafts::check_may_change(&instructor.catalog, &instructor.me, Subject::Exercise, id)?;
-    Ok(&instructor.catalog.entry(id).ok_or(Error::NOT_FOUND)?.revision)
+fn regradable<'a>(instructor: &'a Instructor, id: &str) -> Result<(&'a Arc<Revision>, Reach)> {
+    let entry = instructor.catalog.entry(id).ok_or(Error::NOT_FOUND)?;
+    Ok((&entry.revision, Reach::of(&instructor.me, entry.owner)))
 }
 
 pub async fn dry_run(instructor: Instructor, id: Path<String>) -> Result<HttpResponse> {
-    let (revision, grader) = (own_revision(&instructor, &id)?, &instructor.site.grader);
-    let (Plan { tally, marks, .. }, exercise) = (regrading::plan(grader, revision).await?, &revision.exercise);
+    let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
+    let (Plan { tally, marks, .. }, exercise) = (regrading::plan(grader, revision, reach).await?, &revision.exercise);
     let (question, voice) = (
         grader.question(revision, instructor.lang).await?,
         Voice { lang: instructor.lang, wording: &exercise.sample.wording },
@@ -123,7 +124,7 @@ pub async fn dry_run(instructor: Instructor, id: Path<String>) -> Result<HttpRes
             (view["was"], view["becomes"]) = (json!(percent(attempt.score)), json!(percent(mark.score)));
             view
         });
-    let values = json!({ "exercise": views::exercise_link(revision, instructor.lang), "revision": revision.id, "tally": tally, "changes": changes.collect::<Value>() });
+    let values = json!({ "exercise": views::exercise_link(revision, instructor.lang), "revision": revision.id, "tally": tally, "assignments": regrading::outdated(instructor.database(), revision, reach).await?.1, "changes": changes.collect::<Value>() });
     instructor.page("teach/regrade.html", values)
 }
 
@@ -134,8 +135,8 @@ pub struct Confirmation {
 }
 
 pub async fn regrade(instructor: Instructor, id: Path<String>, form: Posted<Confirmation>) -> Result<HttpResponse> {
-    let (revision, grader) = (own_revision(&instructor, &id)?, &instructor.site.grader);
+    let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
     crate::error::require(form.revision == revision.id, crate::error::Error::Conflict("dry-run-outdated"))?;
-    regrading::plan(grader, revision).await?.apply(grader).await?;
+    regrading::plan(grader, revision, reach).await?.apply(grader).await?;
     done(&format!("/teach/exercises/{id}"), "regraded")
 }

@@ -22,7 +22,7 @@ use crate::{
 
 const ROWS_PER_PAGE: usize = 100;
 const HARDEST_SHOWN: usize = 10;
-const STUCK_SHOWN: usize = 50;
+const STUCK_SHOWN: usize = 30;
 
 type Learners = [(Member, Progress)];
 

@@ -46,7 +46,7 @@ async fn page(
     error: Option<&Error>,
 ) -> Result<HttpResponse> {
     let learner = member.user_id.filter(|_| !member.removed);
-    let progress = Progress::of(room.instructor.database(), learner, &[]).await?;
+    let progress = Progress::of(room.instructor.database(), learner, &Default::default()).await?;
     let mut report = views::progress::report(room.instructor, learner, &progress, &Holds::default(), before).await?;
     (report["member"], report["typed_name"], report["link"]) =
         (json!(member), values["name"].take(), values["link"].take());

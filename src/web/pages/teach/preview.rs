@@ -35,8 +35,8 @@ async fn find(instructor: &Instructor, place: &Place) -> Result<(Arc<Revision>, 
     let questions: Vec<Question> =
         assignment.questions(database).await?.into_iter().filter(|question| !question.dropped).collect();
     let question = questions.get(place.2.wrapping_sub(1)).ok_or(Error::NOT_FOUND)?;
-    let revision = match &question.exercise_id {
-        Some(id) => instructor.catalog.entry(id).ok_or(Error::NOT_FOUND)?.revision.clone(),
+    let revision = match question.revision(database, &instructor.catalog).await? {
+        Some(revision) => revision,
         None => answering::variant_for(&instructor.site.grader, question, 0).await?,
     };
     let frame = json!({

@@ -29,6 +29,7 @@ pub struct Form {
     question: Vec<i64>,
     /// Blank leaves what the tries earned.
     given: Vec<String>,
+    forgiven: Vec<i64>,
 }
 
 struct Sitting<'a> {
@@ -74,7 +75,7 @@ impl<'a> Sitting<'a> {
         };
         let values = json!({
             "member": self.member,
-            "assignment": assignments::with_marks(&terms, &tasks, &Default::default()),
+            "assignment": assignments::with_marks(&terms, &tasks, None),
             "started": terms.started_at.map(|time| assignments::time(time, &self.room.class.zone())),
             "tasks": tasks.iter().map(row).collect::<Value>(),
             "until": form.map(|form| form.until.clone()).or(until.map(|until| clock::for_field(until, &self.room.class.zone()))),
@@ -100,6 +101,7 @@ impl<'a> Sitting<'a> {
         if (until, extra) != self.assignment.extension(database, self.member.id).await? {
             self.assignment.extend(database, self.member.id, until, extra).await?;
         }
+        self.assignment.forgive_reveals(database, self.member.id, &form.forgiven).await?;
         Ok(self.assignment.give_points(database, self.member.id, &given).await?)
     }
 }
