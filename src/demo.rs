@@ -100,7 +100,7 @@ impl Simulation {
             most_tries: Some(3),
             minutes: None,
             withholds_feedback: number > 1,
-            scoring: Scoring { counted: Counted::Best, partial_credit: true },
+            scoring: Scoring { counted: if number > 1 { Counted::Last } else { Counted::Best }, partial_credit: true },
         };
         Ok(assignment.store(self.grader.database(), &self.catalog, class, &questions, &[]).await?)
     }

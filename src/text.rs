@@ -17,14 +17,14 @@ pub fn with_plain_line_ends(text: &str) -> String {
 
 /// One line, with single spaces and composed letters.
 pub fn tidy(typed: &str) -> String {
-    let composed: String = typed.nfkc().collect();
+    let composed: String = typed.nfc().collect();
     let words = composed.split(|letter: char| letter.is_whitespace() || letter.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The same however it is typed: in any case, with any apostrophe, with ё or е.
 pub fn fold(typed: &str) -> String {
-    tidy(typed).to_lowercase().replace(['’', 'ʼ'], "'").replace('ё', "е")
+    tidy(&typed.nfkc().collect::<String>()).to_lowercase().replace(['’', 'ʼ'], "'").replace('ё', "е")
 }
 
 /// Sorts names in both alphabets. By code point, Ґ, Є, І and Ї would follow Я.

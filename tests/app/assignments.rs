@@ -79,8 +79,9 @@ fn times_are_in_the_zone_of_the_class_and_a_bad_form_keeps_what_was_typed() {
             .showing("\"pair-inside-read\" checked");
     }
     school.set("0", &[]).expect(422);
-    let unpublished =
-        school.set("0", &[("exercise", "top-level-pair"), ("publish", "false"), ("title", "Таємне")]).expect(200);
+    let unpublished = school
+        .set("0", &[("exercise", "top-level-pair"), ("publish", "false"), ("title", "Таємне №1")])
+        .showing("Таємне №1");
     learner.open("/").without("Таємне");
     school
         .owner

@@ -36,7 +36,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
     workbook.add_worksheet();
     let sheet = workbook.add_worksheet().write(0, 0, "Список групи").unwrap().write(1_000_000, 16_000, "x").unwrap();
     (3..).zip(clean.lines()).for_each(|(row, line)| drop(sheet.write_row(row, 2, line.split(','))));
-    let files: [Vec<u8>; 13] = [
+    let files: [Vec<u8>; 14] = [
         clean.into(),
         format!("\u{feff}{excel}").into(),
         encoding_rs::WINDOWS_1251.encode(&excel).0.into(),
@@ -47,6 +47,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         )
         .into(),
         clean.replace('\n', "\r").into(),
+        format!("```\n{clean}---\n```").into(),
         clean.replace('й', "и\u{306}").into(),
         format!("{clean}Прізвище,Ім’я,Логін\n").into(),
         "username,firstname,lastname,email\ngudz,Мар’яна,Ґудзь,a@example.org\nyehor,Єгор,Соловйов,b@example.org".into(),

@@ -119,7 +119,10 @@ pub fn people(table: &Table) -> Result<Vec<Person>> {
         let person = columns.as_ref().map_or_else(|| without_headings(cells), |columns| under_headings(columns, cells));
         let is_repeated_header = header.is_some_and(|index| table[index].1 == *cells);
         let is_total = TOTALS.contains(&letters(person.name.split([' ', ':']).next().unwrap_or_default()).as_str());
-        if person.name.is_empty() || is_repeated_header || is_total {
+        if !person.name.contains(|letter: char| letter.is_alphanumeric() || letter == '?')
+            || is_repeated_header
+            || is_total
+        {
             continue;
         }
         let fault = |rule| Error::Explained(Statement::new(rule).number("row", *row).name("name", &person.name));
