@@ -8,9 +8,10 @@ use crate::{
     accounts::{self, Role, UserId, directory, passes},
     classes::{
         self, Class, answering,
-        assignments::{Assignment, Counted, Question, Scoring},
+        assignments::{Assignment, Question},
         members,
         roster::{self, Person},
+        scoring::{Counted, Scoring},
         sittings::Terms,
     },
     clock::{self, DAY},

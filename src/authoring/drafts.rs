@@ -30,7 +30,7 @@ pub struct Draft {
 }
 
 pub enum Item {
-    Exercise(Exercise),
+    Exercise(Box<Exercise>),
     Lesson(Lesson),
 }
 

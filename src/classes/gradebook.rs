@@ -7,8 +7,9 @@ use sqlx::types::Json;
 use super::{
     Class,
     answering::{self, Scope},
-    assignments::{self, Assignment, Question, Scores, rounded},
+    assignments::{self, Assignment, Question},
     members::{self, Member},
+    scoring::{Scores, rounded},
 };
 use crate::{course::store::Catalog, error::Result, grading::Grader};
 
@@ -69,7 +70,8 @@ impl Gradebook {
             }
         }
         // One row for each member, since a row costs far more to fetch than a value in it.
-        let work: Vec<(i64, Json<Vec<(i64, Scores)>>)> = sqlx::query_as(
+        type ByQuestion = Vec<(i64, Scores)>;
+        let work: Vec<(i64, Json<ByQuestion>)> = sqlx::query_as(
             "SELECT members.id, (
                  SELECT json_group_array(json_array(question_id, json_array(first_score, best_score, last_score, points_given)))
                  FROM work WHERE member_id = members.id AND question_id BETWEEN ? AND ?

@@ -1,5 +1,6 @@
 //! Classes: who teaches them, who is in them, what they are set and how they are doing.
 
+mod allowances;
 pub mod answering;
 pub mod assignments;
 pub mod gradebook;
@@ -7,6 +8,7 @@ pub mod holds;
 pub mod insight;
 pub mod members;
 pub mod roster;
+pub mod scoring;
 pub mod sittings;
 pub mod spreadsheets;
 

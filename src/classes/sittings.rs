@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sqlx::types::Json;
 
-use super::assignments::{Question, Scores, Scoring, rounded, tries_left};
+use super::{
+    assignments::{Question, tries_left},
+    scoring::{Scores, Scoring, rounded},
+};
 use crate::{
     accounts::UserId,
     clock,
@@ -226,7 +229,8 @@ impl Terms {
               FROM questions LEFT JOIN work ON question_id = id AND member_id = given0 WHERE assignment_id = given1 AND NOT dropped)",
             "(SELECT 1)"
         );
-        let found: Option<(i64, Json<Vec<(i64, i64, State)>>)> =
+        type Placed = (i64, i64, State);
+        let found: Option<(i64, Json<Vec<Placed>>)> =
             database.look_up(sql, json!([self.member_id, self.assignment_id])).await?.pop();
         let mut rows = found.map(|(_, Json(rows))| rows).unwrap_or_default();
         rows.sort_unstable_by_key(|(position, id, _)| (*position, *id));

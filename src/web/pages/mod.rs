@@ -19,3 +19,4 @@ pub mod teach;
 pub mod vote;
 
 mod answer_form;
+mod reopened;

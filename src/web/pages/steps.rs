@@ -6,7 +6,7 @@ use actix_web::{
 };
 use serde_json::{Value, json};
 
-use super::{attempt::Reopened, playground, teach::exercise::solved};
+use super::{playground, reopened::Reopened, teach::exercise::solved};
 use crate::{
     course::{Sample, Wording},
     engine::teaching::{Analysis, Extras, Walk},

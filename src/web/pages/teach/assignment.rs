@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::Classroom;
 use crate::{
     classes::{
-        assignments::{Assignment, Counted, MOST_QUESTIONS, Question, Scoring, checked_points},
+        assignments::{Assignment, MOST_QUESTIONS, Question},
+        scoring::{Counted, Scoring, checked_points},
         spreadsheets::with_comma,
     },
     clock::{self, DAY},

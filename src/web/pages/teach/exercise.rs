@@ -1,6 +1,4 @@
-//! A published exercise: its answer, how learners did at it, and regrading.
-
-use std::sync::Arc;
+//! A published exercise: its answer, and how learners did at it.
 
 use actix_web::{HttpRequest, HttpResponse, web::Path};
 use serde::Deserialize;
@@ -13,20 +11,19 @@ use crate::{
     grading::{
         self,
         kinds::{self, Context},
-        regrading::{self, Plan, Reach},
+        regrading::{self, Reach},
     },
     progress::percent,
     web::{
         access::Instructor,
         error::{Error, Result},
-        forms::{Posted, done, parse},
+        forms::parse,
         views::{self, Voice, answers, feedback, orders},
         visitor::Visitor,
     },
 };
 
 const WRONG_ANSWERS_SHOWN: usize = 5;
-const CHANGES_SHOWN: usize = 30;
 
 /// The program that a full answer shows, and what it does.
 pub async fn solved(visitor: &Visitor, revision: &Revision) -> Result<(Sample, Analysis)> {
@@ -101,42 +98,4 @@ pub async fn show(instructor: Instructor, id: Path<String>, request: HttpRequest
         "statistics": statistics,
     });
     instructor.page("teach/exercise.html", values)
-}
-
-fn regradable<'a>(instructor: &'a Instructor, id: &str) -> Result<(&'a Arc<Revision>, Reach)> {
-    let entry = instructor.catalog.entry(id).ok_or(Error::NOT_FOUND)?;
-    Ok((&entry.revision, Reach::of(&instructor.me, entry.owner)))
-}
-
-pub async fn dry_run(instructor: Instructor, id: Path<String>) -> Result<HttpResponse> {
-    let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
-    let (Plan { tally, marks, .. }, exercise) = (regrading::plan(grader, revision, reach).await?, &revision.exercise);
-    let (question, voice) = (
-        grader.question(revision, instructor.lang).await?,
-        Voice { lang: instructor.lang, wording: &exercise.sample.wording },
-    );
-    let changed = marks.iter().filter(|(attempt, mark)| percent(attempt.score) != percent(mark.score));
-    let changes = insight::tally(changed, voice.wording, |(attempt, _)| &attempt.response)
-        .into_iter()
-        .take(CHANGES_SHOWN)
-        .map(|((attempt, mark), count)| {
-            let mut view = answers::group(&exercise.kind, &question, &attempt.response, (count, marks.len()), voice);
-            (view["was"], view["becomes"]) = (json!(percent(attempt.score)), json!(percent(mark.score)));
-            view
-        });
-    let values = json!({ "exercise": views::exercise_link(revision, instructor.lang), "revision": revision.id, "tally": tally, "assignments": regrading::outdated(instructor.database(), revision, reach).await?.1, "changes": changes.collect::<Value>() });
-    instructor.page("teach/regrade.html", values)
-}
-
-#[derive(Deserialize)]
-pub struct Confirmation {
-    /// The one that the dry run was about.
-    revision: i64,
-}
-
-pub async fn regrade(instructor: Instructor, id: Path<String>, form: Posted<Confirmation>) -> Result<HttpResponse> {
-    let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
-    crate::error::require(form.revision == revision.id, crate::error::Error::Conflict("dry-run-outdated"))?;
-    regrading::plan(grader, revision, reach).await?.apply(grader).await?;
-    done(&format!("/teach/exercises/{id}"), "regraded")
 }

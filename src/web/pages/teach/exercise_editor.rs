@@ -133,7 +133,7 @@ impl Editor for ExerciseFields {
             _ => Value::Null,
         };
         Preview {
-            item: made.filter(|_| passed).map(|(exercise, _)| Item::Exercise(exercise)),
+            item: made.filter(|_| passed).map(|(exercise, _)| Item::Exercise(exercise.into())),
             findings: examination.finding.into_iter().collect(),
             values,
         }

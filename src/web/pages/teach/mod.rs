@@ -12,6 +12,7 @@ pub mod insight;
 pub mod items;
 pub mod members;
 pub mod preview;
+pub mod regrade;
 pub mod room;
 pub mod roster;
 pub mod sitting;

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::Classroom;
 use crate::{
     classes::{
-        assignments::{Assignment, checked_points},
+        assignments::Assignment,
         members::{self, Member},
+        scoring::{Scores, checked_points},
         sittings::{Task, Terms},
     },
     clock, text,
@@ -58,10 +59,7 @@ impl<'a> Sitting<'a> {
         let row = |task: &Task| {
             let typed =
                 form.and_then(|form| form.given.get(form.question.iter().position(|id| *id == task.question.id)?));
-            let by_tries = terms.scoring.earned(
-                crate::classes::assignments::Scores { points_given: None, ..task.scores },
-                task.question.points,
-            );
+            let by_tries = terms.scoring.earned(Scores { points_given: None, ..task.scores }, task.question.points);
             json!({
                 "id": task.question.id,
                 "title": assignments::question_title(&instructor.catalog, &task.question, instructor.lang),
