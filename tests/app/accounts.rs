@@ -95,7 +95,7 @@ fn guessing_locks_one_login_at_one_address_and_not_the_classroom() {
         sign_in(&mut direct.browser("uk").with("X-Forwarded-For", &format!("10.0.0.{guess}")), "x y", "a wrong guess")
             .status
     });
-    assert_eq!(statuses.last(), Some(429));
+    assert_eq!(statuses.collect::<Vec<_>>()[9..], [401, 429]);
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn a_locked_database_keeps_the_answer_on_the_page_and_recovers() {
         let runtime = actix_web::rt::System::new();
         let mut other = runtime.block_on(connect(server.data.path()));
         runtime.block_on(other.execute("BEGIN IMMEDIATE")).unwrap();
-        Box::new(move |_| drop(runtime.block_on(other.execute("ROLLBACK")).unwrap()))
+        Box::new(move |_| runtime.block_on(other.execute("ROLLBACK")).map(drop).unwrap())
     });
 }
 
