@@ -53,43 +53,43 @@ pub async fn current(connection: &mut SqliteConnection, subject: Subject, id: &s
     sqlx::query_scalar(sql).bind(id).fetch_optional(connection).await
 }
 
+/// Binds the id, the content, its fingerprint, whether it is bundled, its owner and the `archived` value to keep.
+async fn put(
+    connection: &mut SqliteConnection,
+    sql: &'static str,
+    id: &str,
+    content: &(impl serde::Serialize + Sync),
+    source: Source,
+) -> sqlx::Result<()> {
+    sqlx::query(sql)
+        .bind(id)
+        .bind(Json(content))
+        .bind(fingerprint(content))
+        .bind(source == Source::Bundle)
+        .bind(source.owner())
+        .bind(source.keeps_archived())
+        .execute(connection)
+        .await
+        .map(drop)
+}
+
 /// A new lesson goes last.
 pub async fn put_lesson(connection: &mut SqliteConnection, lesson: &Lesson, source: Source) -> sqlx::Result<()> {
-    sqlx::query(
-        "INSERT INTO lessons (id, position, content, fingerprint, bundled, owner_id)
+    let sql = "INSERT INTO lessons (id, position, content, fingerprint, bundled, owner_id)
          VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM lessons), ?2, ?3, iif(?4, ?3, NULL), ?5)
          ON CONFLICT (id) DO UPDATE SET content = ?2, fingerprint = ?3, bundled = iif(?4, ?3, bundled),
-             archived = iif(archived = ?6, archived, 0)",
-    )
-    .bind(&lesson.id)
-    .bind(Json(lesson))
-    .bind(fingerprint(lesson))
-    .bind(source == Source::Bundle)
-    .bind(source.owner())
-    .bind(source.keeps_archived())
-    .execute(connection)
-    .await
-    .map(drop)
+             archived = iif(archived = ?6, archived, 0)";
+    put(connection, sql, &lesson.id, lesson, source).await
 }
 
 /// A new exercise goes last in its lesson. A changed one gets a new revision.
 pub async fn put_exercise(connection: &mut SqliteConnection, exercise: &Exercise, source: Source) -> sqlx::Result<()> {
-    sqlx::query(
-        "INSERT INTO exercises (id, position, bundled, owner_id)
+    let sql = "INSERT INTO exercises (id, position, bundled, owner_id)
          VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM exercises WHERE generated = 0), iif(?4, ?3, NULL), ?5)
          ON CONFLICT (id) DO UPDATE SET bundled = iif(?4, ?3, bundled), archived = iif(archived = ?6, archived, 0);
          INSERT INTO revisions (exercise_id, content, fingerprint) SELECT ?1, ?2, ?3
-         WHERE ?3 IS NOT (SELECT fingerprint FROM revisions WHERE exercise_id = ?1 ORDER BY id DESC LIMIT 1)",
-    )
-    .bind(&exercise.id)
-    .bind(Json(exercise))
-    .bind(fingerprint(exercise))
-    .bind(source == Source::Bundle)
-    .bind(source.owner())
-    .bind(source.keeps_archived())
-    .execute(connection)
-    .await
-    .map(drop)
+         WHERE ?3 IS NOT (SELECT fingerprint FROM revisions WHERE exercise_id = ?1 ORDER BY id DESC LIMIT 1)";
+    put(connection, sql, &exercise.id, exercise, source).await
 }
 
 /// Hides an item from learners, or brings it back. Attempts and assignments keep it.
