@@ -36,7 +36,14 @@ impl Loader for EmptyImports {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    for embedded in [SOURCES, "migrations", "templates", "static", "locales", "exercises"] {
+    for embedded in [
+        SOURCES,
+        "migrations",
+        "templates",
+        "static",
+        "locales",
+        "exercises",
+    ] {
         println!("cargo::rerun-if-changed={embedded}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -47,18 +54,30 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::new();
     for entry in walkdir::WalkDir::new(SOURCES).sort_by_file_name() {
         let entry = entry?;
-        let Some(name) = entry.file_name().to_str().and_then(|file| file.strip_suffix(".js")) else {
+        let Some(name) = entry
+            .file_name()
+            .to_str()
+            .and_then(|file| file.strip_suffix(".js"))
+        else {
             continue;
         };
         let source = fs::read(entry.path())?;
-        let options = WriteOptions { strip_source: true, strip_debug: true, ..WriteOptions::default() };
+        let options = WriteOptions {
+            strip_source: true,
+            strip_debug: true,
+            ..WriteOptions::default()
+        };
         let bytecode = context.with(|ctx| {
-            let compiled = Module::declare(ctx.clone(), name, source).and_then(|module| module.write(options));
+            let compiled =
+                Module::declare(ctx.clone(), name, source).and_then(|module| module.write(options));
             compiled.catch(&ctx).map_err(|error| error.to_string())
         })?;
         let path = out.join(format!("{name}.bytecode"));
         fs::write(&path, bytecode)?;
         writeln!(table, "({name:?}, include_bytes!({path:?})),")?;
     }
-    Ok(fs::write(out.join("node_modules.rs"), format!("&[{table}]"))?)
+    Ok(fs::write(
+        out.join("node_modules.rs"),
+        format!("&[{table}]"),
+    )?)
 }

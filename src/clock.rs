@@ -10,7 +10,11 @@ pub fn now() -> i64 {
 }
 
 pub fn format(time: i64, zone: &TimeZone, pattern: &str) -> String {
-    Timestamp::from_second(time).unwrap_or_default().to_zoned_datetime(zone.clone()).strftime(pattern).to_string()
+    Timestamp::from_second(time)
+        .unwrap_or_default()
+        .to_zoned_datetime(zone.clone())
+        .strftime(pattern)
+        .to_string()
 }
 
 /// As a `datetime-local` field holds it.
@@ -21,7 +25,11 @@ pub fn for_field(time: i64, zone: &TimeZone) -> String {
 /// Reads what such a field sends, or `31.12.2030 18:00`. Of an hour that a clock change repeats, it takes the later.
 pub fn parse(typed: &str, zone: &TimeZone) -> Option<i64> {
     let typed = typed.trim();
-    let local = DateTime::strptime("%d.%m.%Y %H:%M", typed).or_else(|_| typed.parse::<DateTime>()).ok()?;
+    let local = DateTime::strptime("%d.%m.%Y %H:%M", typed)
+        .or_else(|_| typed.parse::<DateTime>())
+        .ok()?;
     let time = zone.to_ambiguous_timestamp(local).later().ok()?;
-    (2000..2200).contains(&local.year()).then(|| time.as_second())
+    (2000..2200)
+        .contains(&local.year())
+        .then(|| time.as_second())
 }

@@ -29,18 +29,31 @@ const SWEEPS: [&str; 7] = [
 /// Deletes what has expired. A guest goes with their last session.
 pub async fn sweep(database: &Database) -> sqlx::Result<()> {
     for sql in SWEEPS {
-        while sqlx::query(sql).execute(database.writer()).await?.rows_affected() > 0 {}
+        while sqlx::query(sql)
+            .execute(database.writer())
+            .await?
+            .rows_affected()
+            > 0
+        {}
     }
     crate::practice::forget_unused(database).await
 }
 
-async fn every(first: Duration, period: Duration, name: &str, chore: impl AsyncFn() -> anyhow::Result<()>) {
+async fn every(
+    first: Duration,
+    period: Duration,
+    name: &str,
+    chore: impl AsyncFn() -> anyhow::Result<()>,
+) {
     let mut ticks = interval_at(Instant::now() + first, period);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         ticks.tick().await;
         if let Err(error) = chore().await {
-            tracing::error!(error = format!("{error:#}"), "{name} failed, and will be tried again");
+            tracing::error!(
+                error = format!("{error:#}"),
+                "{name} failed, and will be tried again"
+            );
         }
     }
 }
@@ -49,14 +62,20 @@ async fn every(first: Duration, period: Duration, name: &str, chore: impl AsyncF
 pub async fn run(grader: &Grader, catalog: &LiveCatalog) {
     let database = grader.database();
     tokio::join!(
-        every(OFTEN, OFTEN, "loading the course", async || Ok(catalog.refresh(database).await?)),
-        every(Duration::ZERO, OFTEN, "submitting saved work", async || Ok(answering::submit_overdue(
-            grader,
-            &catalog.now(),
-            Scope::Everyone
-        )
-        .await?)),
-        every(FIRST_SWEEP, SELDOM, "deleting what has expired", async || Ok(sweep(database).await?)),
-        every(FIRST_SWEEP, SELDOM, "the daily backup", async || backups::daily(database.folder()).await),
+        every(OFTEN, OFTEN, "loading the course", async || Ok(catalog
+            .refresh(database)
+            .await?)),
+        every(Duration::ZERO, OFTEN, "submitting saved work", async || Ok(
+            answering::submit_overdue(grader, &catalog.now(), Scope::Everyone).await?
+        )),
+        every(
+            FIRST_SWEEP,
+            SELDOM,
+            "deleting what has expired",
+            async || Ok(sweep(database).await?)
+        ),
+        every(FIRST_SWEEP, SELDOM, "the daily backup", async || {
+            backups::daily(database.folder()).await
+        }),
     );
 }

@@ -44,7 +44,13 @@ pub struct Vote {
 pub async fn open(database: &Database, host: UserId, revision: i64) -> sqlx::Result<String> {
     let code = codes::random(CODE_LENGTH);
     let insert = sqlx::query("INSERT INTO rooms (code, host_id, revision_id) VALUES (?, ?, ?)");
-    insert.bind(&code).bind(host).bind(revision).execute(database.writer()).await.map(|_| code)
+    insert
+        .bind(&code)
+        .bind(host)
+        .bind(revision)
+        .execute(database.writer())
+        .await
+        .map(|_| code)
 }
 
 impl Room {
@@ -52,7 +58,11 @@ impl Room {
         let query = sqlx::query_as(
             "SELECT *, (SELECT count(*) FROM votes WHERE room_code = code) AS votes FROM rooms WHERE code = ?",
         );
-        query.bind(codes::read(code)).fetch_optional(database.read()).await?.ok_or(Error::Invalid("wrong-room-code"))
+        query
+            .bind(codes::read(code))
+            .fetch_optional(database.read())
+            .await?
+            .ok_or(Error::Invalid("wrong-room-code"))
     }
 
     pub async fn set_stage(&self, database: &Database, stage: Stage) -> sqlx::Result<()> {
@@ -65,18 +75,33 @@ impl Room {
     }
 
     /// A later vote from the same browser replaces its earlier one.
-    pub async fn vote(&self, database: &Database, voter: &str, response: &Response, correct: bool) -> Result<()> {
-        require(self.stage == Stage::Asking, Error::Forbidden("voting-closed"))?;
+    pub async fn vote(
+        &self,
+        database: &Database,
+        voter: &str,
+        response: &Response,
+        correct: bool,
+    ) -> Result<()> {
+        require(
+            self.stage == Stage::Asking,
+            Error::Forbidden("voting-closed"),
+        )?;
         require(self.votes < MOST_VOTES, Error::Conflict("room-full"))?;
-        let sql =
-            "INSERT OR REPLACE INTO votes SELECT value ->> 0, value ->> 1, value -> 2, value ->> 3 FROM jsonb_each(?)";
-        database.write_batched(sql, json!([self.code, voter, response, correct])).await?;
+        let sql = "INSERT OR REPLACE INTO votes SELECT value ->> 0, value ->> 1, value -> 2, value ->> 3 FROM jsonb_each(?)";
+        database
+            .write_batched(sql, json!([self.code, voter, response, correct]))
+            .await?;
         Ok(())
     }
 
     pub async fn vote_of(&self, database: &Database, voter: &str) -> sqlx::Result<Option<Vote>> {
-        let query = sqlx::query_as("SELECT response, correct FROM votes WHERE room_code = ? AND voter = ?");
-        query.bind(&self.code).bind(voter).fetch_optional(database.read()).await
+        let query =
+            sqlx::query_as("SELECT response, correct FROM votes WHERE room_code = ? AND voter = ?");
+        query
+            .bind(&self.code)
+            .bind(voter)
+            .fetch_optional(database.read())
+            .await
     }
 
     pub async fn all_votes(&self, database: &Database) -> sqlx::Result<Vec<Vote>> {

@@ -18,12 +18,18 @@ pub struct Settings {
 
 impl Settings {
     pub async fn load(database: &Database) -> sqlx::Result<Self> {
-        let Json(settings) = sqlx::query_scalar("SELECT settings FROM site").fetch_one(database.read()).await?;
+        let Json(settings) = sqlx::query_scalar("SELECT settings FROM site")
+            .fetch_one(database.read())
+            .await?;
         Ok(settings)
     }
 
     pub async fn store(self, database: &Database) -> sqlx::Result<()> {
-        sqlx::query("UPDATE site SET settings = ?").bind(Json(self)).execute(database.writer()).await.map(drop)
+        sqlx::query("UPDATE site SET settings = ?")
+            .bind(Json(self))
+            .execute(database.writer())
+            .await
+            .map(drop)
     }
 
     pub fn only_language(self) -> Option<Lang> {

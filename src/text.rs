@@ -7,7 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 pub fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let (text, ..) = detector.guess(Some(b"ua"), Utf8Detection::Allow).decode(bytes);
+    let (text, ..) = detector
+        .guess(Some(b"ua"), Utf8Detection::Allow)
+        .decode(bytes);
     with_plain_line_ends(&text)
 }
 
@@ -19,24 +21,42 @@ pub fn with_plain_line_ends(text: &str) -> String {
 pub fn tidy(typed: &str) -> String {
     let composed: String = typed.nfc().collect();
     let words = composed.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The same however it is typed: in any case, with any apostrophe, with ё or е.
 pub fn fold(typed: &str) -> String {
-    tidy(&typed.nfkc().collect::<String>()).to_lowercase().replace(['’', 'ʼ'], "'").replace('ё', "е")
+    tidy(&typed.nfkc().collect::<String>())
+        .to_lowercase()
+        .replace(['’', 'ʼ'], "'")
+        .replace('ё', "е")
 }
 
 /// Sorts names in both alphabets. By code point, Ґ, Є, І and Ї would follow Я.
 pub fn alphabetical(name: &str) -> Vec<u32> {
     const ALPHABET: &str = "абвгґдеєжзиіїйклмнопрстуфхцчшщъыьэюя";
     let rank = |letter: char| {
-        ALPHABET.chars().position(|other| other == letter).map_or(letter as u32, |at| 0x20_0000 + at as u32)
+        ALPHABET
+            .chars()
+            .position(|other| other == letter)
+            .map_or(letter as u32, |at| 0x20_0000 + at as u32)
     };
-    fold(name).chars().filter(|letter| *letter != '\'').map(rank).collect()
+    fold(name)
+        .chars()
+        .filter(|letter| *letter != '\'')
+        .map(rank)
+        .collect()
 }
 
 /// A number with a decimal comma or point.
 pub fn decimal(typed: &str) -> Option<f64> {
-    typed.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    typed
+        .trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }

@@ -24,7 +24,9 @@ pub struct Reply {
 fn parse(bytes: &[u8]) -> Option<Reply> {
     let mut headers = [httparse::EMPTY_HEADER; 24];
     let mut response = httparse::Response::new(&mut headers);
-    let httparse::Status::Complete(mut end) = response.parse(bytes).unwrap() else { return None };
+    let httparse::Status::Complete(mut end) = response.parse(bytes).unwrap() else {
+        return None;
+    };
     let header = |name: &str| {
         response
             .headers
@@ -35,13 +37,17 @@ fn parse(bytes: &[u8]) -> Option<Reply> {
     end += header("content-length").map_or(0, |length| length.parse().unwrap());
     let mut has_chunks = header("transfer-encoding").is_some();
     while has_chunks {
-        let httparse::Status::Complete((start, size)) = httparse::parse_chunk_size(bytes.get(end..)?).unwrap() else {
+        let httparse::Status::Complete((start, size)) =
+            httparse::parse_chunk_size(bytes.get(end..)?).unwrap()
+        else {
             return None;
         };
         (end, has_chunks) = (end + start + size as usize + 2, size > 0);
     }
-    (bytes.len() >= end)
-        .then(|| Reply { status: response.code.unwrap(), location: header("location").unwrap_or_default().to_owned() })
+    (bytes.len() >= end).then(|| Reply {
+        status: response.code.unwrap(),
+        location: header("location").unwrap_or_default().to_owned(),
+    })
 }
 
 async fn exchange(connection: &mut TcpStream, request: &str) -> io::Result<Reply> {
@@ -59,13 +65,18 @@ async fn exchange(connection: &mut TcpStream, request: &str) -> io::Result<Reply
 
 impl Client {
     pub fn new(url: &str, person: Person) -> Self {
-        Self { host: url.trim_start_matches("http://").to_owned(), person, connection: None }
+        Self {
+            host: url.trim_start_matches("http://").to_owned(),
+            person,
+            connection: None,
+        }
     }
 
     /// Posts if there is a form. Like a browser, it connects again if the server has closed an idle connection.
     pub async fn send(&mut self, path: &str, form: Option<&str>) -> io::Result<Reply> {
-        let (method, body) =
-            form.map_or(("GET", String::new()), |form| ("POST", format!("csrf={}&{form}", self.person.csrf)));
+        let (method, body) = form.map_or(("GET", String::new()), |form| {
+            ("POST", format!("csrf={}&{form}", self.person.csrf))
+        });
         let request = format!(
             "{method} {} HTTP/1.1\r\nHost: {}\r\nAccept: text/html\r\nAccept-Language: uk-UA,uk;q=0.9\r\nAccept-Encoding: gzip, deflate\r\n\
              Cookie: loopquiz_session={}\r\nSec-Fetch-Site: same-origin\r\nContent-Type: application/x-www-form-urlencoded\r\n\
@@ -81,7 +92,9 @@ impl Client {
             self.connection = Some(open);
             return Ok(reply);
         }
-        let connection = self.connection.insert(TcpStream::connect(&self.host).await?);
+        let connection = self
+            .connection
+            .insert(TcpStream::connect(&self.host).await?);
         connection.set_nodelay(true)?;
         exchange(connection, &request).await
     }

@@ -30,8 +30,13 @@ impl Times {
         form: Option<&str>,
         expected: u16,
     ) -> Option<String> {
-        let reply = client.send(path, form).await.map(|reply| (reply.status, reply.location));
-        self.taken.borrow_mut().push(due.elapsed().as_secs_f64() * 1e3);
+        let reply = client
+            .send(path, form)
+            .await
+            .map(|reply| (reply.status, reply.location));
+        self.taken
+            .borrow_mut()
+            .push(due.elapsed().as_secs_f64() * 1e3);
         match reply {
             Ok((status, location)) if status == expected => return Some(location),
             other => self.errors.borrow_mut().push(format!("{path}: {other:?}")),
@@ -42,9 +47,20 @@ impl Times {
     fn report(&self, work: &str) {
         let (taken, errors) = (self.taken.borrow(), self.errors.borrow());
         let [median, worst] = [50, 100].map(|percent| percentile(taken.clone(), percent));
-        let detail = format!("{} requests, {} errors, median {median:.1}, worst {worst:.0}", taken.len(), errors.len());
-        report(&format!("{work} ({detail}), p99"), percentile(taken.clone(), 99), "ms");
-        errors.iter().take(3).for_each(|error| println!("  {error}"));
+        let detail = format!(
+            "{} requests, {} errors, median {median:.1}, worst {worst:.0}",
+            taken.len(),
+            errors.len()
+        );
+        report(
+            &format!("{work} ({detail}), p99"),
+            percentile(taken.clone(), 99),
+            "ms",
+        );
+        errors
+            .iter()
+            .take(3)
+            .for_each(|error| println!("  {error}"));
     }
 }
 
@@ -67,7 +83,11 @@ fn answer(question: &Question, random: &mut fastrand::Rng) -> Vec<(&'static str,
     if is_wrong && is_valid(&lines) {
         lines.push(lines[0].clone());
     }
-    lines.into_iter().map(|line| ("line", line)).chain([("ending", order.exit_code.to_string())]).collect()
+    lines
+        .into_iter()
+        .map(|line| ("line", line))
+        .chain([("ending", order.exit_code.to_string())])
+        .collect()
 }
 
 fn form(fields: &[(&str, String)], more: &str) -> String {
@@ -86,7 +106,11 @@ struct Exam<'a> {
 
 impl<'a> Exam<'a> {
     fn new(school: &'a School) -> Self {
-        Self { school, answers: Times::default(), others: Times::default() }
+        Self {
+            school,
+            answers: Times::default(),
+            others: Times::default(),
+        }
     }
 
     fn client(&self, person: &Person) -> Client {
@@ -95,7 +119,10 @@ impl<'a> Exam<'a> {
 
     fn pick(&self, random: &mut fastrand::Rng) -> (String, Vec<(&'static str, String)>) {
         let index = random.usize(..EXAM_QUESTIONS);
-        (format!("/assignments/{EXAM}/questions/{}", index + 1), answer(&self.school.exam[index], random))
+        (
+            format!("/assignments/{EXAM}/questions/{}", index + 1),
+            answer(&self.school.exam[index], random),
+        )
     }
 
     async fn submit(
@@ -108,10 +135,18 @@ impl<'a> Exam<'a> {
     ) {
         let result = self
             .answers
-            .send(client, due, path, Some(&form(fields, &format!("once={}", fastrand::u64(..)))), 303)
+            .send(
+                client,
+                due,
+                path,
+                Some(&form(fields, &format!("once={}", fastrand::u64(..)))),
+                303,
+            )
             .await;
         if let Some(result) = result.filter(|_| reads_result) {
-            self.others.send(client, Instant::now(), &result, None, 200).await;
+            self.others
+                .send(client, Instant::now(), &result, None, 200)
+                .await;
         }
     }
 
@@ -131,7 +166,13 @@ impl<'a> Exam<'a> {
                     }
                     1 => drop(
                         self.others
-                            .send(&mut client, due, &path, Some(&form(&fields[..fields.len() / 2], "save=true")), 204)
+                            .send(
+                                &mut client,
+                                due,
+                                &path,
+                                Some(&form(&fields[..fields.len() / 2], "save=true")),
+                                204,
+                            )
                             .await,
                     ),
                     _ => self.submit(&mut client, due, &path, &fields, true).await,
@@ -151,7 +192,15 @@ fn memory(process: u32) -> (f64, f64) {
         .flatten()
         .filter_map(|entry| std::fs::read_to_string(entry.path().join("status")).ok());
     let statuses: Vec<String> = statuses.collect();
-    let peak = |status: &String| status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok();
+    let peak = |status: &String| {
+        status
+            .split_once("VmHWM:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()
+    };
     let total = |key: &str| {
         statuses
             .iter()
@@ -167,42 +216,68 @@ pub fn steady(school: &School) {
     let exam = Exam::new(school);
     block_on(exam.take(60));
     exam.answers.report("10,000 takers for a minute: answers");
-    exam.others.report("10,000 takers for a minute: pages and saves");
+    exam.others
+        .report("10,000 takers for a minute: pages and saves");
     let (own, workers) = memory(school.server.process.id());
-    report(&format!("The server's peak memory, with {workers:.0} MB of workers"), own + workers, "MB");
+    report(
+        &format!("The server's peak memory, with {workers:.0} MB of workers"),
+        own + workers,
+        "MB",
+    );
 }
 
 pub fn peak(school: &School) {
     const CLIENTS: usize = 200;
     const SECONDS: u64 = 15;
-    for (reads_result, work) in [(false, "Peak answers"), (true, "Peak answers, each with its result page")] {
+    for (reads_result, work) in [
+        (false, "Peak answers"),
+        (true, "Peak answers, each with its result page"),
+    ] {
         let (exam, start) = (Exam::new(school), Instant::now());
         let client = async |people: &[Person]| {
             let (mut client, mut random) = (exam.client(&people[0]), fastrand::Rng::new());
             while start.elapsed().as_secs() < SECONDS {
                 client.person = random.choice(people).unwrap().clone();
                 let (path, fields) = exam.pick(&mut random);
-                exam.submit(&mut client, Instant::now(), &path, &fields, reads_result).await;
+                exam.submit(&mut client, Instant::now(), &path, &fields, reads_result)
+                    .await;
             }
         };
-        block_on(all(school.learners.chunks(school.learners.len() / CLIENTS).map(client)));
+        block_on(all(school
+            .learners
+            .chunks(school.learners.len() / CLIENTS)
+            .map(client)));
         let stored = exam.answers.taken.borrow().len() - exam.answers.errors.borrow().len();
-        report(work, stored as f64 / start.elapsed().as_secs_f64(), "a second");
+        report(
+            work,
+            stored as f64 / start.elapsed().as_secs_f64(),
+            "a second",
+        );
         exam.answers.report("  their latency");
         assert_eq!(exam.others.errors.take(), [""; 0]);
     }
 }
 
 pub fn opening(school: &School) {
-    school.server.sql(&format!("UPDATE assignments SET opens_at = 0 WHERE id = {TIMED_EXAM}"));
-    let assets =
-        crate::pages::assets(&mut school.browser(&school.learners[0]), &format!("/assignments/{EXAM}/questions/1"));
-    for (work, assignment) in [("an assignment", EXAM), ("a timed one with personal variants", TIMED_EXAM)] {
+    school.server.sql(&format!(
+        "UPDATE assignments SET opens_at = 0 WHERE id = {TIMED_EXAM}"
+    ));
+    let assets = crate::pages::assets(
+        &mut school.browser(&school.learners[0]),
+        &format!("/assignments/{EXAM}/questions/1"),
+    );
+    for (work, assignment) in [
+        ("an assignment", EXAM),
+        ("a timed one with personal variants", TIMED_EXAM),
+    ] {
         let (exam, start) = (Exam::new(school), Instant::now());
         let taker = async |person| {
             let (mut client, list) = (exam.client(person), format!("/assignments/{assignment}"));
             exam.others.send(&mut client, start, &list, None, 200).await;
-            let first = exam.others.send(&mut client, start, &format!("{list}/start"), Some(""), 303).await;
+            let first = exam
+                .others
+                .send(&mut client, start, &format!("{list}/start"), Some(""), 303)
+                .await;
             for path in first.iter().chain(&assets) {
                 exam.others.send(&mut client, start, path, None, 200).await;
             }
@@ -210,7 +285,9 @@ pub fn opening(school: &School) {
         block_on(all(school.learners.iter().rev().take(1_000).map(taker)));
         let errors = exam.others.errors.borrow().len();
         report(
-            &format!("1,000 takers open {work}, its first question and all assets ({errors} errors)"),
+            &format!(
+                "1,000 takers open {work}, its first question and all assets ({errors} errors)"
+            ),
             start.elapsed().as_secs_f64(),
             "s",
         );
@@ -222,13 +299,29 @@ pub fn sign_ins(school: &School) {
     let sign_in = async |number| {
         let due = Instant::now() + Duration::from_secs(2);
         sleep_until(due).await;
-        let (mut client, fields) =
-            (exam.client(&person()), [("login", format!("learner{number}")), ("password", PASSWORD.to_owned())]);
-        entries.send(&mut client, due, "/sign-in", Some(&form(&fields, "next=/")), 303).await;
+        let (mut client, fields) = (
+            exam.client(&person()),
+            [
+                ("login", format!("learner{number}")),
+                ("password", PASSWORD.to_owned()),
+            ],
+        );
+        entries
+            .send(
+                &mut client,
+                due,
+                "/sign-in",
+                Some(&form(&fields, "next=/")),
+                303,
+            )
+            .await;
     };
     block_on(async { tokio::join!(exam.take(12), all((1..=300).map(sign_in))) });
     report(
-        &format!("300 sign-ins during the exam ({} errors), all done in", entries.errors.borrow().len()),
+        &format!(
+            "300 sign-ins during the exam ({} errors), all done in",
+            entries.errors.borrow().len()
+        ),
         percentile(entries.taken.take(), 100) / 1e3,
         "s",
     );
@@ -246,13 +339,21 @@ pub fn flood(school: &School) {
     let flooder = async |number: usize| {
         let mut client = exam.client(&person());
         while Instant::now() < end {
-            let source = format!("{} // {}", RUNAWAYS[number % RUNAWAYS.len()], fastrand::u64(..));
-            client.send("/playground", Some(&form(&[("source", source)], ""))).await.unwrap();
+            let source = format!(
+                "{} // {}",
+                RUNAWAYS[number % RUNAWAYS.len()],
+                fastrand::u64(..)
+            );
+            client
+                .send("/playground", Some(&form(&[("source", source)], "")))
+                .await
+                .unwrap();
             tokio::time::sleep(Duration::from_millis(250)).await;
         }
     };
     block_on(async { tokio::join!(exam.take(CYCLE.as_secs()), all((0..50).map(flooder))) });
-    exam.answers.report("Answers while 50 clients send runaways to the playground");
+    exam.answers
+        .report("Answers while 50 clients send runaways to the playground");
 }
 
 pub fn deadline(school: &School) {
@@ -262,18 +363,36 @@ pub fn deadline(school: &School) {
         for person in people {
             let (path, fields) = exam.pick(&mut random);
             client.person = person.clone();
-            exam.others.send(&mut client, Instant::now(), &path, Some(&form(&fields, "save=true")), 204).await;
+            exam.others
+                .send(
+                    &mut client,
+                    Instant::now(),
+                    &path,
+                    Some(&form(&fields, "save=true")),
+                    204,
+                )
+                .await;
         }
     };
     block_on(all(school.learners.chunks(100).map(saver)));
-    let waiting = || school.server.sql("SELECT count(*) FROM work WHERE saved IS NOT NULL").remove(0);
+    let waiting = || {
+        school
+            .server
+            .sql("SELECT count(*) FROM work WHERE saved IS NOT NULL")
+            .remove(0)
+    };
     let (saved, start) = (waiting(), Instant::now());
-    school.server.sql(&format!("UPDATE assignments SET due_at = unixepoch() - 5 WHERE id = {EXAM}"));
+    school.server.sql(&format!(
+        "UPDATE assignments SET due_at = unixepoch() - 5 WHERE id = {EXAM}"
+    ));
     while waiting() != "0" && start.elapsed() < 6 * CYCLE {
         std::thread::sleep(Duration::from_millis(200));
     }
     report(
-        &format!("{saved} saved answers at the deadline, {} left after", waiting()),
+        &format!(
+            "{saved} saved answers at the deadline, {} left after",
+            waiting()
+        ),
         start.elapsed().as_secs_f64(),
         "s",
     );

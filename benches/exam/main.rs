@@ -27,7 +27,10 @@ const LOADS: [(&str, Load); 6] = [
 fn main() {
     #[cfg(unix)]
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let parts: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let wants = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
     let mut school = School::build(Size::LARGE);
     if wants("pages") {

@@ -12,13 +12,24 @@ use crate::{
 
 /// The style sheet, the icon and the scripts that a page loads, with those that the scripts import.
 pub fn assets(browser: &mut Browser, page: &str) -> Vec<String> {
-    let mut paths: Vec<String> =
-        browser.open(page).expect(200).all_after("=\"/static/").iter().map(|rest| format!("/static/{rest}")).collect();
+    let mut paths: Vec<String> = browser
+        .open(page)
+        .expect(200)
+        .all_after("=\"/static/")
+        .iter()
+        .map(|rest| format!("/static/{rest}"))
+        .collect();
     paths.sort();
     paths.dedup();
     let mut index = 0;
     while let Some(path) = paths.get(index).cloned() {
-        for import in browser.open(&path).text.split("'./").skip(1).filter_map(|rest| rest.split('\'').next()) {
+        for import in browser
+            .open(&path)
+            .text
+            .split("'./")
+            .skip(1)
+            .filter_map(|rest| rest.split('\'').next())
+        {
             let imported = format!("{}/{import}", path.rsplit_once('/').unwrap().0);
             paths.extend((!paths.contains(&imported)).then_some(imported));
         }
@@ -33,7 +44,8 @@ struct Timings(Vec<(String, f64, f64)>);
 
 impl Timings {
     fn note<T>(&mut self, work: &str, mut run: impl FnMut() -> T) {
-        self.0.push((work.to_owned(), milliseconds(&mut run), median_of(5, run)));
+        self.0
+            .push((work.to_owned(), milliseconds(&mut run), median_of(5, run)));
     }
 
     fn of_a_learner(&mut self, school: &School) {
@@ -41,9 +53,18 @@ impl Timings {
         let free = format!(
             "SELECT exercise_id FROM attempts WHERE user_id = 2 AND exercise_id NOT IN (SELECT exercise_id FROM questions WHERE assignment_id = {EXAM}) LIMIT 1"
         );
-        let (mut learner, exercise) = (school.browser(person), format!("/exercises/{}", server.sql(&free)[0]));
-        let attempt = learner.submit(&exercise, &[("line", "?"), ("ending", "0")]).expect(200).path;
-        let (steps, question) = (format!("{attempt}/steps"), format!("/assignments/{EXAM}/questions/1"));
+        let (mut learner, exercise) = (
+            school.browser(person),
+            format!("/exercises/{}", server.sql(&free)[0]),
+        );
+        let attempt = learner
+            .submit(&exercise, &[("line", "?"), ("ending", "0")])
+            .expect(200)
+            .path;
+        let (steps, question) = (
+            format!("{attempt}/steps"),
+            format!("/assignments/{EXAM}/questions/1"),
+        );
         for path in [
             "/progress",
             "/",
@@ -59,33 +80,66 @@ impl Timings {
             "/account",
             "/account/data",
         ] {
-            self.note(&format!("GET {}", path.replace(&attempt, "/attempts/N")), || learner.open(path).expect(200));
+            self.note(
+                &format!("GET {}", path.replace(&attempt, "/attempts/N")),
+                || learner.open(path).expect(200),
+            );
         }
         for path in ["/practice", "/continue", "/quizzes"] {
             self.note(&format!("POST {path}"), || {
-                learner.send(path, Some(&[("csrf", &person.csrf), ("concept", "phases")])).expect(200)
+                learner
+                    .send(path, Some(&[("csrf", &person.csrf), ("concept", "phases")]))
+                    .expect(200)
             });
         }
         let new_source = || format!("{}// {}", school.exam[20].source, fastrand::u64(..));
         self.note("POST /playground, a new program", || {
-            learner.send("/playground", Some(&[("csrf", &person.csrf), ("source", &new_source())])).expect(200)
+            learner
+                .send(
+                    "/playground",
+                    Some(&[("csrf", &person.csrf), ("source", &new_source())]),
+                )
+                .expect(200)
         });
-        for path in ["/lessons", "/exercises", &exercise, "/attempts", "/progress"] {
+        for path in [
+            "/lessons",
+            "/exercises",
+            &exercise,
+            "/attempts",
+            "/progress",
+        ] {
             self.note(&format!("GET /api/v1{path}"), || {
-                server.get(&format!("/api/v1{path}"), &person.token).expect(200)
+                server
+                    .get(&format!("/api/v1{path}"), &person.token)
+                    .expect(200)
             });
         }
         self.note("POST /api/v1/exercises/ID/attempts", || {
-            server.post(&format!("{exercise}/attempts"), &person.token, json!({ "lines": ["?"] })).expect(200)
+            server
+                .post(
+                    &format!("{exercise}/attempts"),
+                    &person.token,
+                    json!({ "lines": ["?"] }),
+                )
+                .expect(200)
         });
         self.note("POST /api/v1/practice", || {
-            server.post("/practice", &person.token, json!({ "concept": "thread-pool" })).expect(200)
+            server
+                .post(
+                    "/practice",
+                    &person.token,
+                    json!({ "concept": "thread-pool" }),
+                )
+                .expect(200)
         });
     }
 
     fn of_an_instructor(&mut self, school: &School) {
         let (mut admin, examined) = (school.admin.clone(), &school.exam[9]);
-        let (address, csrf) = (format!("/teach/exercises/{}", examined.exercise), admin.csrf());
+        let (address, csrf) = (
+            format!("/teach/exercises/{}", examined.exercise),
+            admin.csrf(),
+        );
         let of_class = |class| {
             [
                 "/gradebook",
@@ -106,27 +160,49 @@ impl Timings {
             "/classes/1/assignments/1/edit",
             "/classes/1/assignments/1/members/1",
         ];
-        let paths =
-            [SMALL_BOOK, LARGE_BOOK].into_iter().flat_map(of_class).chain(others.map(|rest| format!("/teach{rest}")));
+        let paths = [SMALL_BOOK, LARGE_BOOK]
+            .into_iter()
+            .flat_map(of_class)
+            .chain(others.map(|rest| format!("/teach{rest}")));
         for path in paths
             .chain([LARGE_BOOK, 0].map(|class| format!("{address}?class={class}")))
             .chain(["/admin/users?q=learner".to_owned()])
         {
             self.note(&format!("GET {path}"), || admin.open(&path).expect(200));
         }
-        let roster = (0..300).map(|number| format!("Прізвище Ім’я\tlogin{number}@example.org\n")).collect::<String>();
+        let roster = (0..300)
+            .map(|number| format!("Прізвище Ім’я\tlogin{number}@example.org\n"))
+            .collect::<String>();
         self.note("A roster of 300, previewed", || {
-            admin.upload("/teach/classes/1/roster", &[("text", "", roster.as_bytes())]).expect(200)
+            admin
+                .upload(
+                    "/teach/classes/1/roster",
+                    &[("text", "", roster.as_bytes())],
+                )
+                .expect(200)
         });
         let edit = admin.submit(&format!("{address}/edit"), &[]).path;
-        admin.submit(&edit, &[("source", &examined.source), ("publish", "true")]).expect(200);
-        self.note("A regrade's dry run", || admin.open(&format!("{address}/regrade")).expect(200));
+        admin
+            .submit(&edit, &[("source", &examined.source), ("publish", "true")])
+            .expect(200);
+        self.note("A regrade's dry run", || {
+            admin.open(&format!("{address}/regrade")).expect(200)
+        });
 
         let draft = admin.upload("/teach/exercises", &[]).path;
         let previews = school.exam.iter().map(|question| {
-            let fields =
-                [("csrf", csrf.as_str()), ("live", "true"), ("overwrite", "true"), ("source", &question.source)];
-            milliseconds(|| admin.send(&draft, Some(&fields)).expect(200).showing("class=\"pool\""))
+            let fields = [
+                ("csrf", csrf.as_str()),
+                ("live", "true"),
+                ("overwrite", "true"),
+                ("source", &question.source),
+            ];
+            milliseconds(|| {
+                admin
+                    .send(&draft, Some(&fields))
+                    .expect(200)
+                    .showing("class=\"pool\"")
+            })
         });
         let previews: Vec<f64> = previews.collect();
         self.0.push((
@@ -170,14 +246,39 @@ pub fn time_all(small: &mut School, large: &mut School) {
         timings.of_an_operator(school);
         timings.0
     });
-    println!("{:<60}{:>18}{:>18}", "Milliseconds: the first time, then the median", "small", "large");
-    for ((work, small_first, small), (_, large_first, large)) in on_small.into_iter().zip(on_large) {
+    println!(
+        "{:<60}{:>18}{:>18}",
+        "Milliseconds: the first time, then the median", "small", "large"
+    );
+    for ((work, small_first, small), (_, large_first, large)) in on_small.into_iter().zip(on_large)
+    {
         println!("{work:<60}{small_first:>9.1}{small:>9.1}{large_first:>9.1}{large:>9.1}");
     }
 
-    report("A later start, to ready", median_of(5, || large.restart()), "ms");
-    let (mut browser, page) = (large.browser(&large.learners[0]), format!("/assignments/{EXAM}/questions/12"));
-    let (paths, mut browser) = (assets(&mut browser, &page), browser.with("Accept-Encoding", "gzip"));
-    let bytes: usize = paths.iter().chain([&page]).map(|path| browser.open(path).expect(200).bytes.len()).sum();
-    report(&format!("A question's page with its {} assets, compressed", paths.len()), bytes as f64 / 1e3, "kB");
+    report(
+        "A later start, to ready",
+        median_of(5, || large.restart()),
+        "ms",
+    );
+    let (mut browser, page) = (
+        large.browser(&large.learners[0]),
+        format!("/assignments/{EXAM}/questions/12"),
+    );
+    let (paths, mut browser) = (
+        assets(&mut browser, &page),
+        browser.with("Accept-Encoding", "gzip"),
+    );
+    let bytes: usize = paths
+        .iter()
+        .chain([&page])
+        .map(|path| browser.open(path).expect(200).bytes.len())
+        .sum();
+    report(
+        &format!(
+            "A question's page with its {} assets, compressed",
+            paths.len()
+        ),
+        bytes as f64 / 1e3,
+        "kB",
+    );
 }

@@ -30,8 +30,18 @@ pub struct Size {
 }
 
 impl Size {
-    pub const LARGE: Self = Self { learners: 10_000, class: 3_000, attempts: 1_000_000, own_attempts: 10_000 };
-    pub const SMALL: Self = Self { learners: 30, class: 30, attempts: 5_000, own_attempts: 100 };
+    pub const LARGE: Self = Self {
+        learners: 10_000,
+        class: 3_000,
+        attempts: 1_000_000,
+        own_attempts: 10_000,
+    };
+    pub const SMALL: Self = Self {
+        learners: 30,
+        class: 30,
+        attempts: 5_000,
+        own_attempts: 100,
+    };
 }
 
 #[derive(Clone)]
@@ -55,7 +65,10 @@ pub struct School {
 
 pub fn person() -> Person {
     let token = Token::random();
-    Person { csrf: token.csrf(), token: token.secret().to_owned() }
+    Person {
+        csrf: token.csrf(),
+        token: token.secret().to_owned(),
+    }
 }
 
 fn ordering_questions() -> Vec<Question> {
@@ -68,7 +81,11 @@ fn ordering_questions() -> Vec<Question> {
         let program = exercise.sample.in_language(Lang::Uk);
         Question {
             exercise: exercise.id,
-            orders: Checker::new(&program).unwrap().orders(Rule::default()).unwrap().orders,
+            orders: Checker::new(&program)
+                .unwrap()
+                .orders(Rule::default())
+                .unwrap()
+                .orders,
             source: program.source,
         }
     };
@@ -76,21 +93,50 @@ fn ordering_questions() -> Vec<Question> {
 }
 
 impl School {
-    pub fn build(Size { learners, class, attempts, own_attempts }: Size) -> Self {
+    pub fn build(
+        Size {
+            learners,
+            class,
+            attempts,
+            own_attempts,
+        }: Size,
+    ) -> Self {
         let (mut server, questions) = (Server::start(), ordering_questions());
         let (admin, token) = (server.admin(), server.account("model"));
-        for Question { exercise, orders, .. } in &questions {
+        for Question {
+            exercise, orders, ..
+        } in &questions
+        {
             let (right, mut wrong) = (&orders[0].output, orders[0].output.clone());
             wrong.rotate_left(1);
             for lines in [right, right, &wrong] {
-                server.post(&format!("/exercises/{exercise}/attempts"), &token, json!({ "lines": lines })).expect(200);
+                server
+                    .post(
+                        &format!("/exercises/{exercise}/attempts"),
+                        &token,
+                        json!({ "lines": lines }),
+                    )
+                    .expect(200);
             }
         }
         server.stop();
         let people: Vec<Person> = (0..learners).map(|_| person()).collect();
-        let hashes = json!(people.iter().map(|person| hex::encode(Sha256::digest(&person.token))).collect::<Vec<_>>());
-        let exam: Vec<Question> = questions.into_iter().step_by(2).take(EXAM_QUESTIONS).collect();
-        let exam_ids = json!(exam.iter().map(|question| &question.exercise).collect::<Vec<_>>());
+        let hashes = json!(
+            people
+                .iter()
+                .map(|person| hex::encode(Sha256::digest(&person.token)))
+                .collect::<Vec<_>>()
+        );
+        let exam: Vec<Question> = questions
+            .into_iter()
+            .step_by(2)
+            .take(EXAM_QUESTIONS)
+            .collect();
+        let exam_ids = json!(
+            exam.iter()
+                .map(|question| &question.exercise)
+                .collect::<Vec<_>>()
+        );
         server.sql(&format!(
             "PRAGMA cache_size = -400000; BEGIN;
              CREATE TEMP TABLE models (n INTEGER PRIMARY KEY, revision_id, exercise_id, concept, correct, score, response, feedback);
@@ -126,8 +172,16 @@ impl School {
                  WHERE numbers.n <= {attempts} - (SELECT count(*) FROM attempts);
              COMMIT; PRAGMA wal_checkpoint(TRUNCATE)"
         ));
-        assert_eq!(server.sql("SELECT count(*) FROM attempts"), [attempts.to_string()]);
-        let mut school = Self { server, admin, learners: people, exam };
+        assert_eq!(
+            server.sql("SELECT count(*) FROM attempts"),
+            [attempts.to_string()]
+        );
+        let mut school = Self {
+            server,
+            admin,
+            learners: people,
+            exam,
+        };
         school.restart();
         school
     }
@@ -139,7 +193,9 @@ impl School {
 
     pub fn browser(&self, person: &Person) -> Browser {
         let mut browser = self.server.browser("uk");
-        browser.cookies.insert("loopquiz_session".to_owned(), person.token.clone());
+        browser
+            .cookies
+            .insert("loopquiz_session".to_owned(), person.token.clone());
         browser
     }
 }

@@ -31,17 +31,28 @@ pub async fn search(database: &Database, typed: &str, page: u32) -> sqlx::Result
 }
 
 pub async fn find(database: &Database, id: UserId) -> Result<Account> {
-    let query = sqlx::query_as("SELECT id, login, role, disabled FROM users WHERE id = ? AND login IS NOT NULL");
-    query.bind(id).fetch_optional(database.read()).await?.ok_or(Error::Missing)
+    let query = sqlx::query_as(
+        "SELECT id, login, role, disabled FROM users WHERE id = ? AND login IS NOT NULL",
+    );
+    query
+        .bind(id)
+        .fetch_optional(database.read())
+        .await?
+        .ok_or(Error::Missing)
 }
 
 pub async fn by_login(database: &Database, login: &str) -> sqlx::Result<Option<Account>> {
     let query = sqlx::query_as("SELECT id, login, role, disabled FROM users WHERE login_key = ?");
-    query.bind(text::fold(login)).fetch_optional(database.read()).await
+    query
+        .bind(text::fold(login))
+        .fetch_optional(database.read())
+        .await
 }
 
 async fn admins(executor: impl sqlx::SqliteExecutor<'_>) -> sqlx::Result<Vec<UserId>> {
-    sqlx::query_scalar("SELECT id FROM users WHERE role = 'admin' AND NOT disabled").fetch_all(executor).await
+    sqlx::query_scalar("SELECT id FROM users WHERE role = 'admin' AND NOT disabled")
+        .fetch_all(executor)
+        .await
 }
 
 pub async fn has_admin(executor: impl sqlx::SqliteExecutor<'_>) -> sqlx::Result<bool> {
@@ -49,10 +60,18 @@ pub async fn has_admin(executor: impl sqlx::SqliteExecutor<'_>) -> sqlx::Result<
 }
 
 async fn keep_an_admin_besides(connection: &mut SqliteConnection, user: UserId) -> Result<()> {
-    require(admins(connection).await? != [user], Error::Conflict("last-admin"))
+    require(
+        admins(connection).await? != [user],
+        Error::Conflict("last-admin"),
+    )
 }
 
-pub async fn set_standing(database: &Database, user: UserId, role: Role, disabled: bool) -> Result<()> {
+pub async fn set_standing(
+    database: &Database,
+    user: UserId,
+    role: Role,
+    disabled: bool,
+) -> Result<()> {
     let mut transaction = database.write().await?;
     if role != Role::Admin || disabled {
         keep_an_admin_besides(&mut transaction, user).await?;

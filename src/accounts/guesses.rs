@@ -43,28 +43,46 @@ impl Guesses {
         login: Option<&str>,
         check: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let login =
-            login.map(|login| text::fold(login).chars().take(super::MAX_LOGIN).chain([' ']).collect::<String>());
-        let mut limits = vec![(login.as_ref().map(|_| String::new()), Some(address), PER_ADDRESS)];
+        let login = login.map(|login| {
+            text::fold(login)
+                .chars()
+                .take(super::MAX_LOGIN)
+                .chain([' '])
+                .collect::<String>()
+        });
+        let mut limits = vec![(
+            login.as_ref().map(|_| String::new()),
+            Some(address),
+            PER_ADDRESS,
+        )];
         if login.is_some() {
-            limits.extend([(login.clone(), Some(address), PER_LOGIN_FROM_ONE_ADDRESS), (login, None, PER_LOGIN)]);
+            limits.extend([
+                (login.clone(), Some(address), PER_LOGIN_FROM_ONE_ADDRESS),
+                (login, None, PER_LOGIN),
+            ]);
         }
         let (window, mut counted, mut allowed) = (clock::now() / WINDOW_SECONDS, Vec::new(), true);
         for (login, address, most) in limits {
-            let Ok(count) = self
-                .0
-                .get_or_insert_with(&(window, login, address), || Ok::<_, std::convert::Infallible>(Arc::default()));
+            let Ok(count) = self.0.get_or_insert_with(&(window, login, address), || {
+                Ok::<_, std::convert::Infallible>(Arc::default())
+            });
             allowed = count.fetch_add(1, Ordering::Relaxed) < most;
             counted.push(count);
             if !allowed {
                 break;
             }
         }
-        let outcome = if allowed { check.await } else { Err(Error::TooOften("too-many-guesses")) };
+        let outcome = if allowed {
+            check.await
+        } else {
+            Err(Error::TooOften("too-many-guesses"))
+        };
         if !matches!(
             outcome,
             Err(Error::WrongCredentials
-                | Error::Invalid("wrong-code" | "wrong-class-code" | "wrong-room-code" | "wrong-password"))
+                | Error::Invalid(
+                    "wrong-code" | "wrong-class-code" | "wrong-room-code" | "wrong-password"
+                ))
         ) {
             for count in counted {
                 count.fetch_sub(1, Ordering::Relaxed);

@@ -20,7 +20,9 @@ use crate::{
 pub type UserId = i64;
 
 /// Each role can do all that the one before it can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type,
+)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(rename_all = "lowercase")]
 pub enum Role {
@@ -63,14 +65,30 @@ pub async fn create(
 }
 
 /// `made_in` is the class whose link led here.
-pub async fn sign_up(database: &Database, login: &str, password: &str, made_in: Option<i64>) -> Result<UserId> {
+pub async fn sign_up(
+    database: &Database,
+    login: &str,
+    password: &str,
+    made_in: Option<i64>,
+) -> Result<UserId> {
     let login = Login::new(login)?;
     let hash = Password::choose(password, &login.shown).await?;
-    create(database.writer(), &login, Some(hash), Role::Learner, made_in).await?.ok_or(Error::Conflict("login-taken"))
+    create(
+        database.writer(),
+        &login,
+        Some(hash),
+        Role::Learner,
+        made_in,
+    )
+    .await?
+    .ok_or(Error::Conflict("login-taken"))
 }
 
 pub async fn sign_in(database: &Database, login: &str, password: &str) -> Result<UserId> {
-    let (login, password) = Login::new(login).ok().zip(Password::new(password).ok()).ok_or(Error::WrongCredentials)?;
+    let (login, password) = Login::new(login)
+        .ok()
+        .zip(Password::new(password).ok())
+        .ok_or(Error::WrongCredentials)?;
     let found: Option<(UserId, Option<String>, bool)> =
         sqlx::query_as("SELECT id, password_hash, disabled FROM users WHERE login_key = ?")
             .bind(&login.key)
@@ -88,14 +106,25 @@ pub async fn sign_in(database: &Database, login: &str, password: &str) -> Result
 
 /// Asked for again before a change that a passer-by at an open browser must not make.
 pub async fn confirm_password(database: &Database, user: &User, password: &str) -> Result<()> {
-    match sign_in(database, user.login.as_deref().unwrap_or_default(), password).await {
+    match sign_in(
+        database,
+        user.login.as_deref().unwrap_or_default(),
+        password,
+    )
+    .await
+    {
         Err(Error::WrongCredentials) => Err(Error::Invalid("wrong-password")),
         outcome => outcome.map(drop),
     }
 }
 
 /// Ends every session but this one.
-pub async fn change_password(database: &Database, user: &User, session: &Token, password: &str) -> Result<()> {
+pub async fn change_password(
+    database: &Database,
+    user: &User,
+    session: &Token,
+    password: &str,
+) -> Result<()> {
     let hash = Password::choose(password, user.login.as_deref().unwrap_or_default()).await?;
     let mut transaction = database.write().await?;
     set_password(&mut transaction, user.id, &hash, Some(session)).await?;
@@ -108,11 +137,13 @@ async fn set_password(
     hash: &str,
     kept: Option<&Token>,
 ) -> sqlx::Result<()> {
-    sqlx::query("UPDATE users SET password_hash = ?2 WHERE id = ?1; DELETE FROM passes WHERE user_id = ?1")
-        .bind(user)
-        .bind(hash)
-        .execute(&mut *connection)
-        .await?;
+    sqlx::query(
+        "UPDATE users SET password_hash = ?2 WHERE id = ?1; DELETE FROM passes WHERE user_id = ?1",
+    )
+    .bind(user)
+    .bind(hash)
+    .execute(&mut *connection)
+    .await?;
     tracing::info!(user, "password set");
     sessions::end_all(connection, user, kept).await
 }

@@ -61,20 +61,40 @@ pub async fn holder(executor: impl sqlx::SqliteExecutor<'_>, code: &str) -> Resu
         "SELECT user_id, login FROM passes LEFT JOIN users ON id = user_id
          WHERE code_hash = ? AND expires_at > unixepoch() AND disabled IS NOT 1",
     );
-    query.bind(hash(code)).fetch_optional(executor).await?.ok_or(WRONG)
+    query
+        .bind(hash(code))
+        .fetch_optional(executor)
+        .await?
+        .ok_or(WRONG)
 }
 
 /// Uses the code up. `login` is needed only for the first admin.
-pub async fn redeem(database: &Database, code: &str, login: &str, password: &str) -> Result<UserId> {
-    let login = Login::new(holder(database.read(), code).await?.login.as_deref().unwrap_or(login))?;
+pub async fn redeem(
+    database: &Database,
+    code: &str,
+    login: &str,
+    password: &str,
+) -> Result<UserId> {
+    let login = Login::new(
+        holder(database.read(), code)
+            .await?
+            .login
+            .as_deref()
+            .unwrap_or(login),
+    )?;
     let password = Password::choose(password, &login.shown).await?;
     let mut transaction = database.write().await?;
     let user = match holder(&mut *transaction, code).await?.user_id {
-        Some(user) => super::set_password(&mut transaction, user, &password, None).await.map(|()| user)?,
+        Some(user) => super::set_password(&mut transaction, user, &password, None)
+            .await
+            .map(|()| user)?,
         None => {
             require(!directory::has_admin(&mut *transaction).await?, WRONG)?;
-            sqlx::query("DELETE FROM passes WHERE user_id IS NULL").execute(&mut *transaction).await?;
-            let admin = super::create(&mut *transaction, &login, Some(password), Role::Admin, None).await?;
+            sqlx::query("DELETE FROM passes WHERE user_id IS NULL")
+                .execute(&mut *transaction)
+                .await?;
+            let admin =
+                super::create(&mut *transaction, &login, Some(password), Role::Admin, None).await?;
             admin.ok_or(Error::Conflict("login-taken"))?
         }
     };

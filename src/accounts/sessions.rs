@@ -30,7 +30,8 @@ impl Token {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        (text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| Self(text.to_owned()))
+        (text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .then(|| Self(text.to_owned()))
     }
 
     pub fn secret(&self) -> &str {
@@ -77,7 +78,14 @@ pub async fn user(database: &Database, token: &Token) -> sqlx::Result<Option<Use
         "sessions ON token_hash = unhex(given0) JOIN users ON id = user_id WHERE expires_at > unixepoch()"
     );
     let found: Option<Found> = database
-        .look_up(sql, json!([hex::encode(token.hash()), LIFETIME_SECONDS - RENEWAL_SECONDS, LONGEST_SECONDS]))
+        .look_up(
+            sql,
+            json!([
+                hex::encode(token.hash()),
+                LIFETIME_SECONDS - RENEWAL_SECONDS,
+                LONGEST_SECONDS
+            ]),
+        )
         .await?
         .pop();
     if found.as_ref().is_some_and(|found| found.needs_renewal) {
@@ -105,7 +113,14 @@ async fn attach(
     let insert = sqlx::query(
         "INSERT OR REPLACE INTO sessions (token_hash, user_id, for_api, started_at, expires_at) VALUES (?, ?, ?, unixepoch(), unixepoch() + ?)",
     );
-    insert.bind(token.hash()).bind(user).bind(for_api).bind(LIFETIME_SECONDS).execute(executor).await.map(drop)
+    insert
+        .bind(token.hash())
+        .bind(user)
+        .bind(for_api)
+        .bind(LIFETIME_SECONDS)
+        .execute(executor)
+        .await
+        .map(drop)
 }
 
 pub async fn start(database: &Database, user: UserId, for_api: bool) -> sqlx::Result<Token> {
@@ -117,11 +132,20 @@ pub async fn start(database: &Database, user: UserId, for_api: bool) -> sqlx::Re
 /// Makes a guest of a browser that has no user yet. Two requests at once get the same guest.
 pub async fn start_guest(database: &Database, token: &Token) -> sqlx::Result<UserId> {
     let mut transaction = database.write().await?;
-    let known = sqlx::query_scalar("SELECT user_id FROM sessions WHERE token_hash = ? AND expires_at > unixepoch()");
-    if let Some(user) = known.bind(token.hash()).fetch_optional(&mut *transaction).await? {
+    let known = sqlx::query_scalar(
+        "SELECT user_id FROM sessions WHERE token_hash = ? AND expires_at > unixepoch()",
+    );
+    if let Some(user) = known
+        .bind(token.hash())
+        .fetch_optional(&mut *transaction)
+        .await?
+    {
         return Ok(user);
     }
-    let guest = sqlx::query("INSERT INTO users DEFAULT VALUES").execute(&mut *transaction).await?.last_insert_rowid();
+    let guest = sqlx::query("INSERT INTO users DEFAULT VALUES")
+        .execute(&mut *transaction)
+        .await?
+        .last_insert_rowid();
     attach(&mut *transaction, token, guest, false).await?;
     transaction.commit().await?;
     Ok(guest)
@@ -148,11 +172,26 @@ pub async fn list(database: &Database, user: UserId, this: &Token) -> sqlx::Resu
 }
 
 pub async fn end_listed(database: &Database, user: UserId, id: &str) -> sqlx::Result<()> {
-    let delete = sqlx::query("DELETE FROM sessions WHERE user_id = ? AND hex(substr(token_hash, 1, 8)) = ?");
-    delete.bind(user).bind(id).execute(database.writer()).await.map(drop)
+    let delete =
+        sqlx::query("DELETE FROM sessions WHERE user_id = ? AND hex(substr(token_hash, 1, 8)) = ?");
+    delete
+        .bind(user)
+        .bind(id)
+        .execute(database.writer())
+        .await
+        .map(drop)
 }
 
-pub async fn end_all(executor: impl sqlx::SqliteExecutor<'_>, user: UserId, kept: Option<&Token>) -> sqlx::Result<()> {
+pub async fn end_all(
+    executor: impl sqlx::SqliteExecutor<'_>,
+    user: UserId,
+    kept: Option<&Token>,
+) -> sqlx::Result<()> {
     let delete = sqlx::query("DELETE FROM sessions WHERE user_id = ? AND token_hash IS NOT ?");
-    delete.bind(user).bind(kept.map(Token::hash)).execute(executor).await.map(drop)
+    delete
+        .bind(user)
+        .bind(kept.map(Token::hash))
+        .execute(executor)
+        .await
+        .map(drop)
 }

@@ -35,16 +35,27 @@ pub enum Item {
 }
 
 /// The owner and the fingerprint of a published item.
-fn published<'a>(catalog: &'a Catalog, subject: Subject, id: &str) -> Result<(Option<UserId>, &'a str)> {
+fn published<'a>(
+    catalog: &'a Catalog,
+    subject: Subject,
+    id: &str,
+) -> Result<(Option<UserId>, &'a str)> {
     let found = match subject {
-        Subject::Exercise => catalog.entry(id).map(|entry| (entry.owner, entry.revision.fingerprint.as_str())),
-        Subject::Lesson => catalog.any_lesson(id).map(|entry| (entry.owner, entry.fingerprint.as_str())),
+        Subject::Exercise => catalog
+            .entry(id)
+            .map(|entry| (entry.owner, entry.revision.fingerprint.as_str())),
+        Subject::Lesson => catalog
+            .any_lesson(id)
+            .map(|entry| (entry.owner, entry.fingerprint.as_str())),
     };
     found.ok_or(Error::Missing)
 }
 
 pub fn check_may_change(catalog: &Catalog, user: &User, subject: Subject, id: &str) -> Result<()> {
-    require(user.may_change(published(catalog, subject, id)?.0), Error::Forbidden("not-owner"))
+    require(
+        user.may_change(published(catalog, subject, id)?.0),
+        Error::Forbidden("not-owner"),
+    )
 }
 
 async fn insert(
@@ -66,11 +77,17 @@ async fn insert(
     .bind(MOST_DRAFTS)
     .execute(database.writer())
     .await?;
-    require(inserted.rows_affected() > 0, Error::Conflict("many-drafts")).map(|()| inserted.last_insert_rowid())
+    require(inserted.rows_affected() > 0, Error::Conflict("many-drafts"))
+        .map(|()| inserted.last_insert_rowid())
 }
 
 /// A draft of a new item. Returns its id.
-pub async fn begin(database: &Database, author: &User, subject: Subject, fields: &impl Serialize) -> Result<i64> {
+pub async fn begin(
+    database: &Database,
+    author: &User,
+    subject: Subject,
+    fields: &impl Serialize,
+) -> Result<i64> {
     insert(database, author, subject, None, fields).await
 }
 
@@ -84,10 +101,27 @@ pub async fn resume(
     fields: &impl Serialize,
 ) -> Result<i64> {
     check_may_change(catalog, author, subject, id)?;
-    let query = sqlx::query_scalar("SELECT id FROM drafts WHERE author_id = ? AND subject = ? AND item_id = ?");
-    match query.bind(author.id).bind(subject).bind(id).fetch_optional(database.read()).await? {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM drafts WHERE author_id = ? AND subject = ? AND item_id = ?",
+    );
+    match query
+        .bind(author.id)
+        .bind(subject)
+        .bind(id)
+        .fetch_optional(database.read())
+        .await?
+    {
         Some(draft) => Ok(draft),
-        None => insert(database, author, subject, Some((id, published(catalog, subject, id)?.1)), fields).await,
+        None => {
+            insert(
+                database,
+                author,
+                subject,
+                Some((id, published(catalog, subject, id)?.1)),
+                fields,
+            )
+            .await
+        }
     }
 }
 
@@ -102,7 +136,12 @@ pub async fn of(database: &Database, author: &User) -> sqlx::Result<Vec<Draft>> 
 impl Draft {
     pub async fn find(database: &Database, author: &User, id: i64) -> Result<Self> {
         let query = sqlx::query_as("SELECT * FROM drafts WHERE id = ? AND author_id = ?");
-        query.bind(id).bind(author.id).fetch_optional(database.read()).await?.ok_or(Error::Missing)
+        query
+            .bind(id)
+            .bind(author.id)
+            .fetch_optional(database.read())
+            .await?
+            .ok_or(Error::Missing)
     }
 
     pub fn fields<T: DeserializeOwned + Default>(&self) -> T {
@@ -111,7 +150,9 @@ impl Draft {
 
     /// The id of the item that it will be.
     pub fn item_id_or_new(&self) -> String {
-        self.item_id.clone().unwrap_or_else(|| format!("x{}", codes::random(7).to_lowercase()))
+        self.item_id
+            .clone()
+            .unwrap_or_else(|| format!("x{}", codes::random(7).to_lowercase()))
     }
 
     /// The fingerprint of what someone else has published since this draft was begun.
@@ -121,21 +162,38 @@ impl Draft {
     }
 
     /// `version` is the one that the window last saw. Sending what is already stored is no conflict.
-    pub async fn save(&mut self, database: &Database, version: i64, fields: &impl Serialize) -> Result<()> {
+    pub async fn save(
+        &mut self,
+        database: &Database,
+        version: i64,
+        fields: &impl Serialize,
+    ) -> Result<()> {
         let fields = serde_json::to_string(fields).map_err(anyhow::Error::from)?;
         if fields != self.fields {
             let update = sqlx::query(
                 "UPDATE drafts SET fields = ?, version = version + 1, saved_at = unixepoch() WHERE id = ? AND version = ?",
             );
-            let updated = update.bind(&fields).bind(self.id).bind(version).execute(database.writer()).await?;
-            require(updated.rows_affected() > 0, Error::Conflict("draft-changed"))?;
+            let updated = update
+                .bind(&fields)
+                .bind(self.id)
+                .bind(version)
+                .execute(database.writer())
+                .await?;
+            require(
+                updated.rows_affected() > 0,
+                Error::Conflict("draft-changed"),
+            )?;
             (self.version, self.fields) = (version + 1, fields);
         }
         Ok(())
     }
 
     pub async fn discard(&self, database: &Database) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM drafts WHERE id = ?").bind(self.id).execute(database.writer()).await.map(drop)
+        sqlx::query("DELETE FROM drafts WHERE id = ?")
+            .bind(self.id)
+            .execute(database.writer())
+            .await
+            .map(drop)
     }
 
     /// The item has been validated. `replacing` is the fingerprint of a newer version that the author agreed to overwrite.
@@ -151,13 +209,23 @@ impl Draft {
         if let Some(id) = &self.item_id {
             check_may_change(catalog, author, self.subject, id)?;
             let current = publishing::current(&mut transaction, self.subject, id).await?;
-            require(current == self.base || current.as_deref() == replacing, Error::Conflict("published-meanwhile"))?;
+            require(
+                current == self.base || current.as_deref() == replacing,
+                Error::Conflict("published-meanwhile"),
+            )?;
         }
-        let deleted = sqlx::query("DELETE FROM drafts WHERE id = ?").bind(self.id).execute(&mut *transaction).await?;
+        let deleted = sqlx::query("DELETE FROM drafts WHERE id = ?")
+            .bind(self.id)
+            .execute(&mut *transaction)
+            .await?;
         require(deleted.rows_affected() > 0, Error::Missing)?;
         match item {
-            Item::Exercise(exercise) => publishing::put_exercise(&mut transaction, exercise, source).await?,
-            Item::Lesson(lesson) => publishing::put_lesson(&mut transaction, lesson, source).await?,
+            Item::Exercise(exercise) => {
+                publishing::put_exercise(&mut transaction, exercise, source).await?
+            }
+            Item::Lesson(lesson) => {
+                publishing::put_lesson(&mut transaction, lesson, source).await?
+            }
         }
         publishing::announce(&mut transaction).await?;
         Ok(transaction.commit().await?)

@@ -45,7 +45,13 @@ pub struct ExerciseFields {
 
 impl ExerciseFields {
     pub fn of(exercise: &Exercise) -> Self {
-        let Exercise { title, prompt, explanation, sample, .. } = exercise.clone();
+        let Exercise {
+            title,
+            prompt,
+            explanation,
+            sample,
+            ..
+        } = exercise.clone();
         let mut fields = Self {
             is_module: sample.is_named_as_module(),
             kind: exercise.kind.name().to_owned(),
@@ -66,7 +72,9 @@ impl ExerciseFields {
         };
         match exercise.kind.clone() {
             Kind::Order { decoys } => fields.decoys = decoys.join("\n"),
-            Kind::Race { pair: Some([first, second]) } => (fields.pair_first, fields.pair_second) = (first, second),
+            Kind::Race {
+                pair: Some([first, second]),
+            } => (fields.pair_first, fields.pair_second) = (first, second),
             Kind::Timing { line } => fields.timed_line = line,
             Kind::Fix { target, slots } => {
                 let shown = |choices: &Vec<String>| {
@@ -76,7 +84,8 @@ impl ExerciseFields {
                         .collect::<Vec<_>>()
                         .join("\n")
                 };
-                (fields.target, fields.slot) = (target.join("\n"), slots.iter().map(shown).collect());
+                (fields.target, fields.slot) =
+                    (target.join("\n"), slots.iter().map(shown).collect());
             }
             Kind::Type {} | Kind::Race { pair: None } | Kind::Select {} | Kind::Queues {} => {}
         }
@@ -85,7 +94,11 @@ impl ExerciseFields {
 
     /// What each slot of the program starts with.
     pub fn slot_starts(&self) -> Vec<String> {
-        split_at_slots(&text::with_plain_line_ends(&self.source)).1.into_iter().map(str::to_owned).collect()
+        split_at_slots(&text::with_plain_line_ends(&self.source))
+            .1
+            .into_iter()
+            .map(str::to_owned)
+            .collect()
     }
 
     fn files(&self) -> Result<BTreeMap<String, String>, Flaw> {
@@ -97,8 +110,14 @@ impl ExerciseFields {
             .filter(|(name, content)| !name.trim().is_empty() || !content.is_empty())
         {
             let name = name.trim().trim_start_matches("./");
-            let is_inside = !name.is_empty() && !name.starts_with('/') && !name.split('/').any(|part| part == "..");
-            if !is_inside || files.insert(name.to_owned(), text::with_plain_line_ends(content)).is_some() {
+            let is_inside = !name.is_empty()
+                && !name.starts_with('/')
+                && !name.split('/').any(|part| part == "..");
+            if !is_inside
+                || files
+                    .insert(name.to_owned(), text::with_plain_line_ends(content))
+                    .is_some()
+            {
                 return Err(Flaw::about("file-name", name));
             }
         }
@@ -127,9 +146,19 @@ impl ExerciseFields {
         };
         let choices = |(index, start): (usize, String)| {
             let typed = lines(self.slot.get(index).map_or("", String::as_str));
-            let mut choices: Vec<String> =
-                typed.into_iter().map(|choice| if choice.trim() == NOTHING { String::new() } else { choice }).collect();
-            if !choices.iter().any(|choice| sample.wording.for_engine(choice) == sample.wording.for_engine(&start)) {
+            let mut choices: Vec<String> = typed
+                .into_iter()
+                .map(|choice| {
+                    if choice.trim() == NOTHING {
+                        String::new()
+                    } else {
+                        choice
+                    }
+                })
+                .collect();
+            if !choices.iter().any(|choice| {
+                sample.wording.for_engine(choice) == sample.wording.for_engine(&start)
+            }) {
                 choices.insert(0, start);
             }
             choices
@@ -137,19 +166,31 @@ impl ExerciseFields {
         let pair = [&self.pair_first, &self.pair_second].map(|line| line.trim().to_owned());
         match self.kind.as_str() {
             "type" => Kind::Type {},
-            "race" => Kind::Race { pair: pair.iter().any(|line| !line.is_empty()).then_some(pair) },
+            "race" => Kind::Race {
+                pair: pair.iter().any(|line| !line.is_empty()).then_some(pair),
+            },
             "select" => Kind::Select {},
             "queues" => Kind::Queues {},
-            "timing" => {
-                Kind::Timing { line: lines(&self.timed_line).pop().or_else(|| printed().last()).unwrap_or_default() }
-            }
+            "timing" => Kind::Timing {
+                line: lines(&self.timed_line)
+                    .pop()
+                    .or_else(|| printed().last())
+                    .unwrap_or_default(),
+            },
             "fix" => Kind::Fix {
                 target: Some(lines(&self.target))
                     .filter(|target| !target.is_empty())
                     .unwrap_or_else(|| printed().collect()),
-                slots: self.slot_starts().into_iter().enumerate().map(choices).collect(),
+                slots: self
+                    .slot_starts()
+                    .into_iter()
+                    .enumerate()
+                    .map(choices)
+                    .collect(),
             },
-            _ => Kind::Order { decoys: lines(&self.decoys) },
+            _ => Kind::Order {
+                decoys: lines(&self.decoys),
+            },
         }
     }
 
@@ -165,7 +206,16 @@ impl ExerciseFields {
         };
         // Validation asks the same, so that the second time is answered from memory.
         let analysis = match sandbox
-            .run(Lane::Making, Analyze(sample.for_engine(), Extras { stability: true, ..Extras::default() }))
+            .run(
+                Lane::Making,
+                Analyze(
+                    sample.for_engine(),
+                    Extras {
+                        stability: true,
+                        ..Extras::default()
+                    },
+                ),
+            )
             .await
         {
             Ok(analysis) => Some(analysis),

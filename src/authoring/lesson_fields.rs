@@ -25,13 +25,17 @@ pub struct LessonFields {
 fn is_example_name(name: &str) -> bool {
     let stem = name.strip_suffix(".js").or(name.strip_suffix(".mjs"));
     stem.is_some_and(|stem| {
-        !stem.is_empty() && stem.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+        !stem.is_empty()
+            && stem
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
     })
 }
 
 impl LessonFields {
     pub fn of(lesson: &Lesson) -> Self {
-        let each = |field: &dyn Fn(&Sample) -> String| lesson.examples.values().map(field).collect();
+        let each =
+            |field: &dyn Fn(&Sample) -> String| lesson.examples.values().map(field).collect();
         Self {
             text_ru: lesson.text.ru.clone().unwrap_or_default(),
             text_uk: lesson.text.uk.clone().unwrap_or_default(),
@@ -53,7 +57,9 @@ impl LessonFields {
             &self.example_files,
         ];
         let row = move |index| columns.map(|column| column.get(index).map_or("", String::as_str));
-        (0..self.example_source.len()).map(row).filter(|[_, source, ..]| !source.trim().is_empty())
+        (0..self.example_source.len())
+            .map(row)
+            .filter(|[_, source, ..]| !source.trim().is_empty())
     }
 
     /// The lesson as far as it can be made, and what is wrong with it.
@@ -62,12 +68,21 @@ impl LessonFields {
         for [name, source, ru, uk, files] in self.examples() {
             let name = name.trim();
             let files = serde_json::from_str(files).unwrap_or_default();
-            let is_taken = examples.keys().any(|other| other.split('.').next() == name.split('.').next());
+            let is_taken = examples
+                .keys()
+                .any(|other| other.split('.').next() == name.split('.').next());
             match wording(ru, uk) {
-                _ if is_taken || !is_example_name(name) => flaws.push(Flaw::about("example-name", name)),
+                _ if is_taken || !is_example_name(name) => {
+                    flaws.push(Flaw::about("example-name", name))
+                }
                 Ok(wording) => drop(examples.insert(
                     name.to_owned(),
-                    Sample::new(&text::with_plain_line_ends(source), name.ends_with(".mjs"), files, wording),
+                    Sample::new(
+                        &text::with_plain_line_ends(source),
+                        name.ends_with(".mjs"),
+                        files,
+                        wording,
+                    ),
                 )),
                 Err(flaw) => flaws.push(flaw),
             }
@@ -76,9 +91,19 @@ impl LessonFields {
         flaws.extend(text.is_empty().then(|| Flaw::new("no-lesson-text")));
         for markdown in text.ru.iter().chain(&text.uk) {
             flaws.extend(
-                LessonText::parse(markdown).flaws(|name| examples.contains_key(name)).into_iter().map(|(flaw, _)| flaw),
+                LessonText::parse(markdown)
+                    .flaws(|name| examples.contains_key(name))
+                    .into_iter()
+                    .map(|(flaw, _)| flaw),
             );
         }
-        (Lesson { id: id.to_owned(), text, examples }, flaws)
+        (
+            Lesson {
+                id: id.to_owned(),
+                text,
+                examples,
+            },
+            flaws,
+        )
     }
 }

@@ -15,16 +15,29 @@ use crate::{
 
 /// Takes out what the author may not change, and returns how much of it was unchanged. The rest is a problem.
 fn leave_out_others(reading: &mut Reading, catalog: &Catalog, author: &User) -> usize {
-    let (Reading { course, problems, places, .. }, mut unchanged) = (reading, 0);
+    let (
+        Reading {
+            course,
+            problems,
+            places,
+            ..
+        },
+        mut unchanged,
+    ) = (reading, 0);
     let mut note = |key: &str, is_same: bool| match places.get(key) {
-        Some(place) if !is_same => {
-            problems.push(place.problem(Severity::Error, Flaw::about("not-yours", key.trim_end_matches('/'))))
-        }
+        Some(place) if !is_same => problems.push(place.problem(
+            Severity::Error,
+            Flaw::about("not-yours", key.trim_end_matches('/')),
+        )),
         _ => unchanged += 1,
     };
     course.lessons.retain(|lesson| {
-        let others = catalog.any_lesson(&lesson.id).filter(|entry| !author.may_change(entry.owner));
-        others.inspect(|entry| note(&format!("{}/", lesson.id), entry.lesson == *lesson)).is_none()
+        let others = catalog
+            .any_lesson(&lesson.id)
+            .filter(|entry| !author.may_change(entry.owner));
+        others
+            .inspect(|entry| note(&format!("{}/", lesson.id), entry.lesson == *lesson))
+            .is_none()
     });
     course.exercises.retain(|exercise| {
         let others = catalog
@@ -32,10 +45,15 @@ fn leave_out_others(reading: &mut Reading, catalog: &Catalog, author: &User) -> 
             .filter(|entry| !author.may_change(entry.owner))
             .map(|entry| &entry.revision.exercise);
         let as_exported = |stored: &Exercise| Exercise {
-            lesson: stored.lesson.clone().filter(|id| catalog.lesson(id).is_some()),
+            lesson: stored
+                .lesson
+                .clone()
+                .filter(|id| catalog.lesson(id).is_some()),
             ..stored.clone()
         };
-        others.inspect(|stored| note(&exercise.id, as_exported(stored) == *exercise)).is_none()
+        others
+            .inspect(|stored| note(&exercise.id, as_exported(stored) == *exercise))
+            .is_none()
     });
     unchanged
 }
@@ -48,11 +66,21 @@ pub async fn import(
     files: &Files,
 ) -> Result<(Vec<Problem>, Option<Changes>)> {
     let mut reading = files::read(files);
-    let others = if author.role == Role::Admin { 0 } else { leave_out_others(&mut reading, catalog, author) };
+    let others = if author.role == Role::Admin {
+        0
+    } else {
+        leave_out_others(&mut reading, catalog, author)
+    };
     validation::check(grader.sandbox(), &mut reading, || {}).await?;
     if reading.errors() > 0 {
         return Ok((reading.problems, None));
     }
     let changes = updating::import(grader.database(), &reading.course, Some(author.id)).await?;
-    Ok((reading.problems, Some(Changes { unchanged: changes.unchanged + others, ..changes })))
+    Ok((
+        reading.problems,
+        Some(Changes {
+            unchanged: changes.unchanged + others,
+            ..changes
+        }),
+    ))
 }

@@ -20,14 +20,31 @@ pub(super) async fn close_released(
              SELECT member_id FROM terms WHERE assignment_id = ?1 AND withholds_feedback AND released_at <= unixepoch() AND member_id = coalesce(?2, member_id)
          )",
     );
-    update.bind(assignment).bind(member).execute(connection).await.map(drop)
+    update
+        .bind(assignment)
+        .bind(member)
+        .execute(connection)
+        .await
+        .map(drop)
 }
 
 impl Assignment {
     /// Gives one member a later due time, more minutes, or both. It also reopens work that was handed in.
-    pub async fn extend(&self, database: &Database, member: i64, until: Option<i64>, extra_minutes: i64) -> Result<()> {
-        require(until.is_none_or(|until| until > self.due_at), Error::Invalid("extension-too-early"))?;
-        require((0..=MOST_MINUTES * 60).contains(&extra_minutes), Error::Invalid("minutes"))?;
+    pub async fn extend(
+        &self,
+        database: &Database,
+        member: i64,
+        until: Option<i64>,
+        extra_minutes: i64,
+    ) -> Result<()> {
+        require(
+            until.is_none_or(|until| until > self.due_at),
+            Error::Invalid("extension-too-early"),
+        )?;
+        require(
+            (0..=MOST_MINUTES * 60).contains(&extra_minutes),
+            Error::Invalid("minutes"),
+        )?;
         let mut transaction = database.write().await?;
         close_released(&mut transaction, self.id, Some(member)).await?;
         sqlx::query(
@@ -52,35 +69,67 @@ impl Assignment {
         {
             Some((true, _)) => Err(Error::Invalid("extension-in-the-past")),
             Some((false, lacking)) => Err(Error::Explained(
-                Statement::new("extension-lacks-minutes").number("minutes", extra_minutes + lacking),
+                Statement::new("extension-lacks-minutes")
+                    .number("minutes", extra_minutes + lacking),
             )),
             None => Ok(transaction.commit().await?),
         }
     }
 
     /// Lets a member answer again although they have seen these questions' answers.
-    pub async fn forgive_reveals(&self, database: &Database, member: i64, questions: &[i64]) -> sqlx::Result<()> {
+    pub async fn forgive_reveals(
+        &self,
+        database: &Database,
+        member: i64,
+        questions: &[i64],
+    ) -> sqlx::Result<()> {
         let update = sqlx::query(
             "UPDATE work SET revealed = 0 WHERE member_id = ?
              AND question_id IN (SELECT id FROM questions WHERE assignment_id = ? AND id IN (SELECT value FROM json_each(?)))",
         );
-        update.bind(member).bind(self.id).bind(sqlx::types::Json(questions)).execute(database.writer()).await.map(drop)
+        update
+            .bind(member)
+            .bind(self.id)
+            .bind(sqlx::types::Json(questions))
+            .execute(database.writer())
+            .await
+            .map(drop)
     }
 
     /// The extension of one member: until when, and how many extra minutes.
-    pub async fn extension(&self, database: &Database, member: i64) -> sqlx::Result<(Option<i64>, i64)> {
-        let query =
-            sqlx::query_as("SELECT extended_to, extra_minutes FROM sittings WHERE member_id = ? AND assignment_id = ?");
-        Ok(query.bind(member).bind(self.id).fetch_optional(database.read()).await?.unwrap_or_default())
+    pub async fn extension(
+        &self,
+        database: &Database,
+        member: i64,
+    ) -> sqlx::Result<(Option<i64>, i64)> {
+        let query = sqlx::query_as(
+            "SELECT extended_to, extra_minutes FROM sittings WHERE member_id = ? AND assignment_id = ?",
+        );
+        Ok(query
+            .bind(member)
+            .bind(self.id)
+            .fetch_optional(database.read())
+            .await?
+            .unwrap_or_default())
     }
 
     /// Sets the points of questions by hand. `None` goes back to what the tries earned.
-    pub async fn give_points(&self, database: &Database, member: i64, given: &[(i64, Option<f64>)]) -> Result<()> {
+    pub async fn give_points(
+        &self,
+        database: &Database,
+        member: i64,
+        given: &[(i64, Option<f64>)],
+    ) -> Result<()> {
         let questions = self.questions(database).await?;
         let is_too_much = |(id, points): &(i64, Option<f64>)| {
-            questions.iter().any(|question| question.id == *id && *points > Some(question.points))
+            questions
+                .iter()
+                .any(|question| question.id == *id && *points > Some(question.points))
         };
-        require(!given.iter().any(is_too_much), Error::Invalid("points-above-most"))?;
+        require(
+            !given.iter().any(is_too_much),
+            Error::Invalid("points-above-most"),
+        )?;
         sqlx::query(
             "INSERT INTO work (member_id, question_id, points_given)
              SELECT ?1, questions.id, value ->> 1 FROM json_each(?3) JOIN questions ON questions.id = value ->> 0 AND assignment_id = ?2

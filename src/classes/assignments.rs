@@ -47,17 +47,33 @@ pub struct Question {
 
 impl Question {
     /// `None` for a variant. A draft assignment follows the exercise as it is edited.
-    pub async fn revision(&self, database: &Database, catalog: &Catalog) -> Result<Option<Arc<Revision>>> {
+    pub async fn revision(
+        &self,
+        database: &Database,
+        catalog: &Catalog,
+    ) -> Result<Option<Arc<Revision>>> {
         Ok(match (&self.exercise_id, self.revision_id) {
-            (Some(exercise), Some(revision)) => Some(catalog.revision(database, exercise, revision).await?),
-            (Some(exercise), None) => Some(catalog.entry(exercise).ok_or(Error::Missing)?.revision.clone()),
+            (Some(exercise), Some(revision)) => {
+                Some(catalog.revision(database, exercise, revision).await?)
+            }
+            (Some(exercise), None) => Some(
+                catalog
+                    .entry(exercise)
+                    .ok_or(Error::Missing)?
+                    .revision
+                    .clone(),
+            ),
             (None, _) => None,
         })
     }
 }
 
 pub(super) fn tries_left(most: Option<i64>, taken: i64, revealed: bool) -> i64 {
-    if revealed { 0 } else { (most.unwrap_or(MOST_TRIES) - taken).max(0) }
+    if revealed {
+        0
+    } else {
+        (most.unwrap_or(MOST_TRIES) - taken).max(0)
+    }
 }
 
 /// By due time.
@@ -71,7 +87,12 @@ pub async fn of_class(database: &Database, class: &Class) -> sqlx::Result<Vec<As
 impl Assignment {
     pub async fn find(database: &Database, class: &Class, id: i64) -> Result<Self> {
         let query = sqlx::query_as("SELECT * FROM assignments WHERE class_id = ? AND id = ?");
-        query.bind(class.id).bind(id).fetch_optional(database.read()).await?.ok_or(Error::Missing)
+        query
+            .bind(class.id)
+            .bind(id)
+            .fetch_optional(database.read())
+            .await?
+            .ok_or(Error::Missing)
     }
 
     pub async fn questions(&self, database: &Database) -> sqlx::Result<Vec<Question>> {
@@ -82,17 +103,44 @@ impl Assignment {
     }
 
     fn check(&self, questions: &[Question], catalog: &Catalog) -> Result<()> {
-        require(self.opens_at < self.due_at, Error::Invalid("due-before-opening"))?;
-        require(self.most_tries.is_none_or(|tries| (1..=MOST_TRIES).contains(&tries)), Error::Invalid("tries"))?;
-        require(self.minutes.is_none_or(|minutes| (1..=MOST_MINUTES).contains(&minutes)), Error::Invalid("minutes"))?;
-        require(!self.published || !questions.is_empty(), Error::Invalid("no-questions"))?;
-        require(questions.len() <= MOST_QUESTIONS, Error::Invalid("many-questions"))?;
+        require(
+            self.opens_at < self.due_at,
+            Error::Invalid("due-before-opening"),
+        )?;
+        require(
+            self.most_tries
+                .is_none_or(|tries| (1..=MOST_TRIES).contains(&tries)),
+            Error::Invalid("tries"),
+        )?;
+        require(
+            self.minutes
+                .is_none_or(|minutes| (1..=MOST_MINUTES).contains(&minutes)),
+            Error::Invalid("minutes"),
+        )?;
+        require(
+            !self.published || !questions.is_empty(),
+            Error::Invalid("no-questions"),
+        )?;
+        require(
+            questions.len() <= MOST_QUESTIONS,
+            Error::Invalid("many-questions"),
+        )?;
         let exists = |question: &Question| match question {
-            Question { exercise_id: Some(id), .. } => catalog.entry(id).is_some(),
-            Question { concept: Some(id), difficulty: Some(1..=3), .. } => Concept::from_id(id).is_some(),
+            Question {
+                exercise_id: Some(id),
+                ..
+            } => catalog.entry(id).is_some(),
+            Question {
+                concept: Some(id),
+                difficulty: Some(1..=3),
+                ..
+            } => Concept::from_id(id).is_some(),
             _ => false,
         };
-        require(questions.iter().all(exists), Error::Invalid("no-such-exercise"))
+        require(
+            questions.iter().all(exists),
+            Error::Invalid("no-such-exercise"),
+        )
     }
 
     /// Returns its id. Of the `removed` questions, one that somebody has worked on is dropped and not deleted.
@@ -156,7 +204,12 @@ impl Assignment {
             "DELETE FROM assignments WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM work WHERE question_id IN (SELECT id FROM questions WHERE assignment_id = ?1))",
         );
         require(
-            delete.bind(self.id).execute(database.writer()).await?.rows_affected() > 0,
+            delete
+                .bind(self.id)
+                .execute(database.writer())
+                .await?
+                .rows_affected()
+                > 0,
             Error::Conflict("assignment-has-work"),
         )
     }

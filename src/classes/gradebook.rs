@@ -35,7 +35,10 @@ pub struct Gradebook {
 
 /// `None` if there is nothing to add up.
 fn sum(points: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    points.flatten().reduce(|sum, points| sum + points).map(rounded)
+    points
+        .flatten()
+        .reduce(|sum, points| sum + points)
+        .map(rounded)
 }
 
 impl Sheet {
@@ -50,17 +53,29 @@ impl Sheet {
 
 impl Gradebook {
     /// Of every published assignment, or of just one.
-    pub async fn of(grader: &Grader, catalog: &Catalog, class: &Class, only: Option<i64>) -> Result<Self> {
+    pub async fn of(
+        grader: &Grader,
+        catalog: &Catalog,
+        class: &Class,
+        only: Option<i64>,
+    ) -> Result<Self> {
         let database = grader.database();
         answering::catch_up(grader, catalog, Scope::Class(class.id)).await;
         let (members, mut sheets) = (members::present(database, class.id).await?, Vec::new());
         let mut places = HashMap::new();
         for assignment in assignments::of_class(database, class).await? {
             if only.map_or(assignment.published, |id| id == assignment.id) {
-                let questions: Vec<Question> =
-                    assignment.questions(database).await?.into_iter().filter(|question| !question.dropped).collect();
+                let questions: Vec<Question> = assignment
+                    .questions(database)
+                    .await?
+                    .into_iter()
+                    .filter(|question| !question.dropped)
+                    .collect();
                 places.extend(
-                    questions.iter().enumerate().map(|(column, question)| (question.id, (sheets.len(), column))),
+                    questions
+                        .iter()
+                        .enumerate()
+                        .map(|(column, question)| (question.id, (sheets.len(), column))),
                 );
                 sheets.push(Sheet {
                     rows: vec![vec![Cell::default(); questions.len()]; members.len()],
@@ -82,13 +97,26 @@ impl Gradebook {
         .bind(class.id)
         .fetch_all(database.read())
         .await?;
-        let rows: HashMap<i64, usize> = members.iter().enumerate().map(|(row, member)| (member.id, row)).collect();
+        let rows: HashMap<i64, usize> = members
+            .iter()
+            .enumerate()
+            .map(|(row, member)| (member.id, row))
+            .collect();
         for (member, Json(work)) in work {
             for (question, scores) in work {
-                let Some((&row, &(sheet, column))) = rows.get(&member).zip(places.get(&question)) else { continue };
+                let Some((&row, &(sheet, column))) = rows.get(&member).zip(places.get(&question))
+                else {
+                    continue;
+                };
                 let sheet = &mut sheets[sheet];
-                let points = sheet.assignment.scoring.earned(scores, sheet.questions[column].points);
-                sheet.rows[row][column] = Cell { points, is_given_by_hand: scores.points_given.is_some() };
+                let points = sheet
+                    .assignment
+                    .scoring
+                    .earned(scores, sheet.questions[column].points);
+                sheet.rows[row][column] = Cell {
+                    points,
+                    is_given_by_hand: scores.points_given.is_some(),
+                };
             }
         }
         Ok(Self { members, sheets })

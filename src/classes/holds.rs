@@ -85,21 +85,35 @@ impl Hold {
 
 impl Holds {
     /// Those on one exercise, past ones too.
-    pub async fn on(database: &Database, user: Option<UserId>, exercise: &str) -> sqlx::Result<Self> {
-        let Some(user) = user else { return Ok(Self::default()) };
+    pub async fn on(
+        database: &Database,
+        user: Option<UserId>,
+        exercise: &str,
+    ) -> sqlx::Result<Self> {
+        let Some(user) = user else {
+            return Ok(Self::default());
+        };
         let sql = if crate::practice::is_generated(exercise) {
             holds_where!("exercise_id IS NULL AND variant_id = given1")
         } else {
             holds_where!("questions.exercise_id = given1")
         };
-        database.look_up(sql, json!([user, exercise])).await.map(Self)
+        database
+            .look_up(sql, json!([user, exercise]))
+            .await
+            .map(Self)
     }
 
     /// Those of assignments that are still running or still withhold feedback.
     pub async fn in_force(database: &Database, user: Option<UserId>) -> sqlx::Result<Self> {
-        let Some(user) = user else { return Ok(Self::default()) };
+        let Some(user) = user else {
+            return Ok(Self::default());
+        };
         database
-            .look_up(holds_where!("NULL", "unixepoch() < max(closes_at, released_at)"), json!([user]))
+            .look_up(
+                holds_where!("NULL", "unixepoch() < max(closes_at, released_at)"),
+                json!([user]),
+            )
             .await
             .map(Self)
     }
@@ -110,16 +124,23 @@ impl Holds {
     }
 
     pub fn is_free(&self, exercise: &str) -> bool {
-        !self.0.iter().any(|hold| hold.reserves() && hold.exercise_id.as_deref() == Some(exercise))
+        !self
+            .0
+            .iter()
+            .any(|hold| hold.reserves() && hold.exercise_id.as_deref() == Some(exercise))
     }
 
     pub fn of_question(&self, question: Option<i64>) -> Option<&Hold> {
-        self.0.iter().find(|hold| Some(hold.question_id) == question)
+        self.0
+            .iter()
+            .find(|hold| Some(hold.question_id) == question)
     }
 
     /// Even an older attempt is hidden, since its verdict says as much about the exercise.
     pub fn hides(&self, exercise: &str) -> bool {
-        self.0.iter().any(|hold| hold.is_withheld && hold.has_opened && hold.exercise_id.as_deref() == Some(exercise))
+        self.0.iter().any(|hold| {
+            hold.is_withheld && hold.has_opened && hold.exercise_id.as_deref() == Some(exercise)
+        })
     }
 
     /// Where feedback waits for the deadline, reading it is as good as seeing the answer.
@@ -129,20 +150,29 @@ impl Holds {
 
     /// The same as `hides`, for deriving progress.
     pub fn withheld(&self) -> Withheld {
-        let withheld = || self.0.iter().filter(|hold| hold.is_withheld && hold.has_opened);
+        let withheld = || {
+            self.0
+                .iter()
+                .filter(|hold| hold.is_withheld && hold.has_opened)
+        };
         Withheld {
-            exercises: withheld().filter_map(|hold| hold.exercise_id.clone()).collect(),
+            exercises: withheld()
+                .filter_map(|hold| hold.exercise_id.clone())
+                .collect(),
             has_answers: withheld().any(|hold| hold.tries > 0),
         }
     }
 
     /// Giving up one question must not cost the learner another assignment's unawares.
     pub fn check_may_give_up(&self, question: Option<i64>) -> Result<()> {
-        let is_needed_elsewhere = self
-            .0
-            .iter()
-            .any(|hold| hold.guards_answer() && hold.tries_left() > 0 && Some(hold.question_id) != question);
-        if is_needed_elsewhere { Err(Error::Forbidden("needed-elsewhere")) } else { Ok(()) }
+        let is_needed_elsewhere = self.0.iter().any(|hold| {
+            hold.guards_answer() && hold.tries_left() > 0 && Some(hold.question_id) != question
+        });
+        if is_needed_elsewhere {
+            Err(Error::Forbidden("needed-elsewhere"))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn access(&self, exercise: &str, question: Option<i64>) -> Result<Access> {
@@ -158,10 +188,17 @@ impl Holds {
     pub async fn note_reveal(&self, grader: &Grader, catalog: &Catalog) -> Result<()> {
         let sql = "INSERT INTO work (member_id, question_id, revealed) SELECT value ->> 0, value ->> 1, 1 FROM jsonb_each(?) WHERE true
                    ON CONFLICT DO UPDATE SET revealed = 1, saved = NULL";
-        for hold in self.0.iter().filter(|hold| hold.has_opened && !hold.revealed) {
+        for hold in self
+            .0
+            .iter()
+            .filter(|hold| hold.has_opened && !hold.revealed)
+        {
             // What was saved before the deadline was not written with the answer in view.
             answering::submit_overdue(grader, catalog, Scope::Member(hold.member_id)).await?;
-            grader.database().write_batched(sql, json!([hold.member_id, hold.question_id])).await?;
+            grader
+                .database()
+                .write_batched(sql, json!([hold.member_id, hold.question_id]))
+                .await?;
         }
         Ok(())
     }

@@ -19,12 +19,24 @@ use crate::{
 const READ_AT_ONCE: usize = 2;
 
 /// Each member who still has an account, in alphabetical order. Instructors see withheld answers too.
-pub async fn progress_of(database: &Database, class: &Class) -> sqlx::Result<Vec<(Member, Progress)>> {
-    let members = members::present(database, class.id).await?.into_iter().filter(|member| member.user_id.is_some());
+pub async fn progress_of(
+    database: &Database,
+    class: &Class,
+) -> sqlx::Result<Vec<(Member, Progress)>> {
+    let members = members::present(database, class.id)
+        .await?
+        .into_iter()
+        .filter(|member| member.user_id.is_some());
     let with_progress = async |member: Member| {
-        Progress::of(database, member.user_id, &Default::default()).await.map(|progress| (member, progress))
+        Progress::of(database, member.user_id, &Default::default())
+            .await
+            .map(|progress| (member, progress))
     };
-    stream::iter(members).map(with_progress).buffered(READ_AT_ONCE).try_collect().await
+    stream::iter(members)
+        .map(with_progress)
+        .buffered(READ_AT_ONCE)
+        .try_collect()
+        .await
 }
 
 #[derive(sqlx::FromRow)]
@@ -36,7 +48,11 @@ pub struct FirstTry {
 }
 
 /// Each learner's first attempt at an exercise: in one class, or on the whole site.
-pub async fn first_tries(database: &Database, exercise: &str, class: Option<&Class>) -> sqlx::Result<Vec<FirstTry>> {
+pub async fn first_tries(
+    database: &Database,
+    exercise: &str,
+    class: Option<&Class>,
+) -> sqlx::Result<Vec<FirstTry>> {
     let query = match class {
         Some(class) => sqlx::query_as(
             "SELECT correct, response, feedback, coalesce(regraded_by, revision_id) AS revision_id FROM members
@@ -64,9 +80,18 @@ pub fn tally<T>(
     let (mut groups, mut places) = (Vec::<(T, usize)>::new(), HashMap::new());
     for answer in answers {
         let response = response_of(&answer);
-        let lines = crate::engine::Answer { lines: wording.all_for_engine(&response.lines), exit_code: None }.graded();
+        let lines = crate::engine::Answer {
+            lines: wording.all_for_engine(&response.lines),
+            exit_code: None,
+        }
+        .graded();
         let place = *places
-            .entry((lines, response.exit_code, response.choices.clone(), response.time.trim().to_owned()))
+            .entry((
+                lines,
+                response.exit_code,
+                response.choices.clone(),
+                response.time.trim().to_owned(),
+            ))
             .or_insert(groups.len());
         match groups.get_mut(place) {
             Some((_, count)) => *count += 1,

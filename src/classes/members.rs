@@ -50,14 +50,20 @@ macro_rules! select_members {
 
 /// In alphabetical order, removed ones too.
 pub async fn all(executor: impl sqlx::SqliteExecutor<'_>, class: i64) -> sqlx::Result<Vec<Member>> {
-    let mut members: Vec<Member> =
-        sqlx::query_as(select_members!("class_id = ?")).bind(class).fetch_all(executor).await?;
+    let mut members: Vec<Member> = sqlx::query_as(select_members!("class_id = ?"))
+        .bind(class)
+        .fetch_all(executor)
+        .await?;
     members.sort_by_cached_key(|member| text::alphabetical(&member.name));
     Ok(members)
 }
 
 pub async fn present(database: &Database, class: i64) -> sqlx::Result<Vec<Member>> {
-    Ok(all(database.read(), class).await?.into_iter().filter(|member| !member.removed).collect())
+    Ok(all(database.read(), class)
+        .await?
+        .into_iter()
+        .filter(|member| !member.removed)
+        .collect())
 }
 
 pub async fn count(database: &Database, class: i64) -> sqlx::Result<i64> {
@@ -69,7 +75,12 @@ pub async fn count(database: &Database, class: i64) -> sqlx::Result<i64> {
 
 pub async fn find(database: &Database, class: &Class, id: i64) -> Result<Member> {
     let query = sqlx::query_as(select_members!("class_id = ? AND members.id = ?"));
-    query.bind(class.id).bind(id).fetch_optional(database.read()).await?.ok_or(Error::Missing)
+    query
+        .bind(class.id)
+        .bind(id)
+        .fetch_optional(database.read())
+        .await?
+        .ok_or(Error::Missing)
 }
 
 /// The names of a learner's classes.
@@ -84,23 +95,42 @@ pub fn check_name(typed: &str) -> Result<()> {
     checked_name(typed).map(drop)
 }
 
-pub(super) async fn add(connection: &mut SqliteConnection, class: i64, user: UserId, name: &str) -> sqlx::Result<()> {
+pub(super) async fn add(
+    connection: &mut SqliteConnection,
+    class: i64,
+    user: UserId,
+    name: &str,
+) -> sqlx::Result<()> {
     let insert = sqlx::query(
         "INSERT INTO members (class_id, user_id, name) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET removed = 0",
     );
-    insert.bind(class).bind(user).bind(name).execute(connection).await.map(drop)
+    insert
+        .bind(class)
+        .bind(user)
+        .bind(name)
+        .execute(connection)
+        .await
+        .map(drop)
 }
 
 /// Joining again changes nothing: the instructor may have corrected the name, or removed the learner.
 pub async fn join(database: &Database, class: &Class, user: UserId, name: &str) -> Result<()> {
     let mut transaction = database.write().await?;
-    let query =
-        sqlx::query_as("SELECT count(*), max(removed) FILTER (WHERE user_id = ?) FROM members WHERE class_id = ?");
-    let (count, removed): (u32, Option<bool>) = query.bind(user).bind(class.id).fetch_one(&mut *transaction).await?;
+    let query = sqlx::query_as(
+        "SELECT count(*), max(removed) FILTER (WHERE user_id = ?) FROM members WHERE class_id = ?",
+    );
+    let (count, removed): (u32, Option<bool>) = query
+        .bind(user)
+        .bind(class.id)
+        .fetch_one(&mut *transaction)
+        .await?;
     if let Some(removed) = removed {
         return require(!removed, Error::Forbidden("removed-from-class"));
     }
-    require((count as usize) < MOST_MEMBERS, Error::Conflict("class-full"))?;
+    require(
+        (count as usize) < MOST_MEMBERS,
+        Error::Conflict("class-full"),
+    )?;
     add(&mut transaction, class.id, user, &checked_name(name)?).await?;
     Ok(transaction.commit().await?)
 }
@@ -110,10 +140,19 @@ pub async fn reissue_slips(database: &Database, class: &Class) -> Result<Vec<Sli
     let (mut transaction, mut slips) = (database.write().await?, Vec::new());
     for member in all(&mut *transaction, class.id).await? {
         if let Member {
-            user_id: Some(user), login: Some(login), name, is_resettable: true, has_password: false, ..
+            user_id: Some(user),
+            login: Some(login),
+            name,
+            is_resettable: true,
+            has_password: false,
+            ..
         } = member
         {
-            slips.push(Slip { name, login, code: passes::issue(&mut transaction, Pass::FirstLogin(user)).await? });
+            slips.push(Slip {
+                name,
+                login,
+                code: passes::issue(&mut transaction, Pass::FirstLogin(user)).await?,
+            });
         }
     }
     transaction.commit().await?;
@@ -141,7 +180,10 @@ impl Member {
     }
 
     pub async fn reset_code(&self, database: &Database) -> Result<String> {
-        let user = self.user_id.filter(|_| self.is_resettable).ok_or(Error::Forbidden("not-resettable"))?;
+        let user = self
+            .user_id
+            .filter(|_| self.is_resettable)
+            .ok_or(Error::Forbidden("not-resettable"))?;
         Ok(passes::issue_now(database, Pass::Reset(user)).await?)
     }
 }

@@ -51,15 +51,27 @@ pub fn zone(name: &str) -> TimeZone {
 fn checked_name(typed: &str) -> Result<String> {
     let name = text::tidy(typed);
     require(!name.is_empty(), Error::Invalid("name-empty"))?;
-    require(name.chars().count() <= LONGEST_NAME, Error::Invalid("name-long")).map(|()| name)
+    require(
+        name.chars().count() <= LONGEST_NAME,
+        Error::Invalid("name-long"),
+    )
+    .map(|()| name)
 }
 
 fn checked_zone(typed: &str) -> Result<String> {
     let zone = TimeZone::get(typed.trim()).ok();
-    zone.as_ref().and_then(TimeZone::iana_name).map(str::to_owned).ok_or(Error::Invalid("time-zone"))
+    zone.as_ref()
+        .and_then(TimeZone::iana_name)
+        .map(str::to_owned)
+        .ok_or(Error::Invalid("time-zone"))
 }
 
-pub async fn create(database: &Database, instructor: UserId, name: &str, time_zone: &str) -> Result<i64> {
+pub async fn create(
+    database: &Database,
+    instructor: UserId,
+    name: &str,
+    time_zone: &str,
+) -> Result<i64> {
     let (name, time_zone) = (checked_name(name)?, checked_zone(time_zone)?);
     let mut transaction = database.write().await?;
     let insert = sqlx::query("INSERT INTO classes (name, time_zone, join_code) VALUES (?, ?, ?)");
@@ -100,7 +112,12 @@ pub async fn teaches(database: &Database, user: &User, learner: UserId) -> sqlx:
          WHERE members.user_id = ? AND NOT removed AND (instructors.user_id IS NOT NULL OR ?))",
     );
     Ok(user.role >= Role::Instructor
-        && query.bind(user.id).bind(learner).bind(user.role == Role::Admin).fetch_one(database.read()).await?)
+        && query
+            .bind(user.id)
+            .bind(learner)
+            .bind(user.role == Role::Admin)
+            .fetch_one(database.read())
+            .await?)
 }
 
 impl Class {
@@ -119,8 +136,12 @@ impl Class {
     }
 
     pub async fn by_code(database: &Database, typed: &str) -> Result<Self> {
-        let query = sqlx::query_as("SELECT * FROM classes WHERE join_code = ?").bind(codes::read(typed));
-        let class: Self = query.fetch_optional(database.read()).await?.ok_or(Error::Invalid("wrong-class-code"))?;
+        let query =
+            sqlx::query_as("SELECT * FROM classes WHERE join_code = ?").bind(codes::read(typed));
+        let class: Self = query
+            .fetch_optional(database.read())
+            .await?
+            .ok_or(Error::Invalid("wrong-class-code"))?;
         require(class.joinable, Error::Forbidden("class-closed")).map(|()| class)
     }
 
@@ -128,8 +149,15 @@ impl Class {
         zone(&self.time_zone)
     }
 
-    pub async fn update(&self, database: &Database, name: &str, time_zone: &str, joinable: bool) -> Result<()> {
-        let update = sqlx::query("UPDATE classes SET name = ?, time_zone = ?, joinable = ? WHERE id = ?");
+    pub async fn update(
+        &self,
+        database: &Database,
+        name: &str,
+        time_zone: &str,
+        joinable: bool,
+    ) -> Result<()> {
+        let update =
+            sqlx::query("UPDATE classes SET name = ?, time_zone = ?, joinable = ? WHERE id = ?");
         update
             .bind(checked_name(name)?)
             .bind(checked_zone(time_zone)?)
@@ -142,13 +170,24 @@ impl Class {
 
     pub async fn renew_code(&self, database: &Database) -> sqlx::Result<()> {
         let update = sqlx::query("UPDATE classes SET join_code = ? WHERE id = ?");
-        update.bind(codes::random(JOIN_CODE_LENGTH)).bind(self.id).execute(database.writer()).await.map(drop)
+        update
+            .bind(codes::random(JOIN_CODE_LENGTH))
+            .bind(self.id)
+            .execute(database.writer())
+            .await
+            .map(drop)
     }
 
     /// Its assignments and marks go with it. Its learners keep their accounts and attempts.
     pub async fn delete(&self, database: &Database, typed_name: &str) -> Result<()> {
-        require(text::fold(typed_name) == text::fold(&self.name), Error::Invalid("name-differs"))?;
-        sqlx::query("DELETE FROM classes WHERE id = ?").bind(self.id).execute(database.writer()).await?;
+        require(
+            text::fold(typed_name) == text::fold(&self.name),
+            Error::Invalid("name-differs"),
+        )?;
+        sqlx::query("DELETE FROM classes WHERE id = ?")
+            .bind(self.id)
+            .execute(database.writer())
+            .await?;
         tracing::info!(class = self.id, "class deleted");
         Ok(())
     }
@@ -162,7 +201,9 @@ impl Class {
     }
 
     pub async fn add_instructor(&self, database: &Database, login: &str) -> Result<()> {
-        let account = directory::by_login(database, login).await?.filter(|account| account.role >= Role::Instructor);
+        let account = directory::by_login(database, login)
+            .await?
+            .filter(|account| account.role >= Role::Instructor);
         let insert = sqlx::query("INSERT OR IGNORE INTO instructors VALUES (?, ?)");
         insert
             .bind(account.ok_or(Error::Invalid("no-such-instructor"))?.id)
@@ -176,7 +217,14 @@ impl Class {
         let delete = sqlx::query(
             "DELETE FROM instructors WHERE class_id = ?1 AND user_id = ?2 AND EXISTS (SELECT 1 FROM instructors WHERE class_id = ?1 AND user_id != ?2)",
         );
-        let deleted = delete.bind(self.id).bind(user).execute(database.writer()).await?;
-        require(deleted.rows_affected() > 0, Error::Conflict("last-instructor"))
+        let deleted = delete
+            .bind(self.id)
+            .bind(user)
+            .execute(database.writer())
+            .await?;
+        require(
+            deleted.rows_affected() > 0,
+            Error::Conflict("last-instructor"),
+        )
     }
 }

@@ -45,12 +45,22 @@ impl Scoring {
             Counted::First => scores.first_score,
             Counted::Last => scores.last_score,
         };
-        scores
-            .points_given
-            .or(score.map(|score| rounded(points * if self.partial_credit { score } else { score.floor() })))
+        scores.points_given.or(score.map(|score| {
+            rounded(
+                points
+                    * if self.partial_credit {
+                        score
+                    } else {
+                        score.floor()
+                    },
+            )
+        }))
     }
 }
 
 pub fn checked_points(points: Option<f64>) -> Result<f64> {
-    points.filter(|points| (0.0..=MOST_POINTS).contains(points)).map(rounded).ok_or(Error::Invalid("points"))
+    points
+        .filter(|points| (0.0..=MOST_POINTS).contains(points))
+        .map(rounded)
+        .ok_or(Error::Invalid("points"))
 }

@@ -91,7 +91,11 @@ macro_rules! terms_columns {
 
 macro_rules! terms_where {
     ($condition:literal) => {
-        concat!("terms ON NOT removed AND ", $condition, " CROSS JOIN classes ON classes.id = class_id")
+        concat!(
+            "terms ON NOT removed AND ",
+            $condition,
+            " CROSS JOIN classes ON classes.id = class_id"
+        )
     };
 }
 
@@ -126,21 +130,42 @@ macro_rules! seat_where {
 
 impl Seat {
     /// Missing for anyone but a member of the class.
-    pub async fn find(database: &Database, user: UserId, assignment: i64, question: i64) -> Result<Self> {
+    pub async fn find(
+        database: &Database,
+        user: UserId,
+        assignment: i64,
+        question: i64,
+    ) -> Result<Self> {
         let sql = seat_where!("user_id = given0 AND terms.assignment_id = given1");
-        database.look_up(sql, json!([user, assignment, question])).await?.pop().ok_or(Error::Missing)
+        database
+            .look_up(sql, json!([user, assignment, question]))
+            .await?
+            .pop()
+            .ok_or(Error::Missing)
     }
 
-    pub async fn of_member(database: &Database, member: i64, assignment: i64, question: i64) -> Result<Self> {
+    pub async fn of_member(
+        database: &Database,
+        member: i64,
+        assignment: i64,
+        question: i64,
+    ) -> Result<Self> {
         let sql = seat_where!("terms.member_id = given0 AND terms.assignment_id = given1");
-        database.look_up(sql, json!([member, assignment, question])).await?.pop().ok_or(Error::Missing)
+        database
+            .look_up(sql, json!([member, assignment, question]))
+            .await?
+            .pop()
+            .ok_or(Error::Missing)
     }
 }
 
 impl Task {
     /// A variant has none until it is first opened.
     pub fn exercise_id(&self) -> Option<&str> {
-        self.question.exercise_id.as_deref().or(self.variant_id.as_deref())
+        self.question
+            .exercise_id
+            .as_deref()
+            .or(self.variant_id.as_deref())
     }
 
     pub fn state(&self) -> State {
@@ -155,19 +180,38 @@ impl Task {
 impl Terms {
     /// Missing for anyone but a member of the class.
     pub async fn find(database: &Database, user: UserId, assignment: i64) -> Result<Self> {
-        let sql = lookup!(terms_columns!(), terms_where!("user_id = given0 AND assignment_id = given1"));
-        database.look_up(sql, json!([user, assignment])).await?.pop().ok_or(Error::Missing)
+        let sql = lookup!(
+            terms_columns!(),
+            terms_where!("user_id = given0 AND assignment_id = given1")
+        );
+        database
+            .look_up(sql, json!([user, assignment]))
+            .await?
+            .pop()
+            .ok_or(Error::Missing)
     }
 
     pub async fn of_member(database: &Database, member: i64, assignment: i64) -> Result<Self> {
-        let sql = lookup!(terms_columns!(), terms_where!("member_id = given0 AND assignment_id = given1"));
-        database.look_up(sql, json!([member, assignment])).await?.pop().ok_or(Error::Missing)
+        let sql = lookup!(
+            terms_columns!(),
+            terms_where!("member_id = given0 AND assignment_id = given1")
+        );
+        database
+            .look_up(sql, json!([member, assignment]))
+            .await?
+            .pop()
+            .ok_or(Error::Missing)
     }
 
     /// By due time.
     pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<Self>> {
-        let sql =
-            lookup!(terms_columns!(), concat!(terms_where!("user_id = given0"), " ORDER BY due_at, assignment_id"));
+        let sql = lookup!(
+            terms_columns!(),
+            concat!(
+                terms_where!("user_id = given0"),
+                " ORDER BY due_at, assignment_id"
+            )
+        );
         database.look_up(sql, json!([user])).await
     }
 
@@ -218,7 +262,9 @@ impl Terms {
             task_columns!(),
             "questions ON assignment_id = given1 AND NOT dropped LEFT JOIN work ON question_id = id AND member_id = given0 ORDER BY position, id"
         );
-        database.look_up(sql, json!([self.member_id, self.assignment_id])).await
+        database
+            .look_up(sql, json!([self.member_id, self.assignment_id]))
+            .await
     }
 
     /// Each question's id and state, in order.
@@ -230,8 +276,10 @@ impl Terms {
             "(SELECT 1)"
         );
         type Placed = (i64, i64, State);
-        let found: Option<(i64, Json<Vec<Placed>>)> =
-            database.look_up(sql, json!([self.member_id, self.assignment_id])).await?.pop();
+        let found: Option<(i64, Json<Vec<Placed>>)> = database
+            .look_up(sql, json!([self.member_id, self.assignment_id]))
+            .await?
+            .pop();
         let mut rows = found.map(|(_, Json(rows))| rows).unwrap_or_default();
         rows.sort_unstable_by_key(|(position, id, _)| (*position, *id));
         Ok(rows.into_iter().map(|(_, id, state)| (id, state)).collect())
@@ -256,13 +304,18 @@ impl Terms {
         }
         let sql = "INSERT INTO sittings (member_id, assignment_id, started_at) SELECT value ->> 0, value ->> 1, unixepoch() FROM jsonb_each(?) WHERE true
                    ON CONFLICT DO UPDATE SET started_at = coalesce(started_at, unixepoch())";
-        database.write_batched(sql, json!([self.member_id, self.assignment_id])).await?;
+        database
+            .write_batched(sql, json!([self.member_id, self.assignment_id]))
+            .await?;
         Ok(())
     }
 
     pub(super) async fn close_early(&self, database: &Database) -> sqlx::Result<()> {
         let sql = "INSERT INTO sittings (member_id, assignment_id, handed_in_at) SELECT value ->> 0, value ->> 1, unixepoch() FROM jsonb_each(?) WHERE true
                    ON CONFLICT DO UPDATE SET handed_in_at = coalesce(handed_in_at, unixepoch())";
-        database.write_batched(sql, json!([self.member_id, self.assignment_id])).await.map(drop)
+        database
+            .write_batched(sql, json!([self.member_id, self.assignment_id]))
+            .await
+            .map(drop)
     }
 }

@@ -22,20 +22,42 @@ pub struct Options {
     exit_code: Option<u8>,
 }
 
-pub fn run(Options { subject, answer, exit_code }: &Options) -> anyhow::Result<u8> {
-    let lines = program_file::read_text(answer, MAX_ANSWER_BYTES)?.lines().map(str::to_owned).collect();
-    let (rule, answer) = (subject.rule(), Answer { lines, exit_code: *exit_code });
-    let review =
-        program_file::ask(&subject.file, move |program, checker| teaching::review(checker, program, rule, &answer))?;
+pub fn run(
+    Options {
+        subject,
+        answer,
+        exit_code,
+    }: &Options,
+) -> anyhow::Result<u8> {
+    let lines = program_file::read_text(answer, MAX_ANSWER_BYTES)?
+        .lines()
+        .map(str::to_owned)
+        .collect();
+    let (rule, answer) = (
+        subject.rule(),
+        Answer {
+            lines,
+            exit_code: *exit_code,
+        },
+    );
+    let review = program_file::ask(&subject.file, move |program, checker| {
+        teaching::review(checker, program, rule, &answer)
+    })?;
     let (status, code, message) = match review {
-        Ok(Review { verdict: Verdict::Graded(grade), diagnosis }) => return Ok(report(subject, grade, diagnosis)),
-        Ok(Review { verdict: Verdict::Undecided(reason), .. }) => {
-            ("undecided", CUT_SHORT, subject.lang.cut_short(reason))
-        }
+        Ok(Review {
+            verdict: Verdict::Graded(grade),
+            diagnosis,
+        }) => return Ok(report(subject, grade, diagnosis)),
+        Ok(Review {
+            verdict: Verdict::Undecided(reason),
+            ..
+        }) => ("undecided", CUT_SHORT, subject.lang.cut_short(reason)),
         Err(refusal) => ("refused", REFUSED, subject.lang.refusal(&refusal)),
     };
     if subject.json {
-        emit(&json!({ "valid": null, "status": status, "message": message.to_string() }).to_string());
+        emit(
+            &json!({ "valid": null, "status": status, "message": message.to_string() }).to_string(),
+        );
     } else {
         eprintln!("{}: {message}", subject.file.display());
     }
@@ -48,14 +70,23 @@ fn report(subject: &Subject, grade: Grade, diagnosis: Option<Diagnosis>) -> u8 {
         .flat_map(Diagnosis::statements)
         .map(|statement| subject.lang.say(&statement, &str::to_owned).to_string());
     let message = sentences.collect::<Vec<_>>().join(" ");
-    let (rule, misconceptions) = diagnosis.map(|diagnosis| (diagnosis.reason.rule, diagnosis.misconceptions)).unzip();
+    let (rule, misconceptions) = diagnosis
+        .map(|diagnosis| (diagnosis.reason.rule, diagnosis.misconceptions))
+        .unzip();
     let misconceptions = misconceptions.unwrap_or_default();
     if subject.json {
         let (valid, Grade { score, first_wrong }) = (grade.is_valid(), grade);
         emit(&json!({ "valid": valid, "score": score, "first_wrong": first_wrong, "rule": rule, "message": message, "misconceptions": misconceptions }).to_string());
     } else if let Some(index) = grade.first_wrong {
-        emit(&format!("Invalid from line {} of the answer; score {:.2}.\n{message}", index + 1, grade.score));
-        for (belief, truth) in misconceptions.iter().map(|id| subject.lang.misconception(id)) {
+        emit(&format!(
+            "Invalid from line {} of the answer; score {:.2}.\n{message}",
+            index + 1,
+            grade.score
+        ));
+        for (belief, truth) in misconceptions
+            .iter()
+            .map(|id| subject.lang.misconception(id))
+        {
             emit(&format!("\nMisconception: {belief}.\n{truth}"));
         }
     } else {

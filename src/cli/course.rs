@@ -35,24 +35,43 @@ pub struct Transfer {
 
 /// Prints every problem, and returns the course if none of them is an error.
 fn checked(dir: &Path, strict: bool) -> Result<Option<Course>> {
-    let mut reading =
-        files::read(&files::from_folder(dir).map_err(|error| anyhow!("cannot read the course: {error}"))?);
+    let mut reading = files::read(
+        &files::from_folder(dir).map_err(|error| anyhow!("cannot read the course: {error}"))?,
+    );
     reading.strict |= strict;
-    let examples: usize = reading.course.lessons.iter().map(|lesson| lesson.examples.len()).sum();
-    let bar = progress_bar("Checking programs", Some(examples + reading.course.exercises.len()));
-    block_on(validation::check(&Sandbox::new()?, &mut reading, || bar.inc(1)))?;
+    let examples: usize = reading
+        .course
+        .lessons
+        .iter()
+        .map(|lesson| lesson.examples.len())
+        .sum();
+    let bar = progress_bar(
+        "Checking programs",
+        Some(examples + reading.course.exercises.len()),
+    );
+    block_on(validation::check(&Sandbox::new()?, &mut reading, || {
+        bar.inc(1)
+    }))?;
     drop(bar);
     for problem in &mut reading.problems {
         problem.file = dir.join(&problem.file).display().to_string();
         emit(&problem.to_string());
     }
     let errors = reading.errors();
-    emit(&format!("{}, errors: {errors}, warnings: {}", size(&reading.course), reading.problems.len() - errors));
+    emit(&format!(
+        "{}, errors: {errors}, warnings: {}",
+        size(&reading.course),
+        reading.problems.len() - errors
+    ));
     Ok((errors == 0).then_some(reading.course))
 }
 
 fn size(course: &Course) -> String {
-    format!("lessons: {}, exercises: {}", course.lessons.len(), course.exercises.len())
+    format!(
+        "lessons: {}, exercises: {}",
+        course.lessons.len(),
+        course.exercises.len()
+    )
 }
 
 pub fn validate(Validate { dir, strict }: &Validate) -> Result<u8> {
@@ -61,15 +80,27 @@ pub fn validate(Validate { dir, strict }: &Validate) -> Result<u8> {
 
 pub fn import(Transfer { dir, data }: &Transfer) -> Result<u8> {
     let course = checked(dir, false)?.ok_or_else(|| anyhow!("nothing was imported"))?;
-    let Changes { added, changed, unchanged } =
-        block_on(async { anyhow::Ok(updating::import(&updating::open(&data.folder).await?, &course, None).await?) })?;
-    emit(&format!("added: {added}, changed: {changed}, unchanged: {unchanged}"));
+    let Changes {
+        added,
+        changed,
+        unchanged,
+    } = block_on(async {
+        anyhow::Ok(updating::import(&updating::open(&data.folder).await?, &course, None).await?)
+    })?;
+    emit(&format!(
+        "added: {added}, changed: {changed}, unchanged: {unchanged}"
+    ));
     Ok(0)
 }
 
 pub fn export(Transfer { dir, data }: &Transfer) -> Result<u8> {
-    let course =
-        block_on(async { anyhow::Ok(Catalog::load(&updating::open(data.existing()?).await?).await?.to_course()) })?;
+    let course = block_on(async {
+        anyhow::Ok(
+            Catalog::load(&updating::open(data.existing()?).await?)
+                .await?
+                .to_course(),
+        )
+    })?;
     files::to_folder(&files::write(&course)?, dir)
         .map_err(|error| anyhow!("cannot write to {}: {error}", dir.display()))?;
     emit(&size(&course));

@@ -50,7 +50,9 @@ enum Command {
     )]
     Orders(orders::Options),
     /// Grade a predicted output, and explain it if it is wrong
-    #[command(after_help = "Exit status: 0 valid, 1 invalid, 2 the program is refused, 3 undecided.")]
+    #[command(
+        after_help = "Exit status: 0 valid, 1 invalid, 2 the program is refused, 3 undecided."
+    )]
     Check(check::Options),
     /// Check a course folder
     Validate(course::Validate),
@@ -78,7 +80,12 @@ enum Command {
 #[derive(Args)]
 struct Data {
     /// The folder of the database
-    #[arg(long = "data", value_name = "DIR", env = "LOOPQUIZ_DATA", default_value = "data")]
+    #[arg(
+        long = "data",
+        value_name = "DIR",
+        env = "LOOPQUIZ_DATA",
+        default_value = "data"
+    )]
     folder: PathBuf,
 }
 
@@ -111,18 +118,27 @@ struct Subject {
 }
 
 fn node_line(text: &str) -> Result<u8, &'static str> {
-    text.parse().ok().filter(|line| NODE_LINES.contains(line)).ok_or("the supported lines are 22, 24 and 26")
+    text.parse()
+        .ok()
+        .filter(|line| NODE_LINES.contains(line))
+        .ok_or("the supported lines are 22, 24 and 26")
 }
 
 impl Subject {
     fn rule(&self) -> Rule {
-        Rule { node: self.node, ..Rule::default() }
+        Rule {
+            node: self.node,
+            ..Rule::default()
+        }
     }
 }
 
 /// Writes to standard output. A reader that has gone, such as `head`, is no error.
 fn emit(text: &str) {
-    let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", text.trim_end_matches('\n')).as_bytes());
+    let _ = std::io::Write::write_all(
+        &mut std::io::stdout(),
+        format!("{}\n", text.trim_end_matches('\n')).as_bytes(),
+    );
 }
 
 fn block_on<T>(work: impl Future<Output = T>) -> T {
@@ -131,8 +147,14 @@ fn block_on<T>(work: impl Future<Output = T>) -> T {
 
 /// Drawn only on a terminal. With no number of steps it spins.
 fn progress_bar(doing: &'static str, steps: Option<usize>) -> ProgressBar {
-    let template = if steps.is_some() { "{msg} {wide_bar} {pos}/{len}" } else { "{msg} {spinner} {elapsed}" };
-    let bar = steps.map_or_else(ProgressBar::new_spinner, |steps| ProgressBar::new(steps as u64));
+    let template = if steps.is_some() {
+        "{msg} {wide_bar} {pos}/{len}"
+    } else {
+        "{msg} {spinner} {elapsed}"
+    };
+    let bar = steps.map_or_else(ProgressBar::new_spinner, |steps| {
+        ProgressBar::new(steps as u64)
+    });
     bar.enable_steady_tick(Duration::from_millis(150));
     bar.with_style(ProgressStyle::with_template(template).expect("a valid template"))
         .with_message(doing)
@@ -152,7 +174,9 @@ pub fn run() -> ExitCode {
         Command::Restore(options) => (operating::restore(&options), 1),
         Command::Recover(options) => (operating::recover(&options), 1),
         Command::Demo(options) => (operating::demo(&options), 1),
-        Command::Worker { background } => (crate::sandbox::worker::serve(background).map(|()| 0), 1),
+        Command::Worker { background } => {
+            (crate::sandbox::worker::serve(background).map(|()| 0), 1)
+        }
     };
     ExitCode::from(status.unwrap_or_else(|error| {
         eprintln!("loopquiz: {error:#}");

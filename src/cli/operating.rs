@@ -45,26 +45,54 @@ pub struct Serve {
     #[command(flatten)]
     reach: Reach,
     /// A reverse proxy whose X-Forwarded-For is believed [default with --public-url: this machine]
-    #[arg(long, value_name = "IP", env = "LOOPQUIZ_TRUSTED_PROXY", value_delimiter = ',')]
+    #[arg(
+        long,
+        value_name = "IP",
+        env = "LOOPQUIZ_TRUSTED_PROXY",
+        value_delimiter = ','
+    )]
     trusted_proxy: Vec<IpAddr>,
     /// The form of the log on standard error. RUST_LOG=loopquiz=debug adds every request
-    #[arg(long, value_name = "FORMAT", env = "LOOPQUIZ_LOG_FORMAT", default_value = "text")]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        env = "LOOPQUIZ_LOG_FORMAT",
+        default_value = "text"
+    )]
     log_format: LogFormat,
 }
 
 fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
-    let first = std::net::ToSocketAddrs::to_socket_addrs(text).ok().and_then(|mut addresses| addresses.next());
+    let first = std::net::ToSocketAddrs::to_socket_addrs(text)
+        .ok()
+        .and_then(|mut addresses| addresses.next());
     first.ok_or("expected a host and a port, such as 127.0.0.1:8080")
 }
 
-pub fn serve(Serve { data, reach, trusted_proxy, log_format }: Serve) -> Result<u8> {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,sqlx=error,loopquiz=info".into());
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
+pub fn serve(
+    Serve {
+        data,
+        reach,
+        trusted_proxy,
+        log_format,
+    }: Serve,
+) -> Result<u8> {
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| "warn,sqlx=error,loopquiz=info".into());
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .log_internal_errors(false);
     match log_format {
         LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
-    block_on(web::serve(reach.listen, &data.folder, PublicAddress::new(reach.public_url, trusted_proxy))).map(|()| 0)
+    block_on(web::serve(
+        reach.listen,
+        &data.folder,
+        PublicAddress::new(reach.public_url, trusted_proxy),
+    ))
+    .map(|()| 0)
 }
 
 #[derive(Args)]
@@ -79,7 +107,11 @@ pub fn backup(Copy { file, data }: &Copy) -> Result<u8> {
     let bar = progress_bar("Copying", None);
     block_on(backups::take(data.existing()?, file))?;
     drop(bar);
-    emit(&format!("{}: {:.1} MB", file.display(), std::fs::metadata(file)?.len() as f64 / 1e6));
+    emit(&format!(
+        "{}: {:.1} MB",
+        file.display(),
+        std::fs::metadata(file)?.len() as f64 / 1e6
+    ));
     Ok(0)
 }
 
@@ -88,7 +120,8 @@ pub fn restore(Copy { file, data }: &Copy) -> Result<u8> {
     let kept = block_on(backups::restore(&data.folder, file))?;
     drop(bar);
     emit(&format!("{} now holds the backup.", data.folder.display()));
-    kept.iter().for_each(|kept| emit(&format!("What it held is in {}", kept.display())));
+    kept.iter()
+        .for_each(|kept| emit(&format!("What it held is in {}", kept.display())));
     Ok(0)
 }
 
@@ -106,18 +139,24 @@ pub fn recover(Recover { login, data, reach }: &Recover) -> Result<u8> {
     let code = block_on(async {
         let database = Database::open(data.existing()?).await?;
         let Some(account) = directory::by_login(&database, login).await? else {
-            let admins =
-                directory::search(&database, "", 0).await?.into_iter().filter(|account| account.role == Role::Admin);
+            let admins = directory::search(&database, "", 0)
+                .await?
+                .into_iter()
+                .filter(|account| account.role == Role::Admin);
             return Err(anyhow!(
                 "no account has the login `{login}`; the admins are: {}",
-                admins.map(|account| account.login).collect::<Vec<_>>().join(", ")
+                admins
+                    .map(|account| account.login)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             ));
         };
         directory::set_standing(&database, account.id, Role::Admin, false).await?;
         Ok(passes::issue_now(&database, Pass::Reset(account.id)).await?)
     })?;
-    let origin =
-        PublicAddress::new(reach.public_url.clone(), Vec::new()).origin().unwrap_or(format!("http://{}", reach.listen));
+    let origin = PublicAddress::new(reach.public_url.clone(), Vec::new())
+        .origin()
+        .unwrap_or(format!("http://{}", reach.listen));
     emit(&format!(
         "{login} is an admin. This link sets a new password, once, within two days:\n  {origin}/pass/{code}"
     ));

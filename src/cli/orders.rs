@@ -19,11 +19,25 @@ pub fn run(Options { subject }: &Options) -> anyhow::Result<u8> {
     let rule = subject.rule();
     let (status, code, orders, message) =
         match program_file::ask(&subject.file, move |_, mut checker| checker.orders(rule))? {
-            Ok(Orders { orders, cut_short: None }) => ("complete", 0, orders, None),
-            Ok(Orders { orders, cut_short: Some(reason) }) => {
-                ("partial", CUT_SHORT, orders, Some(subject.lang.cut_short(reason)))
-            }
-            Err(refusal) => ("refused", REFUSED, Vec::new(), Some(subject.lang.refusal(&refusal))),
+            Ok(Orders {
+                orders,
+                cut_short: None,
+            }) => ("complete", 0, orders, None),
+            Ok(Orders {
+                orders,
+                cut_short: Some(reason),
+            }) => (
+                "partial",
+                CUT_SHORT,
+                orders,
+                Some(subject.lang.cut_short(reason)),
+            ),
+            Err(refusal) => (
+                "refused",
+                REFUSED,
+                Vec::new(),
+                Some(subject.lang.refusal(&refusal)),
+            ),
         };
     if subject.json {
         let mut report = json!({ "status": status, "orders": orders });
@@ -34,7 +48,11 @@ pub fn run(Options { subject }: &Options) -> anyhow::Result<u8> {
         return Ok(code);
     }
     if code != REFUSED {
-        emit(&describe(&orders, message.is_none(), subject.node.is_none())?);
+        emit(&describe(
+            &orders,
+            message.is_none(),
+            subject.node.is_none(),
+        )?);
     }
     if let Some(message) = message {
         eprintln!("{}: {message}", subject.file.display());
@@ -54,16 +72,44 @@ fn describe(orders: &[Order], complete: bool, all_lines: bool) -> Result<String,
             write!(text, ", exit code {}", order.exit_code)?;
         }
         if complete && all_lines && order.node != NODE_LINES {
-            write!(text, ", only on Node {}", order.node.iter().map(u8::to_string).collect::<Vec<_>>().join(" and "))?;
+            write!(
+                text,
+                ", only on Node {}",
+                order
+                    .node
+                    .iter()
+                    .map(u8::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" and ")
+            )?;
         }
-        text += if order.output.is_empty() { ": prints nothing\n" } else { ":\n" };
-        order.output.iter().try_for_each(|line| writeln!(text, "  {line}"))?;
+        text += if order.output.is_empty() {
+            ": prints nothing\n"
+        } else {
+            ":\n"
+        };
+        order
+            .output
+            .iter()
+            .try_for_each(|line| writeln!(text, "  {line}"))?;
         if let Some(Crash { error, line }) = &order.crash {
-            writeln!(text, "Uncaught{}: {error}", if *line > 0 { format!(" on line {line}") } else { String::new() })?;
+            writeln!(
+                text,
+                "Uncaught{}: {error}",
+                if *line > 0 {
+                    format!(" on line {line}")
+                } else {
+                    String::new()
+                }
+            )?;
         }
     }
     if orders.len() > ORDERS_SHOWN {
-        writeln!(text, "\n{} more; --json lists them.", orders.len() - ORDERS_SHOWN)?;
+        writeln!(
+            text,
+            "\n{} more; --json lists them.",
+            orders.len() - ORDERS_SHOWN
+        )?;
     }
     Ok(text)
 }

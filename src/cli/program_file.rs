@@ -19,9 +19,15 @@ const ROUNDS: usize = 20;
 /// Reads a little past the limit, which is enough for the engine to refuse the file.
 fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take(2 * limit as u64).read_to_end(&mut bytes));
+    let read =
+        fs::File::open(path).and_then(|file| file.take(2 * limit as u64).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    anyhow::ensure!(bytes.len() < 2 * limit, "{} is larger than {} KB", path.display(), limit / 1024);
+    anyhow::ensure!(
+        bytes.len() < 2 * limit,
+        "{} is larger than {} KB",
+        path.display(),
+        limit / 1024
+    );
     Ok(bytes)
 }
 
@@ -31,8 +37,13 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String> {
 
 /// The `type` of the nearest package.json, which decides for a `.js` file.
 fn package_type(file: &Path) -> Option<ModuleKind> {
-    let manifest = file.ancestors().skip(1).find_map(|folder| fs::read(folder.join("package.json")).ok())?;
-    match serde_json::from_str::<serde_json::Value>(&crate::text::decode(&manifest)).ok()?["type"].as_str()? {
+    let manifest = file
+        .ancestors()
+        .skip(1)
+        .find_map(|folder| fs::read(folder.join("package.json")).ok())?;
+    match serde_json::from_str::<serde_json::Value>(&crate::text::decode(&manifest)).ok()?["type"]
+        .as_str()?
+    {
         "module" => Some(ModuleKind::Module),
         "commonjs" => Some(ModuleKind::CommonJs),
         _ => None,
@@ -44,20 +55,33 @@ fn bring_in(program: &mut Program, folder: &Path, name: &str) -> Result<()> {
     let path = folder.join(name);
     let mut entries = vec![(name.to_owned(), path.clone())];
     if let Ok(listing) = fs::read_dir(&path) {
-        let prefix = if name.is_empty() { String::new() } else { format!("{name}/") };
-        entries.extend(
-            listing.flatten().map(|entry| (format!("{prefix}{}", entry.file_name().to_string_lossy()), entry.path())),
-        );
+        let prefix = if name.is_empty() {
+            String::new()
+        } else {
+            format!("{name}/")
+        };
+        entries.extend(listing.flatten().map(|entry| {
+            (
+                format!("{prefix}{}", entry.file_name().to_string_lossy()),
+                entry.path(),
+            )
+        }));
     }
-    for (name, path) in entries.into_iter().filter(|(name, _)| !name.is_empty() && *name != program.name) {
+    for (name, path) in entries
+        .into_iter()
+        .filter(|(name, _)| !name.is_empty() && *name != program.name)
+    {
         if path.is_dir() {
             program.files.insert(format!("{name}/"), String::new());
         } else if path.is_file() {
             // Byte for byte, since a program can see a byte order mark or a carriage return.
             let text = String::from_utf8(read_bounded(&path, Program::MAX_FILES_BYTES)?);
-            program
-                .files
-                .insert(name, text.with_context(|| format!("the data file {} is not UTF-8 text", path.display()))?);
+            program.files.insert(
+                name,
+                text.with_context(|| {
+                    format!("the data file {} is not UTF-8 text", path.display())
+                })?,
+            );
         }
     }
     Ok(())
@@ -92,5 +116,7 @@ pub fn ask<T: Send + 'static>(
         }
         anyhow::bail!("the program opens more than {ROUNDS} files one after another")
     };
-    EngineThread::spawn()?.run(work).unwrap_or_else(|timeout| Ok(Err(timeout)))
+    EngineThread::spawn()?
+        .run(work)
+        .unwrap_or_else(|timeout| Ok(Err(timeout)))
 }

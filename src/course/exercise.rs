@@ -22,13 +22,23 @@ pub struct Exercise {
 impl Exercise {
     /// What an answer is evidence of: the concept of its bundled lesson, or else the latest-taught one that it touches.
     pub fn concept(&self) -> Concept {
-        let touched = || Concept::touched_by(&self.sample.program).pop().unwrap_or(Concept::CallStack);
-        self.lesson.as_deref().and_then(Concept::from_id).unwrap_or_else(touched)
+        let touched = || {
+            Concept::touched_by(&self.sample.program)
+                .pop()
+                .unwrap_or(Concept::CallStack)
+        };
+        self.lesson
+            .as_deref()
+            .and_then(Concept::from_id)
+            .unwrap_or_else(touched)
     }
 
     pub fn concepts(&self) -> Vec<Concept> {
         let (own, touched) = (self.concept(), Concept::touched_by(&self.sample.program));
-        Concept::ALL.into_iter().filter(|concept| *concept == own || touched.contains(concept)).collect()
+        Concept::ALL
+            .into_iter()
+            .filter(|concept| *concept == own || touched.contains(concept))
+            .collect()
     }
 }
 

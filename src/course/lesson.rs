@@ -56,8 +56,14 @@ impl LessonText {
             }
             _ => None,
         };
-        let untitled = self.title.is_empty().then(|| (Flaw::new("no-title"), String::new()));
-        untitled.into_iter().chain(self.blocks.iter().filter_map(of_block)).collect()
+        let untitled = self
+            .title
+            .is_empty()
+            .then(|| (Flaw::new("no-title"), String::new()));
+        untitled
+            .into_iter()
+            .chain(self.blocks.iter().filter_map(of_block))
+            .collect()
     }
 
     pub fn parse(markdown: &str) -> Self {
@@ -65,10 +71,12 @@ impl LessonText {
         let (mut heading, mut prose_from) = (None::<(Option<String>, String)>, 0);
         for (event, range) in Parser::new_ext(markdown, markdown_options()).into_offset_iter() {
             match event {
-                Event::Start(Tag::Heading { id, .. }) => heading = Some((id.map(|id| id.into_string()), String::new())),
-                Event::Text(words) | Event::Code(words) => {
-                    heading.iter_mut().for_each(|(_, title)| title.push_str(&words))
+                Event::Start(Tag::Heading { id, .. }) => {
+                    heading = Some((id.map(|id| id.into_string()), String::new()))
                 }
+                Event::Text(words) | Event::Code(words) => heading
+                    .iter_mut()
+                    .for_each(|(_, title)| title.push_str(&words)),
                 Event::End(TagEnd::Heading(level)) => match heading.take() {
                     Some((_, title)) if level == HeadingLevel::H1 && text.title.is_empty() => {
                         (text.title, prose_from) = (title, range.end)
@@ -76,21 +84,30 @@ impl LessonText {
                     Some((Some(id), title)) => text.sections.push((id, title)),
                     _ => {}
                 },
-                Event::Start(Tag::Paragraph) if text.summary.is_empty() => text.summary = markdown[range].to_owned(),
+                Event::Start(Tag::Paragraph) if text.summary.is_empty() => {
+                    text.summary = markdown[range].to_owned()
+                }
                 Event::Start(Tag::Image { dest_url, .. }) if range.start >= prose_from => {
-                    let example = dest_url.strip_prefix("examples/").map(|name| Block::Example(name.to_owned()));
-                    let Some(block) =
-                        example.or(dest_url.strip_prefix("diagram:").map(|name| Block::Diagram(name.to_owned())))
+                    let example = dest_url
+                        .strip_prefix("examples/")
+                        .map(|name| Block::Example(name.to_owned()));
+                    let Some(block) = example.or(dest_url
+                        .strip_prefix("diagram:")
+                        .map(|name| Block::Diagram(name.to_owned())))
                     else {
                         continue;
                     };
-                    text.blocks.extend([Block::Markdown(markdown[prose_from..range.start].to_owned()), block]);
+                    text.blocks.extend([
+                        Block::Markdown(markdown[prose_from..range.start].to_owned()),
+                        block,
+                    ]);
                     prose_from = range.end;
                 }
                 _ => {}
             }
         }
-        text.blocks.push(Block::Markdown(markdown[prose_from..].to_owned()));
+        text.blocks
+            .push(Block::Markdown(markdown[prose_from..].to_owned()));
         text
     }
 }

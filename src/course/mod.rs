@@ -25,5 +25,7 @@ pub struct Course {
 /// A hash of a lesson or an exercise. Equal content has an equal one.
 pub fn fingerprint(content: &impl serde::Serialize) -> String {
     use sha2::Digest;
-    hex::encode(sha2::Sha256::digest(serde_json::to_string(content).expect("a course is plain data")))
+    hex::encode(sha2::Sha256::digest(
+        serde_json::to_string(content).expect("a course is plain data"),
+    ))
 }

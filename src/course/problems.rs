@@ -55,13 +55,23 @@ pub struct Problem {
 
 impl Problem {
     pub fn place(&self) -> String {
-        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+        self.line
+            .map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
     }
 }
 
 impl std::fmt::Display for Problem {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        write!(formatter, "{}: {severity}: {}", self.place(), self.flaw.message(Locale::En))
+        let severity = if self.severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        };
+        write!(
+            formatter,
+            "{}: {severity}: {}",
+            self.place(),
+            self.flaw.message(Locale::En)
+        )
     }
 }

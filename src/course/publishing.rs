@@ -36,21 +36,37 @@ impl Source {
 
     /// The value of `archived` that it leaves alone. An import brings back all that it names.
     fn keeps_archived(self) -> i64 {
-        if let Self::Import(_) = self { 0 } else { ARCHIVED_BY_HAND }
+        if let Self::Import(_) = self {
+            0
+        } else {
+            ARCHIVED_BY_HAND
+        }
     }
 }
 
 pub async fn announce(connection: &mut SqliteConnection) -> sqlx::Result<()> {
-    sqlx::query("UPDATE site SET course_version = course_version + 1").execute(connection).await.map(drop)
+    sqlx::query("UPDATE site SET course_version = course_version + 1")
+        .execute(connection)
+        .await
+        .map(drop)
 }
 
 /// The fingerprint of an item as it now stands.
-pub async fn current(connection: &mut SqliteConnection, subject: Subject, id: &str) -> sqlx::Result<Option<String>> {
+pub async fn current(
+    connection: &mut SqliteConnection,
+    subject: Subject,
+    id: &str,
+) -> sqlx::Result<Option<String>> {
     let sql = match subject {
-        Subject::Exercise => "SELECT fingerprint FROM revisions WHERE exercise_id = ? ORDER BY id DESC LIMIT 1",
+        Subject::Exercise => {
+            "SELECT fingerprint FROM revisions WHERE exercise_id = ? ORDER BY id DESC LIMIT 1"
+        }
         Subject::Lesson => "SELECT fingerprint FROM lessons WHERE id = ?",
     };
-    sqlx::query_scalar(sql).bind(id).fetch_optional(connection).await
+    sqlx::query_scalar(sql)
+        .bind(id)
+        .fetch_optional(connection)
+        .await
 }
 
 /// Binds the id, the content, its fingerprint, whether it is bundled, its owner and the `archived` value to keep.
@@ -74,7 +90,11 @@ async fn put(
 }
 
 /// A new lesson goes last.
-pub async fn put_lesson(connection: &mut SqliteConnection, lesson: &Lesson, source: Source) -> sqlx::Result<()> {
+pub async fn put_lesson(
+    connection: &mut SqliteConnection,
+    lesson: &Lesson,
+    source: Source,
+) -> sqlx::Result<()> {
     let sql = "INSERT INTO lessons (id, position, content, fingerprint, bundled, owner_id)
          VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM lessons), ?2, ?3, iif(?4, ?3, NULL), ?5)
          ON CONFLICT (id) DO UPDATE SET content = ?2, fingerprint = ?3, bundled = iif(?4, ?3, bundled),
@@ -83,7 +103,11 @@ pub async fn put_lesson(connection: &mut SqliteConnection, lesson: &Lesson, sour
 }
 
 /// A new exercise goes last in its lesson. A changed one gets a new revision.
-pub async fn put_exercise(connection: &mut SqliteConnection, exercise: &Exercise, source: Source) -> sqlx::Result<()> {
+pub async fn put_exercise(
+    connection: &mut SqliteConnection,
+    exercise: &Exercise,
+    source: Source,
+) -> sqlx::Result<()> {
     let sql = "INSERT INTO exercises (id, position, bundled, owner_id)
          VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM exercises WHERE generated = 0), iif(?4, ?3, NULL), ?5)
          ON CONFLICT (id) DO UPDATE SET bundled = iif(?4, ?3, bundled), archived = iif(archived = ?6, archived, 0);
@@ -93,13 +117,22 @@ pub async fn put_exercise(connection: &mut SqliteConnection, exercise: &Exercise
 }
 
 /// Hides an item from learners, or brings it back. Attempts and assignments keep it.
-pub async fn set_archived(database: &Database, subject: Subject, id: &str, archived: bool) -> sqlx::Result<()> {
+pub async fn set_archived(
+    database: &Database,
+    subject: Subject,
+    id: &str,
+    archived: bool,
+) -> sqlx::Result<()> {
     let sql = match subject {
         Subject::Exercise => "UPDATE exercises SET archived = ? WHERE id = ?",
         Subject::Lesson => "UPDATE lessons SET archived = ? WHERE id = ?",
     };
     let mut transaction = database.write().await?;
-    sqlx::query(sql).bind(if archived { ARCHIVED_BY_HAND } else { 0 }).bind(id).execute(&mut *transaction).await?;
+    sqlx::query(sql)
+        .bind(if archived { ARCHIVED_BY_HAND } else { 0 })
+        .bind(id)
+        .execute(&mut *transaction)
+        .await?;
     announce(&mut transaction).await?;
     transaction.commit().await
 }

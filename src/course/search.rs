@@ -9,7 +9,9 @@ use crate::{i18n::Lang, text};
 const MOST_TERMS: usize = 12;
 /// Shorter words are matched whole.
 const SHORTEST_STEM: usize = 4;
-const ENDINGS: [&str; 12] = ["ами", "ями", "ов", "ев", "iв", "ах", "ях", "ам", "ям", "ом", "ем", "ою"];
+const ENDINGS: [&str; 12] = [
+    "ами", "ями", "ов", "ев", "iв", "ах", "ях", "ам", "ям", "ом", "ем", "ою",
+];
 const VOWELS: &str = "аеиоуыьэюяєїйi";
 
 /// Apostrophes are often left out, and a Latin i often stands in for the Ukrainian one.
@@ -20,8 +22,13 @@ fn plain(words: &str) -> String {
 /// So that one form of a word finds the others.
 fn stem(word: &str) -> &str {
     let without_ending = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending));
-    let stem = without_ending.unwrap_or_else(|| word.trim_end_matches(|letter| VOWELS.contains(letter)));
-    if word.is_ascii() || stem.chars().count() < SHORTEST_STEM { word } else { stem }
+    let stem =
+        without_ending.unwrap_or_else(|| word.trim_end_matches(|letter| VOWELS.contains(letter)));
+    if word.is_ascii() || stem.chars().count() < SHORTEST_STEM {
+        word
+    } else {
+        stem
+    }
 }
 
 /// Every term must be found.
@@ -38,8 +45,16 @@ pub struct Passage<'a> {
 impl Search {
     pub fn new(typed: &str) -> Self {
         let typed = plain(typed);
-        let words = typed.split(' ').map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
-        Self(words.filter(|word| !word.is_empty()).take(MOST_TERMS).map(|word| stem(word).to_owned()).collect())
+        let words = typed
+            .split(' ')
+            .map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
+        Self(
+            words
+                .filter(|word| !word.is_empty())
+                .take(MOST_TERMS)
+                .map(|word| stem(word).to_owned())
+                .collect(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,14 +69,29 @@ impl Search {
     pub fn finds(&self, entry: &BankEntry) -> bool {
         let exercise = &entry.revision.exercise;
         let words = |lang| {
-            let prose = [&exercise.title, &exercise.prompt].into_iter().filter_map(|text| text.exactly(lang).cloned());
-            prose.chain([exercise.id.clone(), exercise.sample.in_language(lang).source]).collect::<Vec<_>>().join(" ")
+            let prose = [&exercise.title, &exercise.prompt]
+                .into_iter()
+                .filter_map(|text| text.exactly(lang).cloned());
+            prose
+                .chain([
+                    exercise.id.clone(),
+                    exercise.sample.in_language(lang).source,
+                ])
+                .collect::<Vec<_>>()
+                .join(" ")
         };
-        self.is_empty() || self.is_in(entry.searched.get_or_init(|| plain(&Lang::ALL.map(words).join(" "))))
+        self.is_empty()
+            || self.is_in(
+                entry
+                    .searched
+                    .get_or_init(|| plain(&Lang::ALL.map(words).join(" "))),
+            )
     }
 
     pub fn passages<'a>(&self, entry: &'a LessonEntry, lang: Lang) -> Vec<Passage<'a>> {
-        let Some((_, text)) = entry.text.nearest(lang) else { return Vec::new() };
+        let Some((_, text)) = entry.text.nearest(lang) else {
+            return Vec::new();
+        };
         let prose = text.blocks.iter().filter_map(|block| match block {
             Block::Markdown(markdown) => Some(markdown.as_str()),
             _ => None,
@@ -70,13 +100,21 @@ impl Search {
         let passage = |part: &str| {
             let (heading, body) = part.split_once('\n').unwrap_or((part, ""));
             let is_telling = |paragraph: &&str| {
-                !paragraph.contains("```") && self.0.iter().any(|term| plain(paragraph).contains(term))
+                !paragraph.contains("```")
+                    && self.0.iter().any(|term| plain(paragraph).contains(term))
             };
             Passage {
-                section: text.sections.iter().find(|(id, _)| heading.contains(&format!("{{#{id}}}"))),
+                section: text
+                    .sections
+                    .iter()
+                    .find(|(id, _)| heading.contains(&format!("{{#{id}}}"))),
                 paragraph: body.split("\n\n").find(is_telling).map(str::to_owned),
             }
         };
-        whole.split("\n## ").filter(|part| self.is_in(&plain(part))).map(passage).collect()
+        whole
+            .split("\n## ")
+            .filter(|part| self.is_in(&plain(part)))
+            .map(passage)
+            .collect()
     }
 }

@@ -28,16 +28,25 @@ pub struct Revision {
 
 impl Revision {
     pub fn new(id: i64, fingerprint: String, exercise: Exercise) -> Arc<Self> {
-        Arc::new(Self { id, fingerprint, concept: exercise.concept(), exercise })
+        Arc::new(Self {
+            id,
+            fingerprint,
+            concept: exercise.concept(),
+            exercise,
+        })
     }
 
     /// Any revision, current or not.
     pub async fn find(database: &Database, id: i64) -> sqlx::Result<Arc<Self>> {
         let found = database
-            .look_up(lookup!("fingerprint, content", "revisions ON id = given0"), serde_json::json!([id]))
+            .look_up(
+                lookup!("fingerprint, content", "revisions ON id = given0"),
+                serde_json::json!([id]),
+            )
             .await?
             .pop();
-        let (_, fingerprint, Json(exercise)): (i64, _, _) = found.ok_or(sqlx::Error::RowNotFound)?;
+        let (_, fingerprint, Json(exercise)): (i64, _, _) =
+            found.ok_or(sqlx::Error::RowNotFound)?;
         Ok(Self::new(id, fingerprint, exercise))
     }
 }
@@ -86,7 +95,9 @@ struct Stored<T> {
 }
 
 async fn version(executor: impl sqlx::SqliteExecutor<'_>) -> sqlx::Result<i64> {
-    sqlx::query_scalar("SELECT course_version FROM site").fetch_one(executor).await
+    sqlx::query_scalar("SELECT course_version FROM site")
+        .fetch_one(executor)
+        .await
 }
 
 impl Catalog {
@@ -104,19 +115,40 @@ impl Catalog {
         .fetch_all(&mut *snapshot)
         .await?;
 
-        let entry = |Stored { id, fingerprint, content, owner_id, archived }: Stored<Exercise>| BankEntry {
+        let entry = |Stored {
+                         id,
+                         fingerprint,
+                         content,
+                         owner_id,
+                         archived,
+                     }: Stored<Exercise>| BankEntry {
             revision: Revision::new(id, fingerprint, content.0),
             owner: owner_id,
             archived,
             searched: OnceLock::new(),
         };
         let mut bank: Vec<BankEntry> = exercises.into_iter().map(entry).collect();
-        let is_of = |entry: &BankEntry, lesson: &Lesson| entry.revision.exercise.lesson.as_ref() == Some(&lesson.id);
+        let is_of = |entry: &BankEntry, lesson: &Lesson| {
+            entry.revision.exercise.lesson.as_ref() == Some(&lesson.id)
+        };
         bank.sort_by_cached_key(|entry| {
-            lessons.iter().position(|lesson| !lesson.archived && is_of(entry, &lesson.content)).unwrap_or(usize::MAX)
+            lessons
+                .iter()
+                .position(|lesson| !lesson.archived && is_of(entry, &lesson.content))
+                .unwrap_or(usize::MAX)
         });
-        let entry = |Stored { fingerprint, content: Json(lesson), owner_id, .. }: Stored<Lesson>| LessonEntry {
-            text: Localized::from_fn(|lang| lesson.text.exactly(lang).map(|markdown| LessonText::parse(markdown))),
+        let entry = |Stored {
+                         fingerprint,
+                         content: Json(lesson),
+                         owner_id,
+                         ..
+                     }: Stored<Lesson>| LessonEntry {
+            text: Localized::from_fn(|lang| {
+                lesson
+                    .text
+                    .exactly(lang)
+                    .map(|markdown| LessonText::parse(markdown))
+            }),
             exercises: bank
                 .iter()
                 .filter(|entry| entry.is_public() && is_of(entry, &lesson))
@@ -126,12 +158,17 @@ impl Catalog {
             fingerprint,
             owner: owner_id,
         };
-        let (archived, shown): (Vec<_>, Vec<_>) = lessons.into_iter().partition(|lesson| lesson.archived);
+        let (archived, shown): (Vec<_>, Vec<_>) =
+            lessons.into_iter().partition(|lesson| lesson.archived);
         Ok(Self {
             version,
             lessons: shown.into_iter().map(entry).collect(),
             archived_lessons: archived.into_iter().map(entry).collect(),
-            places: bank.iter().enumerate().map(|(place, entry)| (entry.revision.exercise.id.clone(), place)).collect(),
+            places: bank
+                .iter()
+                .enumerate()
+                .map(|(place, entry)| (entry.revision.exercise.id.clone(), place))
+                .collect(),
             bank,
             earlier: Cache::new(EARLIER_REVISIONS_KEPT),
         })
@@ -141,11 +178,25 @@ impl Catalog {
     pub fn to_course(&self) -> Course {
         let exercise = |entry: &BankEntry| {
             let exercise = &entry.revision.exercise;
-            Exercise { lesson: self.lesson_of(exercise).map(|entry| entry.lesson.id.clone()), ..exercise.clone() }
+            Exercise {
+                lesson: self
+                    .lesson_of(exercise)
+                    .map(|entry| entry.lesson.id.clone()),
+                ..exercise.clone()
+            }
         };
         Course {
-            lessons: self.lessons.iter().map(|entry| entry.lesson.clone()).collect(),
-            exercises: self.bank.iter().filter(|entry| !entry.archived).map(exercise).collect(),
+            lessons: self
+                .lessons
+                .iter()
+                .map(|entry| entry.lesson.clone())
+                .collect(),
+            exercises: self
+                .bank
+                .iter()
+                .filter(|entry| !entry.archived)
+                .map(exercise)
+                .collect(),
         }
     }
 
@@ -155,7 +206,10 @@ impl Catalog {
 
     /// Archived or not.
     pub fn any_lesson(&self, id: &str) -> Option<&LessonEntry> {
-        self.lessons.iter().chain(&self.archived_lessons).find(|entry| entry.lesson.id == id)
+        self.lessons
+            .iter()
+            .chain(&self.archived_lessons)
+            .find(|entry| entry.lesson.id == id)
     }
 
     pub fn lesson_of(&self, exercise: &Exercise) -> Option<&LessonEntry> {
@@ -168,18 +222,32 @@ impl Catalog {
 
     /// One that anyone may open.
     pub fn exercise(&self, id: &str) -> Option<&Arc<Revision>> {
-        self.entry(id).filter(|entry| entry.is_public()).map(|entry| &entry.revision)
+        self.entry(id)
+            .filter(|entry| entry.is_public())
+            .map(|entry| &entry.revision)
     }
 
     /// Those that anyone may open.
     pub fn exercises(&self) -> impl Iterator<Item = &Arc<Revision>> {
-        self.bank.iter().filter(|entry| entry.is_public()).map(|entry| &entry.revision)
+        self.bank
+            .iter()
+            .filter(|entry| entry.is_public())
+            .map(|entry| &entry.revision)
     }
 
-    pub async fn revision(&self, database: &Database, exercise: &str, id: i64) -> sqlx::Result<Arc<Revision>> {
+    pub async fn revision(
+        &self,
+        database: &Database,
+        exercise: &str,
+        id: i64,
+    ) -> sqlx::Result<Arc<Revision>> {
         match self.entry(exercise) {
             Some(current) if current.revision.id == id => Ok(current.revision.clone()),
-            Some(_) => self.earlier.get_or_insert_async(&id, Revision::find(database, id)).await,
+            Some(_) => {
+                self.earlier
+                    .get_or_insert_async(&id, Revision::find(database, id))
+                    .await
+            }
             None => Revision::find(database, id).await,
         }
     }

@@ -32,11 +32,16 @@ struct Stored {
 
 /// Opens the database, with the bundled course in it.
 pub async fn open(folder: &Path) -> Result<Database> {
-    let (database, bundled) = (Database::open(folder).await?, files::read(&files::bundled()));
+    let (database, bundled) = (
+        Database::open(folder).await?,
+        files::read(&files::bundled()),
+    );
     if let Some(problem) = bundled.problems.first() {
         anyhow::bail!("the bundled course is broken: {problem}");
     }
-    install(&database, &bundled.course).await.context("cannot install the bundled course")?;
+    install(&database, &bundled.course)
+        .await
+        .context("cannot install the bundled course")?;
     Ok(database)
 }
 
@@ -71,7 +76,11 @@ pub async fn install(database: &Database, course: &Course) -> sqlx::Result<()> {
 }
 
 /// All or nothing.
-pub async fn import(database: &Database, course: &Course, author: Option<UserId>) -> sqlx::Result<Changes> {
+pub async fn import(
+    database: &Database,
+    course: &Course,
+    author: Option<UserId>,
+) -> sqlx::Result<Changes> {
     let mut transaction = database.write().await?;
     let changes = put(&mut transaction, course, Source::Import(author)).await?;
     transaction.commit().await?;
@@ -82,7 +91,10 @@ impl Changes {
     /// Counts an item, and returns whether to store it.
     fn note(&mut self, stored: Option<&Stored>, new: &str, source: Source) -> bool {
         match stored {
-            Some(stored) if source == Source::Bundle && stored.bundled.as_ref() != Some(&stored.fingerprint) => {
+            Some(stored)
+                if source == Source::Bundle
+                    && stored.bundled.as_ref() != Some(&stored.fingerprint) =>
+            {
                 return false;
             }
             Some(stored) if stored.fingerprint == new && !stored.archived => {
@@ -96,20 +108,33 @@ impl Changes {
     }
 }
 
-async fn put(connection: &mut SqliteConnection, course: &Course, source: Source) -> sqlx::Result<Changes> {
+async fn put(
+    connection: &mut SqliteConnection,
+    course: &Course,
+    source: Source,
+) -> sqlx::Result<Changes> {
     let mut changes = Changes::default();
-    let lessons: Vec<Stored> =
-        sqlx::query_as("SELECT id, NULL AS lesson, fingerprint, bundled, archived FROM lessons ORDER BY position")
-            .fetch_all(&mut *connection)
-            .await?;
+    let lessons: Vec<Stored> = sqlx::query_as(
+        "SELECT id, NULL AS lesson, fingerprint, bundled, archived FROM lessons ORDER BY position",
+    )
+    .fetch_all(&mut *connection)
+    .await?;
     for lesson in &course.lessons {
-        if changes.note(lessons.iter().find(|stored| stored.id == lesson.id), &fingerprint(lesson), source) {
+        if changes.note(
+            lessons.iter().find(|stored| stored.id == lesson.id),
+            &fingerprint(lesson),
+            source,
+        ) {
             publishing::put_lesson(connection, lesson, source).await?;
         }
     }
     let order = arrange(
         lessons.iter().map(|stored| stored.id.as_str()).collect(),
-        course.lessons.iter().map(|lesson| lesson.id.as_str()).collect(),
+        course
+            .lessons
+            .iter()
+            .map(|lesson| lesson.id.as_str())
+            .collect(),
     );
     sqlx::query("UPDATE lessons SET position = key FROM json_each(?) WHERE value = lessons.id")
         .bind(Json(order))
@@ -121,20 +146,37 @@ async fn put(connection: &mut SqliteConnection, course: &Course, source: Source)
     )
     .fetch_all(&mut *connection)
     .await?;
-    let by_id: HashMap<&str, &Stored> = exercises.iter().map(|stored| (stored.id.as_str(), stored)).collect();
-    for given in course.exercises.chunk_by(|one, other| one.lesson == other.lesson) {
+    let by_id: HashMap<&str, &Stored> = exercises
+        .iter()
+        .map(|stored| (stored.id.as_str(), stored))
+        .collect();
+    for given in course
+        .exercises
+        .chunk_by(|one, other| one.lesson == other.lesson)
+    {
         for exercise in given {
-            if changes.note(by_id.get(exercise.id.as_str()).copied(), &fingerprint(exercise), source) {
+            if changes.note(
+                by_id.get(exercise.id.as_str()).copied(),
+                &fingerprint(exercise),
+                source,
+            ) {
                 publishing::put_exercise(connection, exercise, source).await?;
             }
         }
-        let present =
-            exercises.iter().filter(|stored| stored.lesson == given[0].lesson).map(|stored| stored.id.as_str());
-        let order = arrange(present.collect(), given.iter().map(|exercise| exercise.id.as_str()).collect());
-        sqlx::query("UPDATE exercises SET position = key FROM json_each(?) WHERE value = exercises.id")
-            .bind(Json(order))
-            .execute(&mut *connection)
-            .await?;
+        let present = exercises
+            .iter()
+            .filter(|stored| stored.lesson == given[0].lesson)
+            .map(|stored| stored.id.as_str());
+        let order = arrange(
+            present.collect(),
+            given.iter().map(|exercise| exercise.id.as_str()).collect(),
+        );
+        sqlx::query(
+            "UPDATE exercises SET position = key FROM json_each(?) WHERE value = exercises.id",
+        )
+        .bind(Json(order))
+        .execute(&mut *connection)
+        .await?;
     }
     publishing::announce(connection).await?;
     Ok(changes)
@@ -143,12 +185,32 @@ async fn put(connection: &mut SqliteConnection, course: &Course, source: Source)
 /// The given items take their own order. The others keep their places, and a new one stands by its neighbour.
 fn arrange<'a>(present: Vec<&'a str>, given: Vec<&'a str>) -> Vec<&'a str> {
     let mut known = given.iter().filter(|id| present.contains(id));
-    let mut order: Vec<&str> =
-        present.iter().map(|id| *if given.contains(id) { known.next().unwrap_or(id) } else { id }).collect();
-    for (index, id) in given.iter().enumerate().filter(|(_, id)| !present.contains(id)) {
+    let mut order: Vec<&str> = present
+        .iter()
+        .map(|id| {
+            *if given.contains(id) {
+                known.next().unwrap_or(id)
+            } else {
+                id
+            }
+        })
+        .collect();
+    for (index, id) in given
+        .iter()
+        .enumerate()
+        .filter(|(_, id)| !present.contains(id))
+    {
         let place = |other: &&str| order.iter().position(|placed| placed == other);
-        let after_previous = given[..index].last().and_then(place).map(|previous| previous + 1);
-        order.insert(after_previous.or_else(|| given[index..].iter().find_map(place)).unwrap_or(order.len()), id);
+        let after_previous = given[..index]
+            .last()
+            .and_then(place)
+            .map(|previous| previous + 1);
+        order.insert(
+            after_previous
+                .or_else(|| given[index..].iter().find_map(place))
+                .unwrap_or(order.len()),
+            id,
+        );
     }
     order
 }

@@ -31,9 +31,12 @@ fn is_apostrophe(letter: char) -> bool {
 fn match_at_start(text: &str, phrase: &str) -> Option<usize> {
     let mut letters = text.char_indices();
     for wanted in phrase.chars() {
-        letters.next().filter(|&(_, letter)| letter == wanted || (is_apostrophe(letter) && is_apostrophe(wanted)))?;
+        letters.next().filter(|&(_, letter)| {
+            letter == wanted || (is_apostrophe(letter) && is_apostrophe(wanted))
+        })?;
     }
-    let splits_word = phrase.ends_with(char::is_alphanumeric) && letters.as_str().starts_with(char::is_alphanumeric);
+    let splits_word = phrase.ends_with(char::is_alphanumeric)
+        && letters.as_str().starts_with(char::is_alphanumeric);
     (!splits_word && !phrase.is_empty()).then(|| letters.offset())
 }
 
@@ -56,16 +59,21 @@ impl Wording {
             return text.to_owned();
         }
         // Most of a program is code that no phrase starts like.
-        let firsts: Vec<char> =
-            self.0.iter().flat_map(|pair| [&pair.ru, &pair.uk]).filter_map(|phrase| phrase.chars().next()).collect();
-        let (mut reworded, mut rest, mut in_word) = (String::with_capacity(text.len()), text, false);
+        let firsts: Vec<char> = self
+            .0
+            .iter()
+            .flat_map(|pair| [&pair.ru, &pair.uk])
+            .filter_map(|phrase| phrase.chars().next())
+            .collect();
+        let (mut reworded, mut rest, mut in_word) =
+            (String::with_capacity(text.len()), text, false);
         while let Some(letter) = rest.chars().next() {
-            let may_start =
-                (firsts.contains(&letter) || is_apostrophe(letter)) && !(in_word && letter.is_alphanumeric());
+            let may_start = (firsts.contains(&letter) || is_apostrophe(letter))
+                && !(in_word && letter.is_alphanumeric());
             let pairs = if may_start { &self.0[..] } else { &[] };
-            let found = pairs
-                .iter()
-                .flat_map(|pair| Lang::ALL.map(|side| Some((match_at_start(rest, pair.side(side))?, pair))));
+            let found = pairs.iter().flat_map(|pair| {
+                Lang::ALL.map(|side| Some((match_at_start(rest, pair.side(side))?, pair)))
+            });
             let (length, replacement) = match found.flatten().max_by_key(|(length, _)| *length) {
                 Some((length, pair)) => (length, pair.side(lang)),
                 None => (letter.len_utf8(), &rest[..letter.len_utf8()]),
@@ -91,9 +99,18 @@ impl Wording {
 
     /// A phrase that is empty or belongs to two pairs.
     pub fn ambiguous_phrase(&self) -> Option<&str> {
-        let mut phrases = self.0.iter().flat_map(|pair| Lang::ALL.map(|lang| pair.side(lang)));
+        let mut phrases = self
+            .0
+            .iter()
+            .flat_map(|pair| Lang::ALL.map(|lang| pair.side(lang)));
         phrases.find(|phrase| {
-            phrase.is_empty() || self.0.iter().filter(|pair| pair.ru == *phrase || pair.uk == *phrase).count() > 1
+            phrase.is_empty()
+                || self
+                    .0
+                    .iter()
+                    .filter(|pair| pair.ru == *phrase || pair.uk == *phrase)
+                    .count()
+                    > 1
         })
     }
 
@@ -111,9 +128,20 @@ pub struct Sample {
 
 impl Sample {
     /// The program's file has a neutral name, since its own could give the answer away.
-    pub fn new(source: &str, is_module: bool, files: BTreeMap<String, String>, wording: Wording) -> Self {
+    pub fn new(
+        source: &str,
+        is_module: bool,
+        files: BTreeMap<String, String>,
+        wording: Wording,
+    ) -> Self {
         let name = if is_module { "main.mjs" } else { "main.js" };
-        Self { program: Program { files, ..Program::new(name, source) }, wording }
+        Self {
+            program: Program {
+                files,
+                ..Program::new(name, source)
+            },
+            wording,
+        }
     }
 
     /// It is an ES module by its name, whatever its syntax.
@@ -123,8 +151,17 @@ impl Sample {
 
     pub fn in_language(&self, lang: Lang) -> Program {
         let reword = |text: &String| self.wording.reword(text, lang);
-        let files = self.program.files.iter().map(|(name, text)| (reword(name), reword(text))).collect();
-        Program { source: reword(&self.program.source), files, ..self.program.clone() }
+        let files = self
+            .program
+            .files
+            .iter()
+            .map(|(name, text)| (reword(name), reword(text)))
+            .collect();
+        Program {
+            source: reword(&self.program.source),
+            files,
+            ..self.program.clone()
+        }
     }
 
     pub fn for_engine(&self) -> Program {
@@ -138,8 +175,15 @@ mod tests {
 
     #[test]
     fn whole_phrases_are_reworded_whatever_apostrophe_they_have() {
-        let pair = |ru: &str, uk: &str| Pair { ru: ru.to_owned(), uk: uk.to_owned() };
-        let wording = Wording(vec![pair("связь", "зв’язок"), pair("связь есть", "на зв’язку"), pair("кот", "кіт")]);
+        let pair = |ru: &str, uk: &str| Pair {
+            ru: ru.to_owned(),
+            uk: uk.to_owned(),
+        };
+        let wording = Wording(vec![
+            pair("связь", "зв’язок"),
+            pair("связь есть", "на зв’язку"),
+            pair("кот", "кіт"),
+        ]);
         assert_eq!(
             wording.reword("'связь есть', связь, котлета, скот, кот", Lang::Uk),
             "'на зв’язку', зв’язок, котлета, скот, кіт"

@@ -33,8 +33,16 @@ impl Batches {
 
     pub async fn write(&self, sql: &'static str, row: Value) -> sqlx::Result<Option<i64>> {
         let (done, outcome) = oneshot::channel();
-        let write = Write { sql, key: row["key"].as_str().map(str::to_owned), row: row.to_string(), done };
-        self.0.send(write).await.map_err(|_| sqlx::Error::PoolClosed)?;
+        let write = Write {
+            sql,
+            key: row["key"].as_str().map(str::to_owned),
+            row: row.to_string(),
+            done,
+        };
+        self.0
+            .send(write)
+            .await
+            .map_err(|_| sqlx::Error::PoolClosed)?;
         outcome.await.map_err(|_| sqlx::Error::PoolClosed)?
     }
 }
@@ -55,7 +63,9 @@ async fn settle(writer: &SqlitePool, mut writes: Vec<Write>) {
         }
         Err(error) => {
             for write in writes {
-                let _ = write.done.send(Err(io::Error::other(error.to_string()).into()));
+                let _ = write
+                    .done
+                    .send(Err(io::Error::other(error.to_string()).into()));
             }
         }
     }
@@ -71,7 +81,8 @@ async fn commit(writer: &SqlitePool, writes: &[Write]) -> sqlx::Result<HashMap<S
     }
     let (mut transaction, mut ids) = (writer.begin_with("BEGIN IMMEDIATE").await?, HashMap::new());
     for (sql, rows) in statements {
-        let statement = sqlx::query_as::<_, (String, i64)>(sql).bind(format!("[{}]", rows.join(",")));
+        let statement =
+            sqlx::query_as::<_, (String, i64)>(sql).bind(format!("[{}]", rows.join(",")));
         ids.extend(statement.fetch_all(&mut *transaction).await?);
     }
     transaction.commit().await?;

@@ -44,10 +44,17 @@ pub fn prepare(folder: &Path) -> Result<PathBuf> {
         fs::create_dir_all(folder)?;
         let is_ours = |name: &str| name.starts_with("loopquiz.") || name == BACKUPS;
         // A folder that holds other things too, such as a home folder, keeps its mode.
-        if fs::read_dir(folder)?.flatten().all(|entry| is_ours(&entry.file_name().to_string_lossy())) {
+        if fs::read_dir(folder)?
+            .flatten()
+            .all(|entry| is_ours(&entry.file_name().to_string_lossy()))
+        {
             restrict(folder, 0o700)?;
         }
-        if file.exists() { restrict(&file, 0o600) } else { create_private(&file).map(drop) }
+        if file.exists() {
+            restrict(&file, 0o600)
+        } else {
+            create_private(&file).map(drop)
+        }
     };
     prepare().with_context(|| format!("cannot use {} as the data folder", folder.display()))?;
     Ok(file)
@@ -56,7 +63,13 @@ pub fn prepare(folder: &Path) -> Result<PathBuf> {
 /// Held by the server while it runs, and by `restore`.
 pub fn lock(folder: &Path) -> Result<File> {
     prepare(folder)?;
-    let lock = create_private(&folder.join(LOCK)).with_context(|| format!("cannot write to {}", folder.display()))?;
-    lock.try_lock().map_err(|_| anyhow!("a loopquiz server is running on {}; stop it first", folder.display()))?;
+    let lock = create_private(&folder.join(LOCK))
+        .with_context(|| format!("cannot write to {}", folder.display()))?;
+    lock.try_lock().map_err(|_| {
+        anyhow!(
+            "a loopquiz server is running on {}; stop it first",
+            folder.display()
+        )
+    })?;
     Ok(lock)
 }

@@ -38,9 +38,18 @@ impl Lookups {
         let (sender, mut waiting) = mpsc::channel::<Lookup>(MOST_WAITING);
         tokio::spawn(async move {
             let (mut lookups, mut connection) = (Vec::new(), None);
-            while let Ok(1..) = pool.close_event().do_until(waiting.recv_many(&mut lookups, MOST_AT_ONCE)).await {
+            while let Ok(1..) = pool
+                .close_event()
+                .do_until(waiting.recv_many(&mut lookups, MOST_AT_ONCE))
+                .await
+            {
                 while let Some(sql) = lookups.first().map(|lookup| lookup.sql) {
-                    answer(&pool, &mut connection, lookups.extract_if(.., |lookup| lookup.sql == sql).collect()).await;
+                    answer(
+                        &pool,
+                        &mut connection,
+                        lookups.extract_if(.., |lookup| lookup.sql == sql).collect(),
+                    )
+                    .await;
                 }
             }
         });
@@ -49,26 +58,59 @@ impl Lookups {
 
     pub async fn rows(&self, sql: &'static str, given: Value) -> sqlx::Result<Vec<SqliteRow>> {
         let (done, rows) = oneshot::channel();
-        self.0.send(Lookup { sql, given: given.to_string(), done }).await.map_err(|_| sqlx::Error::PoolClosed)?;
+        self.0
+            .send(Lookup {
+                sql,
+                given: given.to_string(),
+                done,
+            })
+            .await
+            .map_err(|_| sqlx::Error::PoolClosed)?;
         rows.await.map_err(|_| sqlx::Error::PoolClosed)?
     }
 }
 
-async fn answer(pool: &SqlitePool, kept: &mut Option<PoolConnection<Sqlite>>, lookups: Vec<Lookup>) {
+async fn answer(
+    pool: &SqlitePool,
+    kept: &mut Option<PoolConnection<Sqlite>>,
+    lookups: Vec<Lookup>,
+) {
     let fetched = async {
-        let mut connection = if let Some(connection) = kept.take() { connection } else { pool.acquire().await? };
-        let given = format!("[{}]", lookups.iter().map(|lookup| lookup.given.as_str()).collect::<Vec<_>>().join(","));
+        let mut connection = if let Some(connection) = kept.take() {
+            connection
+        } else {
+            pool.acquire().await?
+        };
+        let given = format!(
+            "[{}]",
+            lookups
+                .iter()
+                .map(|lookup| lookup.given.as_str())
+                .collect::<Vec<_>>()
+                .join(",")
+        );
         let mut by_caller: Vec<Vec<SqliteRow>> = lookups.iter().map(|_| Vec::new()).collect();
-        for row in sqlx::query(lookups[0].sql).bind(given).fetch_all(&mut *connection).await? {
+        for row in sqlx::query(lookups[0].sql)
+            .bind(given)
+            .fetch_all(&mut *connection)
+            .await?
+        {
             by_caller[row.try_get::<u32, _>(0)? as usize].push(row);
         }
         *kept = Some(connection);
         Ok::<_, sqlx::Error>(by_caller)
     };
     match fetched.await {
-        Ok(by_caller) => lookups.into_iter().zip(by_caller).for_each(|(lookup, rows)| drop(lookup.done.send(Ok(rows)))),
-        Err(error) => lookups
+        Ok(by_caller) => lookups
             .into_iter()
-            .for_each(|lookup| drop(lookup.done.send(Err(io::Error::other(error.to_string()).into())))),
+            .zip(by_caller)
+            .for_each(|(lookup, rows)| drop(lookup.done.send(Ok(rows)))),
+        Err(error) => lookups.into_iter().for_each(|lookup| {
+            drop(
+                lookup
+                    .done
+                    .send(Err(io::Error::other(error.to_string()).into())),
+            )
+        }),
     }
 }

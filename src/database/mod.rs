@@ -15,7 +15,9 @@ use anyhow::{Context, ensure};
 use sqlx::{
     FromRow, Sqlite, SqlitePool, Transaction,
     migrate::Migrator,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow, SqliteSynchronous},
+    sqlite::{
+        SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow, SqliteSynchronous,
+    },
 };
 
 pub(crate) use lookups::lookup;
@@ -50,21 +52,32 @@ fn pool(size: u32) -> SqlitePoolOptions {
 /// A constraint or a trigger refused the statement; the database itself is well.
 pub fn is_violation(error: &sqlx::Error) -> bool {
     const SQLITE_CONSTRAINT: u32 = 19;
-    let extended = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
+    let extended = error
+        .as_database_error()
+        .and_then(|error| error.code()?.parse::<u32>().ok());
     extended.is_some_and(|code| code & 0xff == SQLITE_CONSTRAINT)
 }
 
 /// The last migration that a file has had, or 0 for a new file.
 async fn version_of(pool: &SqlitePool) -> sqlx::Result<i64> {
-    if sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'").fetch_optional(pool).await?.is_none()
+    if sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'")
+        .fetch_optional(pool)
+        .await?
+        .is_none()
     {
         return Ok(0);
     }
-    sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").fetch_one(pool).await
+    sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations")
+        .fetch_one(pool)
+        .await
 }
 
 fn own_version() -> i64 {
-    MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default()
+    MIGRATIONS
+        .iter()
+        .map(|migration| migration.version)
+        .max()
+        .unwrap_or_default()
 }
 
 fn refuse_newer(file: &Path, version: i64) -> anyhow::Result<()> {
@@ -83,20 +96,34 @@ impl Database {
     pub async fn open(folder: &Path) -> anyhow::Result<Self> {
         let file = folder::prepare(folder)?;
         // With anything less than FULL, a power cut can lose an answer that was acknowledged.
-        let options =
-            SqliteConnectOptions::new().filename(&file).synchronous(SqliteSynchronous::Full).busy_timeout(LONGEST_LOCK);
+        let options = SqliteConnectOptions::new()
+            .filename(&file)
+            .synchronous(SqliteSynchronous::Full)
+            .busy_timeout(LONGEST_LOCK);
         // A trigger journals its statement, which would otherwise take a temporary file each time.
         let writer = pool(1)
-            .connect_with(options.clone().journal_mode(SqliteJournalMode::Wal).pragma("temp_store", "MEMORY"))
+            .connect_with(
+                options
+                    .clone()
+                    .journal_mode(SqliteJournalMode::Wal)
+                    .pragma("temp_store", "MEMORY"),
+            )
             .await;
         let writer = writer.with_context(|| format!("cannot open {}", file.display()))?;
-        let version = version_of(&writer).await.with_context(|| format!("cannot read {}", file.display()))?;
+        let version = version_of(&writer)
+            .await
+            .with_context(|| format!("cannot read {}", file.display()))?;
         refuse_newer(&file, version)?;
         if version < own_version() {
             if version > 0 {
-                backups::before_migration(folder, version).await.context("cannot back up before migrating")?;
+                backups::before_migration(folder, version)
+                    .await
+                    .context("cannot back up before migrating")?;
             }
-            MIGRATIONS.run(&writer).await.with_context(|| format!("cannot migrate {}", file.display()))?;
+            MIGRATIONS
+                .run(&writer)
+                .await
+                .with_context(|| format!("cannot migrate {}", file.display()))?;
         }
         let readers = pool(READERS).connect_lazy_with(options.read_only(true));
         Ok(Self {
@@ -122,7 +149,12 @@ impl Database {
         sql: &'static str,
         given: serde_json::Value,
     ) -> sqlx::Result<Vec<T>> {
-        self.lookups.rows(sql, given).await?.iter().map(T::from_row).collect()
+        self.lookups
+            .rows(sql, given)
+            .await?
+            .iter()
+            .map(T::from_row)
+            .collect()
     }
 
     pub async fn write(&self) -> sqlx::Result<Transaction<'static, Sqlite>> {
@@ -138,7 +170,11 @@ impl Database {
     ///
     /// `sql` reads its rows from `jsonb_each(?)`. If it returns pairs of a row's `key` field and an id, this
     /// gives the row's id. It returns only when the row is on disk.
-    pub async fn write_batched(&self, sql: &'static str, row: serde_json::Value) -> sqlx::Result<Option<i64>> {
+    pub async fn write_batched(
+        &self,
+        sql: &'static str,
+        row: serde_json::Value,
+    ) -> sqlx::Result<Option<i64>> {
         self.batches.write(sql, row).await
     }
 

@@ -2,7 +2,9 @@
 
 use std::{ffi::c_int, sync::Once};
 
-use libsqlite3_sys::{SQLITE_CONFIG_MEMSTATUS, SQLITE_DBCONFIG_ENABLE_QPSG, sqlite3_config, sqlite3_db_config};
+use libsqlite3_sys::{
+    SQLITE_CONFIG_MEMSTATUS, SQLITE_DBCONFIG_ENABLE_QPSG, sqlite3_config, sqlite3_db_config,
+};
 use sqlx::SqliteConnection;
 
 /// For statistics that nobody reads, SQLite takes one lock around every allocation of every thread.

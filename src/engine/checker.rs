@@ -61,7 +61,11 @@ impl Checker {
         Self::with_variation(program, Variation::None, Instant::now() + TIME_LIMIT)
     }
 
-    pub(super) fn with_variation(program: &Program, variation: Variation, deadline: Instant) -> Result<Self, Refusal> {
+    pub(super) fn with_variation(
+        program: &Program,
+        variation: Variation,
+        deadline: Instant,
+    ) -> Result<Self, Refusal> {
         let conditions = Conditions {
             release: Release::Before26,
             bounds: Bounds::STANDARD,
@@ -70,7 +74,12 @@ impl Checker {
             full_waits: false,
             drains_between_callbacks: true,
         };
-        Ok(Self { script: Script::new(syntax::prepare(program, variation)?), deadline, conditions, spins: false })
+        Ok(Self {
+            script: Script::new(syntax::prepare(program, variation)?),
+            deadline,
+            conditions,
+            spins: false,
+        })
     }
 
     pub(super) fn trie(&self) -> &Trie {
@@ -92,7 +101,10 @@ impl Checker {
     }
 
     /// Every order, with a run that prints it.
-    pub(super) fn witnessed_orders(&mut self, rule: Rule) -> Result<(Orders, Vec<Witness>), Refusal> {
+    pub(super) fn witnessed_orders(
+        &mut self,
+        rule: Rule,
+    ) -> Result<(Orders, Vec<Witness>), Refusal> {
         self.list(rule, MAX_ORDERS, MAX_MOVES)
     }
 
@@ -101,7 +113,12 @@ impl Checker {
         Ok(self.list(rule, ORDERS_BEFORE_CHECK, MOVES_BEFORE_CHECK)?.0)
     }
 
-    fn list(&mut self, rule: Rule, max_orders: usize, max_moves: usize) -> Result<(Orders, Vec<Witness>), Refusal> {
+    fn list(
+        &mut self,
+        rule: Rule,
+        max_orders: usize,
+        max_moves: usize,
+    ) -> Result<(Orders, Vec<Witness>), Refusal> {
         let mut listing = Listing::new(max_orders);
         let (coverage, cut_short) = self.search(rule, SHORT_SPIN, max_moves, &mut listing)?;
         if self.spins && cut_short.is_none() {
@@ -111,27 +128,52 @@ impl Checker {
                 return Err(self.spin_refusal());
             }
         }
-        let witnesses = listing.found.values().map(|(witness, _)| *witness).collect();
-        let orders = listing.found.into_iter().map(|(order, (witness, searched))| {
-            let releases = coverage.iter().filter(|(_, by)| searched.contains(by));
-            let lines = releases
-                .flat_map(|(release, _)| release.lines())
-                .filter(|line| rule.node.is_none_or(|only| only == **line));
-            Order {
-                node: lines.copied().collect::<BTreeSet<u8>>().into_iter().collect(),
-                crash: self.trie()[witness.end].crash(),
-                ..order
-            }
-        });
-        Ok((Orders { orders: orders.collect(), cut_short }, witnesses))
+        let witnesses = listing
+            .found
+            .values()
+            .map(|(witness, _)| *witness)
+            .collect();
+        let orders = listing
+            .found
+            .into_iter()
+            .map(|(order, (witness, searched))| {
+                let releases = coverage.iter().filter(|(_, by)| searched.contains(by));
+                let lines = releases
+                    .flat_map(|(release, _)| release.lines())
+                    .filter(|line| rule.node.is_none_or(|only| only == **line));
+                Order {
+                    node: lines
+                        .copied()
+                        .collect::<BTreeSet<u8>>()
+                        .into_iter()
+                        .collect(),
+                    crash: self.trie()[witness.end].crash(),
+                    ..order
+                }
+            });
+        Ok((
+            Orders {
+                orders: orders.collect(),
+                cut_short,
+            },
+            witnesses,
+        ))
     }
 
     fn spin_refusal(&self) -> Refusal {
-        let lines = self.trie().outcomes().flat_map(|outcome| &outcome.effects).filter_map(|effect| match effect {
-            Effect::Scheduled { api, line, .. } if api == "setImmediate" => Some(*line),
-            _ => None,
-        });
-        Refusal::new(Cause::MachineSpeed, "setImmediate", lines.take(SHORT_SPIN as usize).last().unwrap_or_default())
+        let lines = self
+            .trie()
+            .outcomes()
+            .flat_map(|outcome| &outcome.effects)
+            .filter_map(|effect| match effect {
+                Effect::Scheduled { api, line, .. } if api == "setImmediate" => Some(*line),
+                _ => None,
+            });
+        Refusal::new(
+            Cause::MachineSpeed,
+            "setImmediate",
+            lines.take(SHORT_SPIN as usize).last().unwrap_or_default(),
+        )
     }
 
     /// Whether the orders stay the same with the bounds narrowed and doubled.
@@ -139,9 +181,12 @@ impl Checker {
         // Wider bounds only ever add orders, so the standard ones lie between these two.
         let mut outputs = |bounds| -> Result<_, Refusal> {
             let Orders { orders, cut_short } = self.orders(Rule { bounds, node: None })?;
-            Ok(cut_short
-                .is_none()
-                .then(|| orders.into_iter().map(|order| (order.output, order.exit_code)).collect::<Vec<_>>()))
+            Ok(cut_short.is_none().then(|| {
+                orders
+                    .into_iter()
+                    .map(|order| (order.output, order.exit_code))
+                    .collect::<Vec<_>>()
+            }))
         };
         let narrowed = outputs(Bounds::NARROWED)?;
         Ok(narrowed.is_some() && narrowed == outputs(Bounds::DOUBLED)?)
@@ -149,7 +194,10 @@ impl Checker {
 
     /// Grades an answer without listing all orders, if they are many.
     pub fn check(&mut self, rule: Rule, answer: &Answer) -> Result<Verdict, Refusal> {
-        let Orders { mut orders, cut_short } = self.first_orders(rule)?;
+        let Orders {
+            mut orders,
+            cut_short,
+        } = self.first_orders(rule)?;
         let listed = grade(&orders, answer);
         if cut_short.is_none() || listed.is_valid() {
             return Ok(Verdict::Graded(listed));
@@ -163,7 +211,10 @@ impl Checker {
         }
         orders.extend(self.nearest_order(rule, answer.graded(), following.longest_prefix)?);
         let first_wrong = Some(answer.index_of_graded(following.longest_prefix));
-        Ok(Verdict::Graded(Grade { first_wrong, ..grade(&orders, answer) }))
+        Ok(Verdict::Graded(Grade {
+            first_wrong,
+            ..grade(&orders, answer)
+        }))
     }
 
     /// Repairs an answer, from its first wrong line on, by moving up each time the line that a run prints there.
@@ -176,9 +227,13 @@ impl Checker {
         const REPAIRS: usize = 3;
         let mut nearest = None;
         for _ in 0..REPAIRS {
-            let Some(witness) = self.run_beginning_with(rule, &lines[..valid])? else { break };
+            let Some(witness) = self.run_beginning_with(rule, &lines[..valid])? else {
+                break;
+            };
             let order = nearest.insert(self.trie().order(witness.end));
-            let Some(next) = order.graded().nth(valid).map(normalize) else { break };
+            let Some(next) = order.graded().nth(valid).map(normalize) else {
+                break;
+            };
             if let Some(later) = lines[valid..].iter().position(|line| *line == next) {
                 lines.remove(valid + later);
             }
@@ -194,7 +249,11 @@ impl Checker {
     }
 
     /// A whole run whose first graded lines are these.
-    pub(super) fn run_beginning_with(&mut self, rule: Rule, lines: &[String]) -> Result<Option<Witness>, Refusal> {
+    pub(super) fn run_beginning_with(
+        &mut self,
+        rule: Rule,
+        lines: &[String],
+    ) -> Result<Option<Witness>, Refusal> {
         self.follow(rule, Following::prefix(lines))
     }
 
@@ -213,12 +272,28 @@ impl Checker {
     }
 
     /// A run that prints this order with as little bad luck as it takes, and its times.
-    pub(super) fn calmest_run(&mut self, rule: Rule, order: &Order) -> Result<Option<(Witness, Timeline)>, Refusal> {
-        let answer = Answer { lines: order.output.clone(), exit_code: Some(order.exit_code) };
+    pub(super) fn calmest_run(
+        &mut self,
+        rule: Rule,
+        order: &Order,
+    ) -> Result<Option<(Witness, Timeline)>, Refusal> {
+        let answer = Answer {
+            lines: order.output.clone(),
+            exit_code: Some(order.exit_code),
+        };
         for bounds in [
-            Bounds { stall: 0, slow_step: 0 },
-            Bounds { stall: 2, slow_step: 0 },
-            Bounds { slow_step: 0, ..rule.bounds },
+            Bounds {
+                stall: 0,
+                slow_step: 0,
+            },
+            Bounds {
+                stall: 2,
+                slow_step: 0,
+            },
+            Bounds {
+                slow_step: 0,
+                ..rule.bounds
+            },
             rule.bounds,
         ] {
             let rule = Rule { bounds, ..rule };
@@ -238,17 +313,28 @@ impl Checker {
             searched.map(|_| timeline)
         };
         let round = replay(true)?;
-        if round.is_complete() { Ok(round) } else { replay(false) }
+        if round.is_complete() {
+            Ok(round)
+        } else {
+            replay(false)
+        }
     }
 
     /// The fewest milliseconds before a normalized line can print, and a run up to that step.
     pub(super) fn soonest_print(&mut self, line: &str) -> Result<Option<(i64, Witness)>, Refusal> {
         let mut soonest = Soonest { line, found: None };
         let cut_short = self.search_with_clock(Rule::default(), &mut soonest)?;
-        Ok(soonest.found.filter(|_| cut_short.is_none()).map(|(ms, end)| (ms, Witness { end })))
+        Ok(soonest
+            .found
+            .filter(|_| cut_short.is_none())
+            .map(|(ms, end)| (ms, Witness { end })))
     }
 
-    fn search_with_clock(&mut self, rule: Rule, guide: &mut impl Guide) -> Result<Option<CutShort>, Refusal> {
+    fn search_with_clock(
+        &mut self,
+        rule: Rule,
+        guide: &mut impl Guide,
+    ) -> Result<Option<CutShort>, Refusal> {
         self.conditions.keeps_origin = true;
         let searched = self.search(rule, SHORT_SPIN, MAX_MOVES, guide);
         self.conditions.keeps_origin = false;
@@ -263,7 +349,10 @@ impl Checker {
         moves: usize,
         guide: &mut impl Guide,
     ) -> Result<(Coverage, Option<CutShort>), Refusal> {
-        let mut budget = Budget { deadline: self.deadline, moves };
+        let mut budget = Budget {
+            deadline: self.deadline,
+            moves,
+        };
         self.conditions.bounds = rule.bounds;
         stacker::maybe_grow(STACK_NEEDED, STACK_NEEDED + 1024 * 1024, || {
             'restart: loop {
@@ -279,12 +368,20 @@ impl Checker {
                     }
                     self.conditions.release = release;
                     let spin_turns = self.spins.then_some(spin_turns);
-                    match explore(&mut self.script, &self.conditions, spin_turns, guide, &mut budget) {
+                    match explore(
+                        &mut self.script,
+                        &self.conditions,
+                        spin_turns,
+                        guide,
+                        &mut budget,
+                    ) {
                         Ok(()) => continue,
                         Err(Interruption::Satisfied) => break,
                         Err(Interruption::CutShort(reason)) => return Ok((coverage, Some(reason))),
                         Err(Interruption::Refused(refusal)) => return Err(refusal),
-                        Err(Interruption::ForgottenMark(mark)) => drop(self.conditions.kept_marks.insert(mark)),
+                        Err(Interruption::ForgottenMark(mark)) => {
+                            drop(self.conditions.kept_marks.insert(mark))
+                        }
                         Err(Interruption::Spins) => self.spins = true,
                     }
                     guide.restart();
@@ -301,7 +398,8 @@ impl Checker {
         let trips_differ = |effect: &Effect| matches!(effect, Effect::StartJob { trips, trips_since_26_8, .. } if trips != trips_since_26_8);
         !outcomes.any(|outcome| {
             (outcome.threw && one.drains_before_check() != other.drains_before_check())
-                || (one.reads_in_one_trip() != other.reads_in_one_trip() && outcome.effects.iter().any(trips_differ))
+                || (one.reads_in_one_trip() != other.reads_in_one_trip()
+                    && outcome.effects.iter().any(trips_differ))
         })
     }
 }

@@ -16,13 +16,23 @@ pub struct Answer {
 impl Answer {
     /// The lines as they are compared.
     pub fn graded(&self) -> Vec<String> {
-        self.lines.iter().filter(|line| !is_blank(line)).map(|line| normalize(line)).collect()
+        self.lines
+            .iter()
+            .filter(|line| !is_blank(line))
+            .map(|line| normalize(line))
+            .collect()
     }
 
     /// Turns an index among the graded lines into one among the lines as given.
     pub fn index_of_graded(&self, graded: usize) -> usize {
-        let mut filled = self.lines.iter().enumerate().filter(|(_, line)| !is_blank(line));
-        filled.nth(graded).map_or(self.lines.len(), |(index, _)| index)
+        let mut filled = self
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| !is_blank(line));
+        filled
+            .nth(graded)
+            .map_or(self.lines.len(), |(index, _)| index)
     }
 }
 
@@ -36,7 +46,10 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub const VALID: Self = Self { score: 1.0, first_wrong: None };
+    pub const VALID: Self = Self {
+        score: 1.0,
+        first_wrong: None,
+    };
 
     pub fn is_valid(self) -> bool {
         self.first_wrong.is_none()
@@ -49,8 +62,13 @@ pub fn grade<'a>(orders: impl IntoIterator<Item = &'a Order>, answer: &Answer) -
     let (mut score, mut valid_prefix) = (0.0_f64, 0);
     for order in orders {
         let printed: Vec<String> = order.graded().map(normalize).collect();
-        let wrong_ending = usize::from(answer.exit_code.is_some_and(|code| code != order.exit_code));
-        let prefix = printed.iter().zip(&given).take_while(|(printed, given)| matches(printed, given)).count();
+        let wrong_ending =
+            usize::from(answer.exit_code.is_some_and(|code| code != order.exit_code));
+        let prefix = printed
+            .iter()
+            .zip(&given)
+            .take_while(|(printed, given)| matches(printed, given))
+            .count();
         let common = prefix + longest_common_subsequence(&printed[prefix..], &given[prefix..]);
         let distance = printed.len() + given.len() - 2 * common + wrong_ending;
         if distance == 0 {
@@ -60,7 +78,10 @@ pub fn grade<'a>(orders: impl IntoIterator<Item = &'a Order>, answer: &Answer) -
         score = score.max(size.saturating_sub(distance) as f64 / size as f64);
         valid_prefix = valid_prefix.max(prefix);
     }
-    Grade { score, first_wrong: Some(answer.index_of_graded(valid_prefix)) }
+    Grade {
+        score,
+        first_wrong: Some(answer.index_of_graded(valid_prefix)),
+    }
 }
 
 fn longest_common_subsequence(printed: &[String], given: &[String]) -> usize {
@@ -68,7 +89,11 @@ fn longest_common_subsequence(printed: &[String], given: &[String]) -> usize {
     for line in printed {
         let mut diagonal = 0;
         for (column, candidate) in given.iter().enumerate() {
-            let best = if matches(line, candidate) { diagonal + 1 } else { row[column].max(row[column + 1]) };
+            let best = if matches(line, candidate) {
+                diagonal + 1
+            } else {
+                row[column].max(row[column + 1])
+            };
             diagonal = std::mem::replace(&mut row[column + 1], best);
         }
     }

@@ -35,7 +35,12 @@ impl Listing {
     const MAX_BYTES: usize = 4 * 1024 * 1024;
 
     pub fn new(limit: usize) -> Self {
-        Self { found: BTreeMap::new(), limit, bytes: 0, ends: FxHashSet::default() }
+        Self {
+            found: BTreeMap::new(),
+            limit,
+            bytes: 0,
+            ends: FxHashSet::default(),
+        }
     }
 }
 
@@ -54,9 +59,16 @@ impl Guide for Listing {
                 if self.found.len() >= self.limit || self.bytes > Self::MAX_BYTES {
                     return ControlFlow::Break(Interruption::CutShort(CutShort::TooManyOrders));
                 }
-                self.bytes += order.output.iter().map(|line| line.len() + size_of::<String>()).sum::<usize>();
+                self.bytes += order
+                    .output
+                    .iter()
+                    .map(|line| line.len() + size_of::<String>())
+                    .sum::<usize>();
             }
-            let (_, releases) = self.found.entry(order).or_insert((Witness { end }, Vec::new()));
+            let (_, releases) = self
+                .found
+                .entry(order)
+                .or_insert((Witness { end }, Vec::new()));
             if !releases.contains(&release) {
                 releases.push(release);
             }
@@ -92,7 +104,13 @@ impl Following {
     }
 
     pub fn prefix(lines: &[String]) -> Self {
-        Self { lines: lines.to_vec(), exit_code: None, open_ended: true, witness: None, longest_prefix: 0 }
+        Self {
+            lines: lines.to_vec(),
+            exit_code: None,
+            open_ended: true,
+            witness: None,
+            longest_prefix: 0,
+        }
     }
 }
 
@@ -101,14 +119,29 @@ impl Guide for Following {
         let node = &trie[node];
         let before = node.line_count - node.lines.len();
         let wanted = self.lines.get(before..).unwrap_or_default();
-        let matched = node.lines.iter().zip(wanted).take_while(|(printed, given)| matches(printed, given)).count();
-        self.longest_prefix = self.longest_prefix.max((before + matched).min(self.lines.len()));
+        let matched = node
+            .lines
+            .iter()
+            .zip(wanted)
+            .take_while(|(printed, given)| matches(printed, given))
+            .count();
+        self.longest_prefix = self
+            .longest_prefix
+            .max((before + matched).min(self.lines.len()));
         matched == node.lines.len() || (self.open_ended && matched == wanted.len())
     }
 
-    fn reached_end(&mut self, trie: &Trie, end: NodeId, _: &[State], _: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(
+        &mut self,
+        trie: &Trie,
+        end: NodeId,
+        _: &[State],
+        _: &Conditions,
+    ) -> ControlFlow<Interruption> {
         if trie[end].line_count < self.lines.len()
-            || self.exit_code.is_some_and(|code| Some(code) != trie[end].exit_code())
+            || self
+                .exit_code
+                .is_some_and(|code| Some(code) != trie[end].exit_code())
         {
             return ControlFlow::Continue(());
         }
@@ -138,14 +171,21 @@ impl Timeline {
             other => matches!(other, Effect::SetTimer { .. }),
         };
         let after_effects = path.iter().flat_map(|node| {
-            (1..).zip(&trie[*node].outcome.effects).map(move |(after, effect)| (*node, after, effect))
+            (1..)
+                .zip(&trie[*node].outcome.effects)
+                .map(move |(after, effect)| (*node, after, effect))
         });
         let milestones = after_effects
             .filter(|(.., effect)| is_milestone(effect))
             .map(|(node, after, _)| (node, after))
             .take(Self::MILESTONES)
             .collect();
-        Self { path, times: FxHashMap::default(), milestones, milestone_times: None }
+        Self {
+            path,
+            times: FxHashMap::default(),
+            milestones,
+            milestone_times: None,
+        }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -154,7 +194,10 @@ impl Timeline {
 
     /// In milliseconds from the start. The index after the last effect is the end of the step.
     pub fn before(&self, node: NodeId, effect: usize) -> Option<i64> {
-        let milestone = self.milestones.iter().position(|known| *known == (node, effect));
+        let milestone = self
+            .milestones
+            .iter()
+            .position(|known| *known == (node, effect));
         milestone
             .and_then(|index| self.milestone_times.as_ref()?.get(index))
             .or(self.times.get(&(node, effect)))
@@ -164,18 +207,29 @@ impl Timeline {
 
 impl Guide for Timeline {
     fn tries(&mut self, trie: &Trie, from: NodeId, step: Step) -> bool {
-        self.path.get(trie[from].depth as usize).is_some_and(|next| trie[*next].step == step)
+        self.path
+            .get(trie[from].depth as usize)
+            .is_some_and(|next| trie[*next].step == step)
     }
 
     fn observe(&mut self, _: &Trie, node: NodeId, effect: usize, state: &mut State) {
         let elapsed = state.least_elapsed().unwrap_or_default();
-        self.times.entry((node, effect)).and_modify(|time| *time = elapsed.min(*time)).or_insert(elapsed);
+        self.times
+            .entry((node, effect))
+            .and_modify(|time| *time = elapsed.min(*time))
+            .or_insert(elapsed);
         if self.milestones.contains(&(node, effect)) {
             state.remember_now();
         }
     }
 
-    fn reached_end(&mut self, _: &Trie, _: NodeId, states: &[State], _: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(
+        &mut self,
+        _: &Trie,
+        _: NodeId,
+        states: &[State],
+        _: &Conditions,
+    ) -> ControlFlow<Interruption> {
         self.milestone_times = states.iter().map(State::remembered_times).min();
         ControlFlow::Break(Interruption::Satisfied)
     }
@@ -197,7 +251,13 @@ impl Guide for Soonest<'_> {
         }
     }
 
-    fn reached_end(&mut self, _: &Trie, _: NodeId, _: &[State], _: &Conditions) -> ControlFlow<Interruption> {
+    fn reached_end(
+        &mut self,
+        _: &Trie,
+        _: NodeId,
+        _: &[State],
+        _: &Conditions,
+    ) -> ControlFlow<Interruption> {
         ControlFlow::Continue(())
     }
 }

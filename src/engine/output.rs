@@ -30,7 +30,10 @@ pub struct Crash {
 impl Order {
     /// The lines that an answer has to give: blank ones are not graded.
     pub fn graded(&self) -> impl Iterator<Item = &str> {
-        self.output.iter().map(String::as_str).filter(|line| !is_blank(line))
+        self.output
+            .iter()
+            .map(String::as_str)
+            .filter(|line| !is_blank(line))
     }
 }
 
@@ -48,12 +51,18 @@ pub fn matches(printed: &str, given: &str) -> bool {
     if printed == given {
         return true;
     }
-    let Some((head, pattern)) = printed.split_once(PLACEHOLDER) else { return false };
-    let Some(mut rest) = given.strip_prefix(head) else { return false };
+    let Some((head, pattern)) = printed.split_once(PLACEHOLDER) else {
+        return false;
+    };
+    let Some(mut rest) = given.strip_prefix(head) else {
+        return false;
+    };
     let mut literals = pattern.split(PLACEHOLDER).peekable();
     while let Some(literal) = literals.next() {
         // The earliest match leaves the most for what follows, so there is no need to backtrack.
-        let Some((start, first)) = rest.char_indices().find(|&(_, c)| c.is_ascii_digit() || c == '/' || c == '…')
+        let Some((start, first)) = rest
+            .char_indices()
+            .find(|&(_, c)| c.is_ascii_digit() || c == '/' || c == '…')
         else {
             return false;
         };
@@ -61,7 +70,9 @@ pub fn matches(printed: &str, given: &str) -> bool {
         if literals.peek().is_none() {
             return rest.ends_with(literal);
         }
-        let Some((_, after)) = rest.split_once(literal) else { return false };
+        let Some((_, after)) = rest.split_once(literal) else {
+            return false;
+        };
         rest = after;
     }
     false

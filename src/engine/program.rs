@@ -31,8 +31,19 @@ impl Program {
     pub fn new(name: &str, source: &str) -> Self {
         let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let is_module = name.ends_with(".mjs")
-            || (!name.ends_with(".cjs") && source.len() <= Self::MAX_SOURCE_BYTES && syntax::needs_module(&source));
-        let module = if is_module { ModuleKind::Module } else { ModuleKind::CommonJs };
-        Self { name: name.to_owned(), source, module, files: BTreeMap::new() }
+            || (!name.ends_with(".cjs")
+                && source.len() <= Self::MAX_SOURCE_BYTES
+                && syntax::needs_module(&source));
+        let module = if is_module {
+            ModuleKind::Module
+        } else {
+            ModuleKind::CommonJs
+        };
+        Self {
+            name: name.to_owned(),
+            source,
+            module,
+            files: BTreeMap::new(),
+        }
     }
 }

@@ -52,7 +52,12 @@ pub enum Cause {
 impl Refusal {
     /// A `line` of 0 means that it is not known.
     pub fn new(cause: Cause, subject: impl Into<String>, line: u32) -> Self {
-        Self { cause, subject: subject.into(), line: (line > 0).then_some(line), other_line: None }
+        Self {
+            cause,
+            subject: subject.into(),
+            line: (line > 0).then_some(line),
+            other_line: None,
+        }
     }
 }
 

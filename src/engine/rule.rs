@@ -12,10 +12,19 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub const STANDARD: Self = Self { stall: 8, slow_step: 30 };
+    pub const STANDARD: Self = Self {
+        stall: 8,
+        slow_step: 30,
+    };
     /// Halved, less a millisecond of stall: an order that needs all of the half, as 5 ms before 0 does, is too rare to grade by.
-    pub const NARROWED: Self = Self { stall: 3, slow_step: 15 };
-    pub const DOUBLED: Self = Self { stall: 16, slow_step: 60 };
+    pub const NARROWED: Self = Self {
+        stall: 3,
+        slow_step: 15,
+    };
+    pub const DOUBLED: Self = Self {
+        stall: 16,
+        slow_step: 60,
+    };
 }
 
 pub const NODE_LINES: [u8; 3] = [22, 24, 26];
@@ -32,7 +41,11 @@ impl Release {
     pub const ALL: [Self; 3] = [Self::Before26, Self::Before26_8, Self::Since26_8];
 
     pub fn lines(self) -> &'static [u8] {
-        if self == Self::Before26 { &[22, 24] } else { &[26] }
+        if self == Self::Before26 {
+            &[22, 24]
+        } else {
+            &[26]
+        }
     }
 
     /// `readFile` and `writeFile` go to the pool once, not once per system call.
@@ -56,12 +69,17 @@ pub struct Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { bounds: Bounds::STANDARD, node: None }
+        Self {
+            bounds: Bounds::STANDARD,
+            node: None,
+        }
     }
 }
 
 impl Rule {
     pub fn releases(self) -> impl Iterator<Item = Release> {
-        Release::ALL.into_iter().filter(move |release| self.node.is_none_or(|line| release.lines().contains(&line)))
+        Release::ALL
+            .into_iter()
+            .filter(move |release| self.node.is_none_or(|line| release.lines().contains(&line)))
     }
 }

@@ -90,7 +90,14 @@ pub fn explore(
     guide: &mut impl Guide,
     budget: &mut Budget,
 ) -> Result<(), Interruption> {
-    let mut stack = next_steps(&script.trie, Trie::ROOT, vec![State::new(conditions)], conditions, spin_turns, budget)?;
+    let mut stack = next_steps(
+        &script.trie,
+        Trie::ROOT,
+        vec![State::new(conditions)],
+        conditions,
+        spin_turns,
+        budget,
+    )?;
     while let Some((node, step, states)) = stack.pop() {
         if !guide.tries(&script.trie, node, step) {
             continue;
@@ -101,25 +108,47 @@ pub fn explore(
             continue;
         }
         let observe = |effect: usize, state: &mut State| guide.observe(trie, child, effect, state);
-        let states = State::apply(State::merge(states), &trie[child].outcome, conditions, budget.deadline, observe)?;
+        let states = State::apply(
+            State::merge(states),
+            &trie[child].outcome,
+            conditions,
+            budget.deadline,
+            observe,
+        )?;
         if trie[child].exit_code().is_none() {
-            stack.extend(next_steps(trie, child, states, conditions, spin_turns, budget)?);
-        } else if let ControlFlow::Break(interruption) = guide.reached_end(trie, child, &states, conditions) {
+            stack.extend(next_steps(
+                trie, child, states, conditions, spin_turns, budget,
+            )?);
+        } else if let ControlFlow::Break(interruption) =
+            guide.reached_end(trie, child, &states, conditions)
+        {
             return Err(interruption);
         }
     }
     Ok(())
 }
 
-fn take_step(script: &mut Script, node: NodeId, step: Step, deadline: Instant) -> Result<NodeId, Interruption> {
+fn take_step(
+    script: &mut Script,
+    node: NodeId,
+    step: Step,
+    deadline: Instant,
+) -> Result<NodeId, Interruption> {
     let started = Instant::now();
-    if script.trie[node].depth > MAX_STEPS || started > deadline || script.trie.bytes() > MAX_TRIE_BYTES {
+    if script.trie[node].depth > MAX_STEPS
+        || started > deadline
+        || script.trie.bytes() > MAX_TRIE_BYTES
+    {
         return Err(give_up(&script.trie, node));
     }
     script.advance(node, step, deadline).map_err(|refusal| {
         // The step that happens to run when the whole search's time is up is not to blame.
         let blameless = refusal.cause == Cause::EndlessLoop && started.elapsed().as_millis() < 500;
-        if blameless { give_up(&script.trie, node) } else { Interruption::Refused(refusal) }
+        if blameless {
+            give_up(&script.trie, node)
+        } else {
+            Interruption::Refused(refusal)
+        }
     })
 }
 
@@ -139,7 +168,10 @@ fn next_steps(
         _ => Spin::No,
     };
     let (mut branches, mut polled) = (Vec::<Branch>::new(), Vec::<(u64, Zone)>::new());
-    let mut moves = Moves { next: states.into_iter().map(|state| (state, None)).collect(), conditions };
+    let mut moves = Moves {
+        next: states.into_iter().map(|state| (state, None)).collect(),
+        conditions,
+    };
     while let Some((mut state, step)) = moves.next.pop() {
         if let Some(step) = step {
             match branches.iter_mut().find(|(_, known, _)| *known == step) {
@@ -151,7 +183,10 @@ fn next_steps(
         // Every cycle passes through poll.
         if state.point() == Point::Poll {
             let fingerprint = state.fingerprint();
-            if polled.iter().any(|(known, zone)| *known == fingerprint && zone.includes(state.zone())) {
+            if polled
+                .iter()
+                .any(|(known, zone)| *known == fingerprint && zone.includes(state.zone()))
+            {
                 continue;
             }
             polled.push((fingerprint, state.zone().clone()));
@@ -166,7 +201,9 @@ fn next_steps(
         if budget.moves.is_multiple_of(64) && Instant::now() > budget.deadline {
             return Err(give_up(trie, node));
         }
-        state.proceed(spin, &mut moves).map_err(Interruption::Refused)?;
+        state
+            .proceed(spin, &mut moves)
+            .map_err(Interruption::Refused)?;
     }
     branches.reverse();
     Ok(branches)
@@ -177,13 +214,21 @@ fn give_up(trie: &Trie, node: NodeId) -> Interruption {
     let stuck_in_first_run = !trie.has_ended() && trie[node].depth > 2;
     if trie[node].depth <= MAX_STEPS && !stuck_in_first_run {
         let is_full = trie.bytes() > MAX_TRIE_BYTES;
-        return Interruption::CutShort(if is_full { CutShort::TooManySchedules } else { CutShort::OutOfTime });
+        return Interruption::CutShort(if is_full {
+            CutShort::TooManySchedules
+        } else {
+            CutShort::OutOfTime
+        });
     }
     let scheduled = || {
-        trie.ancestry(node).flat_map(|id| trie[id].outcome.effects.iter().rev()).filter_map(|effect| match effect {
-            Effect::Scheduled { id, api, line } if api != INTERNAL => Some((*id, (api.as_str(), *line))),
-            _ => None,
-        })
+        trie.ancestry(node)
+            .flat_map(|id| trie[id].outcome.effects.iter().rev())
+            .filter_map(|effect| match effect {
+                Effect::Scheduled { id, api, line } if api != INTERNAL => {
+                    Some((*id, (api.as_str(), *line)))
+                }
+                _ => None,
+            })
     };
     let origins: FxHashMap<_, _> = scheduled().collect();
     let last_called = trie.ancestry(node).find_map(|id| match trie[id].step {
@@ -192,6 +237,10 @@ fn give_up(trie: &Trie, node: NodeId) -> Interruption {
     });
     let origin = last_called.or_else(|| scheduled().next().map(|(_, origin)| origin));
     let (api, line) = origin.unwrap_or(("process.on", 0));
-    let cause = if api == "setInterval" { Cause::EndlessInterval } else { Cause::EndlessCallbacks };
+    let cause = if api == "setInterval" {
+        Cause::EndlessInterval
+    } else {
+        Cause::EndlessCallbacks
+    };
     Interruption::Refused(Refusal::new(cause, api, line))
 }

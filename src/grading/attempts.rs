@@ -70,15 +70,18 @@ pub struct Submission<'a> {
 impl Submission<'_> {
     pub fn identity(&self) -> String {
         match self.once.filter(|once| !once.is_empty()) {
-            Some(once) => hex::encode(&Sha256::digest(json!([self.user, once, self.response]).to_string())[..10]),
+            Some(once) => hex::encode(
+                &Sha256::digest(json!([self.user, once, self.response]).to_string())[..10],
+            ),
             None => codes::random(16),
         }
     }
 
     /// The attempt that this very submission has already made.
     async fn earlier(&self, database: &Database) -> sqlx::Result<Option<i64>> {
-        let query =
-            sqlx::query_scalar("SELECT id FROM attempts WHERE user_id = ? AND exercise_id = ? AND submission = ?");
+        let query = sqlx::query_scalar(
+            "SELECT id FROM attempts WHERE user_id = ? AND exercise_id = ? AND submission = ?",
+        );
         query
             .bind(self.user)
             .bind(&self.revision.exercise.id)
@@ -88,7 +91,12 @@ impl Submission<'_> {
     }
 
     /// Returns the attempt's id once it is on disk.
-    pub async fn record(&self, database: &Database, mark: &Mark, place: Option<Try>) -> Result<i64> {
+    pub async fn record(
+        &self,
+        database: &Database,
+        mark: &Mark,
+        place: Option<Try>,
+    ) -> Result<i64> {
         const INSERT: &str = "
             INSERT INTO attempts (submission, user_id, exercise_id, revision_id, engine_version, lang, kind, concept,
                 correct, score, member_id, question_id, try_number, response, feedback)
@@ -119,7 +127,10 @@ impl Submission<'_> {
         match database.write_batched(INSERT, row).await {
             Ok(Some(id)) => Ok(id),
             Err(error) if !database::is_violation(&error) => Err(error.into()),
-            _ => self.earlier(database).await?.ok_or(Error::Conflict("answered-elsewhere")),
+            _ => self
+                .earlier(database)
+                .await?
+                .ok_or(Error::Conflict("answered-elsewhere")),
         }
     }
 }
@@ -129,7 +140,11 @@ pub async fn find(database: &Database, id: i64) -> Result<Attempt> {
         "id, user_id, exercise_id, revision_id, regraded_by, question_id, lang, correct, score, created_at, response, feedback",
         "attempts ON id = given0"
     );
-    database.look_up(sql, json!([id])).await?.pop().ok_or(Error::Missing)
+    database
+        .look_up(sql, json!([id]))
+        .await?
+        .pop()
+        .ok_or(Error::Missing)
 }
 
 #[derive(sqlx::FromRow)]
@@ -143,11 +158,17 @@ pub struct Answered {
 /// Oldest first.
 pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<Answered>> {
     let sql = "SELECT attempts.*, content AS exercise FROM attempts JOIN revisions ON revisions.id = revision_id WHERE user_id = ? ORDER BY attempts.id";
-    sqlx::query_as(sql).bind(user).fetch_all(database.read()).await
+    sqlx::query_as(sql)
+        .bind(user)
+        .fetch_all(database.read())
+        .await
 }
 
 pub async fn count_of(database: &Database, user: UserId) -> sqlx::Result<i64> {
-    sqlx::query_scalar("SELECT count(*) FROM attempts WHERE user_id = ?").bind(user).fetch_one(database.read()).await
+    sqlx::query_scalar("SELECT count(*) FROM attempts WHERE user_id = ?")
+        .bind(user)
+        .fetch_one(database.read())
+        .await
 }
 
 /// Newest first, with the `before` of the next page if there is one.

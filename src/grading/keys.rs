@@ -34,13 +34,22 @@ impl Key {
     ) -> std::result::Result<Self, Failure> {
         let mut analyses = Vec::new();
         for variant in variants {
-            analyses.push(match sandbox.run(lane, Analyze(variant.for_engine(), extras.clone())).await {
-                Ok(analysis) => Ok(analysis),
-                Err(Failure::Refused(refusal)) if variants.len() > 1 => Err(refusal),
-                Err(failure) => return Err(failure),
-            });
+            analyses.push(
+                match sandbox
+                    .run(lane, Analyze(variant.for_engine(), extras.clone()))
+                    .await
+                {
+                    Ok(analysis) => Ok(analysis),
+                    Err(Failure::Refused(refusal)) if variants.len() > 1 => Err(refusal),
+                    Err(failure) => return Err(failure),
+                },
+            );
         }
-        match analyses.iter().find(|analysis| analysis.is_ok()).or(analyses.first()) {
+        match analyses
+            .iter()
+            .find(|analysis| analysis.is_ok())
+            .or(analyses.first())
+        {
             Some(Err(refusal)) => Err(Failure::Refused(refusal.clone())),
             _ => Ok(Self(analyses)),
         }
@@ -48,7 +57,9 @@ impl Key {
 
     /// For the kinds that have one program.
     pub fn main(&self) -> &Analysis {
-        self.analyses().next().expect("`derive` makes no key without an analysis")
+        self.analyses()
+            .next()
+            .expect("`derive` makes no key without an analysis")
     }
 
     pub fn variant(&self, index: usize) -> std::result::Result<&Analysis, &Refusal> {
@@ -74,25 +85,38 @@ impl Default for Keys {
 }
 
 impl Keys {
-    pub async fn get(&self, database: &Database, sandbox: &Sandbox, revision: &Revision) -> Result<Arc<Key>> {
+    pub async fn get(
+        &self,
+        database: &Database,
+        sandbox: &Sandbox,
+        revision: &Revision,
+    ) -> Result<Arc<Key>> {
         self.0
             .get_or_insert_async(&revision.fingerprint, async {
-                load_or_derive(database, sandbox, revision).await.map(Arc::new)
+                load_or_derive(database, sandbox, revision)
+                    .await
+                    .map(Arc::new)
             })
             .await
     }
 }
 
-async fn load_or_derive(database: &Database, sandbox: &Sandbox, revision: &Revision) -> Result<Key> {
+async fn load_or_derive(
+    database: &Database,
+    sandbox: &Sandbox,
+    revision: &Revision,
+) -> Result<Key> {
     // A practice problem is answered by one learner, so its key is not worth its place on disk.
     if practice::is_generated(&revision.exercise.id) {
         return derive(sandbox, revision).await;
     }
-    let stored = sqlx::query_scalar("SELECT content FROM answer_keys WHERE revision_id = ? AND engine_version = ?")
-        .bind(revision.id)
-        .bind(engine::VERSION)
-        .fetch_optional(database.read())
-        .await?;
+    let stored = sqlx::query_scalar(
+        "SELECT content FROM answer_keys WHERE revision_id = ? AND engine_version = ?",
+    )
+    .bind(revision.id)
+    .bind(engine::VERSION)
+    .fetch_optional(database.read())
+    .await?;
     if let Some(Json(key)) = stored {
         return Ok(key);
     }
@@ -111,11 +135,20 @@ async fn load_or_derive(database: &Database, sandbox: &Sandbox, revision: &Revis
 
 async fn derive(sandbox: &Sandbox, revision: &Revision) -> Result<Key> {
     let (exercise, kind) = (&revision.exercise, kinds::of(&revision.exercise));
-    let variants = kind.variants(&exercise.sample).map_err(|_| Error::Invalid("cannot-grade"))?;
+    let variants = kind
+        .variants(&exercise.sample)
+        .map_err(|_| Error::Invalid("cannot-grade"))?;
     let refuting = exercise.kind.asks_for_output().then_some(revision.concept);
-    let key =
-        Key::derive(sandbox, Lane::Course, &variants, &Extras { refuting, ..kind.extras(&exercise.sample.wording) })
-            .await?;
+    let key = Key::derive(
+        sandbox,
+        Lane::Course,
+        &variants,
+        &Extras {
+            refuting,
+            ..kind.extras(&exercise.sample.wording)
+        },
+    )
+    .await?;
     // A partial list would reject right answers. Published exercises have full ones, unless the machine is overloaded.
     if key.analyses().any(|analysis| analysis.cut_short.is_some()) {
         return Err(Failure::Busy.into());

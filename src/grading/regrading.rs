@@ -42,7 +42,10 @@ pub struct Reach {
 
 impl Reach {
     pub fn of(user: &User, owner: Option<UserId>) -> Self {
-        Self { instructor: (user.role != Role::Admin).then_some(user.id), has_free_attempts: user.may_change(owner) }
+        Self {
+            instructor: (user.role != Role::Admin).then_some(user.id),
+            has_free_attempts: user.may_change(owner),
+        }
     }
 }
 
@@ -69,14 +72,21 @@ async fn asks_the_same(grader: &Grader, old: &Revision, new: &Revision) -> Resul
     if kinds.0.asks_for_output() && kinds.1.asks_for_output() {
         return Ok(true);
     }
-    let (was, is) = (grader.question(old, Lang::Uk).await?, grader.question(new, Lang::Uk).await?);
+    let (was, is) = (
+        grader.question(old, Lang::Uk).await?,
+        grader.question(new, Lang::Uk).await?,
+    );
     // A fix is judged by its target, which may be the very thing that was corrected.
     let same_lines = was.lines == is.lines || matches!(kinds.1, Kind::Fix { .. });
     Ok(kinds.0.name() == kinds.1.name() && same_lines && was.options == is.options)
 }
 
 /// How many attempts have their marks from an earlier revision, and how many assignments still ask one.
-pub async fn outdated(database: &Database, revision: &Revision, reach: Reach) -> sqlx::Result<(i64, i64)> {
+pub async fn outdated(
+    database: &Database,
+    revision: &Revision,
+    reach: Reach,
+) -> sqlx::Result<(i64, i64)> {
     let query = sqlx::query_as(concat!(
         "SELECT (SELECT count(*) ",
         outdated!(),
@@ -94,27 +104,64 @@ pub async fn outdated(database: &Database, revision: &Revision, reach: Reach) ->
 }
 
 pub async fn plan(grader: &Grader, revision: &Arc<Revision>, reach: Reach) -> Result<Plan> {
-    let query =
-        sqlx::query_as(concat!("SELECT * ", outdated!(), " ORDER BY id")).bind(&revision.exercise.id).bind(revision.id);
-    let attempts: Vec<Attempt> =
-        query.bind(reach.instructor).bind(reach.has_free_attempts).fetch_all(grader.database.read()).await?;
-    let mut plan = Plan { revision: revision.clone(), reach, tally: Tally::default(), marks: Vec::new() };
+    let query = sqlx::query_as(concat!("SELECT * ", outdated!(), " ORDER BY id"))
+        .bind(&revision.exercise.id)
+        .bind(revision.id);
+    let attempts: Vec<Attempt> = query
+        .bind(reach.instructor)
+        .bind(reach.has_free_attempts)
+        .fetch_all(grader.database.read())
+        .await?;
+    let mut plan = Plan {
+        revision: revision.clone(),
+        reach,
+        tally: Tally::default(),
+        marks: Vec::new(),
+    };
     let (mut comparable, mut known) = (HashMap::new(), HashMap::new());
     for attempt in attempts {
-        if let std::collections::hash_map::Entry::Vacant(slot) = comparable.entry(attempt.revision_id) {
+        if let std::collections::hash_map::Entry::Vacant(slot) =
+            comparable.entry(attempt.revision_id)
+        {
             slot.insert(
-                asks_the_same(grader, &*Revision::find(&grader.database, attempt.revision_id).await?, revision).await?,
+                asks_the_same(
+                    grader,
+                    &*Revision::find(&grader.database, attempt.revision_id).await?,
+                    revision,
+                )
+                .await?,
             );
         }
-        let answer = json!([attempt.lang, attempt.response, attempt.question_id.is_some()]).to_string();
+        let answer = json!([
+            attempt.lang,
+            attempt.response,
+            attempt.question_id.is_some()
+        ])
+        .to_string();
         if comparable[&attempt.revision_id] && !known.contains_key(&answer) {
             let mark = match attempt.question_id {
-                Some(_) => grader.mark_strictly(revision, attempt.lang, &attempt.response).await,
+                Some(_) => {
+                    grader
+                        .mark_strictly(revision, attempt.lang, &attempt.response)
+                        .await
+                }
                 None => grader.mark(revision, attempt.lang, &attempt.response).await,
             };
-            known.insert(answer.clone(), if let Err(Error::Invalid(_)) = mark { None } else { Some(Arc::new(mark?)) });
+            known.insert(
+                answer.clone(),
+                if let Err(Error::Invalid(_)) = mark {
+                    None
+                } else {
+                    Some(Arc::new(mark?))
+                },
+            );
         }
-        let Some(mark) = known.get(&answer).cloned().flatten().filter(|_| comparable[&attempt.revision_id]) else {
+        let Some(mark) = known
+            .get(&answer)
+            .cloned()
+            .flatten()
+            .filter(|_| comparable[&attempt.revision_id])
+        else {
             plan.tally.skipped += 1;
             continue;
         };
@@ -131,7 +178,9 @@ pub async fn plan(grader: &Grader, revision: &Arc<Revision>, reach: Reach) -> Re
 impl Plan {
     /// All or nothing. Assignments then ask this revision. The answers, and the revisions that they answered, stay as they were.
     pub async fn apply(&self, grader: &Grader) -> sqlx::Result<()> {
-        let row = |(attempt, mark): &(Attempt, Arc<Mark>)| json!([attempt.id, mark.correct, mark.score, mark.feedback]);
+        let row = |(attempt, mark): &(Attempt, Arc<Mark>)| {
+            json!([attempt.id, mark.correct, mark.score, mark.feedback])
+        };
         let mut transaction = grader.database.write().await?;
         sqlx::query(concat!(
             "UPDATE questions SET revision_id = ?2 WHERE revision_id IS NOT NULL AND id IN ",
@@ -146,7 +195,11 @@ impl Plan {
         .bind(Json(self.marks.iter().map(row).collect::<Vec<_>>()))
         .execute(&mut *transaction)
         .await?;
-        tracing::info!(revision = self.revision.id, attempts = self.marks.len(), "regraded");
+        tracing::info!(
+            revision = self.revision.id,
+            attempts = self.marks.len(),
+            "regraded"
+        );
         transaction.commit().await
     }
 }

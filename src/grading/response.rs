@@ -25,11 +25,16 @@ struct Text(#[serde(deserialize_with = "text")] String);
 
 fn text<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<String, D::Error> {
     let value = serde_json::Value::deserialize(deserializer)?;
-    Ok(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    Ok(value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned))
 }
 
 fn texts<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<String>, D::Error> {
-    Ok(Vec::<Text>::deserialize(deserializer)?.into_iter().map(|Text(text)| text).collect())
+    Ok(Vec::<Text>::deserialize(deserializer)?
+        .into_iter()
+        .map(|Text(text)| text)
+        .collect())
 }
 
 impl Response {
@@ -50,6 +55,9 @@ impl Response {
     }
 
     pub(super) fn indexes(&self) -> Option<Vec<usize>> {
-        self.choices.iter().map(|choice| choice.parse().ok()).collect()
+        self.choices
+            .iter()
+            .map(|choice| choice.parse().ok())
+            .collect()
     }
 }

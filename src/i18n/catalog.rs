@@ -31,21 +31,27 @@ impl Locale {
     /// A whole Markdown page from this language's folder.
     pub fn document(self, name: &str) -> String {
         let file = Files::get(&format!("{}/{name}", self.code()));
-        file.map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default()
+        file.map(|file| String::from_utf8_lossy(&file.data).into_owned())
+            .unwrap_or_default()
     }
 
     fn bundle(self) -> &'static FluentBundle<FluentResource> {
-        static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 3] = [const { OnceLock::new() }; 3];
+        static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 3] =
+            [const { OnceLock::new() }; 3];
         BUNDLES[self as usize].get_or_init(|| {
             let code = self.code();
-            let mut bundle = FluentBundle::new_concurrent(vec![code.parse().expect("a language code")]);
+            let mut bundle =
+                FluentBundle::new_concurrent(vec![code.parse().expect("a language code")]);
             bundle.set_use_isolating(false);
             for file in Files::iter()
                 .filter(|path| path.starts_with(code) && path.ends_with(".ftl"))
                 .filter_map(|path| Files::get(&path))
             {
-                let resource = FluentResource::try_new(String::from_utf8_lossy(&file.data).into_owned());
-                bundle.add_resource(resource.expect("valid Fluent")).expect("unique message ids");
+                let resource =
+                    FluentResource::try_new(String::from_utf8_lossy(&file.data).into_owned());
+                bundle
+                    .add_resource(resource.expect("valid Fluent"))
+                    .expect("unique message ids");
             }
             bundle
         })
@@ -53,7 +59,9 @@ impl Locale {
 
     /// `key` is a message's id, or `id.attribute`. Fails if the message or one of its arguments is missing.
     pub fn try_format(self, key: &str, args: &FluentArgs) -> Result<String, String> {
-        let (id, attribute) = key.split_once('.').map_or((key, None), |(id, attribute)| (id, Some(attribute)));
+        let (id, attribute) = key
+            .split_once('.')
+            .map_or((key, None), |(id, attribute)| (id, Some(attribute)));
         let bundle = self.bundle();
         let pattern = bundle.get_message(id).and_then(|message| match attribute {
             Some(name) => Some(message.get_attribute(name)?.value()),
@@ -65,9 +73,10 @@ impl Locale {
             Some(args),
             &mut errors,
         );
-        errors
-            .first()
-            .map_or_else(|| Ok(text.into_owned()), |error| Err(format!("message `{key}` in {self:?}: {error}")))
+        errors.first().map_or_else(
+            || Ok(text.into_owned()),
+            |error| Err(format!("message `{key}` in {self:?}: {error}")),
+        )
     }
 
     pub fn format(self, key: &str, args: &FluentArgs) -> String {

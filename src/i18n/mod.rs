@@ -9,7 +9,9 @@ pub use catalog::Locale;
 pub use sentences::Sentence;
 
 /// A language that learners read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type,
+)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(rename_all = "lowercase")]
 pub enum Lang {
@@ -28,7 +30,9 @@ impl Lang {
     }
 
     pub fn from_code(code: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|lang| lang.code().eq_ignore_ascii_case(code))
+        Self::ALL
+            .into_iter()
+            .find(|lang| lang.code().eq_ignore_ascii_case(code))
     }
 
     pub fn other(self) -> Self {
@@ -52,16 +56,25 @@ impl<T> Default for Localized<T> {
 
 impl<T> Localized<T> {
     pub fn from_fn(mut make: impl FnMut(Lang) -> Option<T>) -> Self {
-        Self { ru: make(Lang::Ru), uk: make(Lang::Uk) }
+        Self {
+            ru: make(Lang::Ru),
+            uk: make(Lang::Uk),
+        }
     }
 
     pub fn exactly(&self, lang: Lang) -> Option<&T> {
-        if lang == Lang::Ru { self.ru.as_ref() } else { self.uk.as_ref() }
+        if lang == Lang::Ru {
+            self.ru.as_ref()
+        } else {
+            self.uk.as_ref()
+        }
     }
 
     /// Comes with the language that it is really in, so that a page can say so.
     pub fn nearest(&self, lang: Lang) -> Option<(Lang, &T)> {
-        [lang, lang.other()].into_iter().find_map(|lang| Some((lang, self.exactly(lang)?)))
+        [lang, lang.other()]
+            .into_iter()
+            .find_map(|lang| Some((lang, self.exactly(lang)?)))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -70,6 +83,8 @@ impl<T> Localized<T> {
 
     /// The language that is absent while the other is present.
     pub fn lacking(&self) -> Option<Lang> {
-        Lang::ALL.into_iter().find(|lang| self.exactly(*lang).is_none() && self.exactly(lang.other()).is_some())
+        Lang::ALL
+            .into_iter()
+            .find(|lang| self.exactly(*lang).is_none() && self.exactly(lang.other()).is_some())
     }
 }

@@ -28,7 +28,11 @@ impl Sentence {
         let mut html = String::new();
         for (index, part) in self.0.split('`').enumerate() {
             let text = crate::html::escape(&part.replace(PRINTED_BACKTICK, "`"));
-            html += &if index % 2 == 1 { format!("<code>{text}</code>") } else { text };
+            html += &if index % 2 == 1 {
+                format!("<code>{text}</code>")
+            } else {
+                text
+            };
         }
         html
     }
@@ -41,13 +45,25 @@ impl fmt::Display for Sentence {
 }
 
 fn quoted(text: &str) -> String {
-    let ellipsis = if text.chars().count() > LONGEST_QUOTE { "…" } else { "" };
-    text.trim().chars().take(LONGEST_QUOTE).collect::<String>().replace('`', PRINTED_BACKTICK) + ellipsis
+    let ellipsis = if text.chars().count() > LONGEST_QUOTE {
+        "…"
+    } else {
+        ""
+    };
+    text.trim()
+        .chars()
+        .take(LONGEST_QUOTE)
+        .collect::<String>()
+        .replace('`', PRINTED_BACKTICK)
+        + ellipsis
 }
 
 /// The name under which an enum's variant is serialized.
 fn id_of(variant: impl Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(variant)
+        .ok()
+        .and_then(|value| value.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }
 
 impl Locale {
@@ -64,13 +80,25 @@ impl Locale {
                 Fact::Name(name) => quoted(name).into(),
                 Fact::Phase(queue) => id_of(queue).into(),
                 Fact::Callback { api, line, prints } => {
-                    let named = Statement::new("callback").name("api", api).number("line", *line);
-                    let named = named.name("told_by", if prints.is_some() { "output" } else { "line" });
-                    self.say(&named.printed("prints", prints.as_deref().unwrap_or_default()), reword).0.into()
+                    let named = Statement::new("callback")
+                        .name("api", api)
+                        .number("line", *line);
+                    let named =
+                        named.name("told_by", if prints.is_some() { "output" } else { "line" });
+                    self.say(
+                        &named.printed("prints", prints.as_deref().unwrap_or_default()),
+                        reword,
+                    )
+                    .0
+                    .into()
                 }
             }
         };
-        let args: FluentArgs = statement.facts.iter().map(|(name, fact)| (name.as_str(), value(fact))).collect();
+        let args: FluentArgs = statement
+            .facts
+            .iter()
+            .map(|(name, fact)| (name.as_str(), value(fact)))
+            .collect();
         Sentence(self.format(&statement.rule, &args))
     }
 
@@ -79,7 +107,10 @@ impl Locale {
             .name("subject", &refusal.subject)
             .number("other_line", refusal.other_line.unwrap_or_default());
         let reason = FluentValue::from(self.say(&cause, &str::to_owned).0);
-        let args = [("reason", reason), ("line", refusal.line.unwrap_or_default().into())];
+        let args = [
+            ("reason", reason),
+            ("line", refusal.line.unwrap_or_default().into()),
+        ];
         Sentence(self.format("refusal", &args.into_iter().collect()))
     }
 
@@ -93,6 +124,9 @@ impl Locale {
 
     /// A misconception's name, and what is true instead.
     pub fn misconception(self, id: &str) -> (Sentence, Sentence) {
-        (self.sentence(&format!("belief-{id}")), self.sentence(&format!("belief-{id}.truth")))
+        (
+            self.sentence(&format!("belief-{id}")),
+            self.sentence(&format!("belief-{id}.truth")),
+        )
     }
 }

@@ -47,7 +47,14 @@ fn without_fences(source: &str) -> String {
     match parts.len() {
         1 => source.to_owned(),
         2 => parts.concat().join("\n"),
-        _ => parts.into_iter().skip(1).step_by(2).flatten().copied().collect::<Vec<_>>().join("\n"),
+        _ => parts
+            .into_iter()
+            .skip(1)
+            .step_by(2)
+            .flatten()
+            .copied()
+            .collect::<Vec<_>>()
+            .join("\n"),
     }
 }
 
@@ -59,9 +66,15 @@ fn with_straight_quotes(source: &str) -> String {
         .replace("&quot;", "\"")
         .replace("&#39;", "'")
         .replace("&amp;", "&");
-    let letters: Vec<char> =
-        source.chars().filter(|letter| !matches!(letter, '\u{200b}' | '\u{2060}' | '\u{ad}')).collect();
-    let is_letter = |index: usize| letters.get(index).is_some_and(|letter| letter.is_alphabetic());
+    let letters: Vec<char> = source
+        .chars()
+        .filter(|letter| !matches!(letter, '\u{200b}' | '\u{2060}' | '\u{ad}'))
+        .collect();
+    let is_letter = |index: usize| {
+        letters
+            .get(index)
+            .is_some_and(|letter| letter.is_alphabetic())
+    };
     // The quote that opened the current string: as it is written, and straightened.
     let mut open: Option<(char, char)> = None;
     let mut mended = String::new();
@@ -76,7 +89,9 @@ fn with_straight_quotes(source: &str) -> String {
         let escaped = index > 0 && letters[index - 1] == '\\';
         let is_delimiter = match open {
             None => "'\"`".contains(straight),
-            Some((written, quote)) => !escaped && straight == quote && (letter == quote || written != quote),
+            Some((written, quote)) => {
+                !escaped && straight == quote && (letter == quote || written != quote)
+            }
         };
         mended.push(if is_delimiter { straight } else { letter });
         open = match open {

@@ -25,7 +25,9 @@ pub async fn keep(database: &Database, program: &Program) -> sqlx::Result<String
                );
                INSERT INTO playground_programs (id, program) SELECT value ->> 0, value -> 1 FROM jsonb_each(?1) WHERE true
                ON CONFLICT DO UPDATE SET run_at = unixepoch()";
-    database.write_batched(sql, serde_json::json!([id, program, MOST_KEPT])).await?;
+    database
+        .write_batched(sql, serde_json::json!([id, program, MOST_KEPT]))
+        .await?;
     Ok(id)
 }
 
@@ -35,7 +37,13 @@ pub async fn share(database: &Database, id: &str) -> Result<()> {
         "UPDATE playground_programs SET shared = 1 WHERE id = ? AND (shared OR (SELECT count(*) FROM playground_programs WHERE shared = 1) < ?)",
     );
     require(
-        update.bind(id).bind(MOST_KEPT).execute(database.writer()).await?.rows_affected() > 0,
+        update
+            .bind(id)
+            .bind(MOST_KEPT)
+            .execute(database.writer())
+            .await?
+            .rows_affected()
+            > 0,
         Error::Conflict("too-many-links"),
     )
 }

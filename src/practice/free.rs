@@ -21,9 +21,9 @@ const MOST_ATTEMPTS_OF_A_GUEST: i64 = 1_000;
 pub async fn open(database: &Database, catalog: &Catalog, id: &str) -> Result<Arc<Revision>> {
     match catalog.exercise(id) {
         Some(revision) => Ok(revision.clone()),
-        None => {
-            Some(super::find(database, id).await?).filter(|revision| !revision.exercise.private).ok_or(Error::Missing)
-        }
+        None => Some(super::find(database, id).await?)
+            .filter(|revision| !revision.exercise.private)
+            .ok_or(Error::Missing),
     }
 }
 
@@ -34,7 +34,16 @@ pub async fn answer(
     submission: Submission<'_>,
     is_guest: bool,
 ) -> Result<(i64, Mark)> {
-    let (database, Submission { user, revision, lang, response, .. }) = (grader.database(), &submission);
+    let (
+        database,
+        Submission {
+            user,
+            revision,
+            lang,
+            response,
+            ..
+        },
+    ) = (grader.database(), &submission);
     if is_guest {
         require(
             attempts::count_of(database, *user).await? < MOST_ATTEMPTS_OF_A_GUEST,
@@ -42,7 +51,10 @@ pub async fn answer(
         )?;
     } else {
         let holds = Holds::on(database, Some(*user), &revision.exercise.id).await?;
-        require(holds.reserved_by().is_none(), Error::Forbidden("exercise-reserved"))?;
+        require(
+            holds.reserved_by().is_none(),
+            Error::Forbidden("exercise-reserved"),
+        )?;
         holds.note_reveal(grader, catalog).await?;
     }
     let mark = grader.mark(revision, *lang, response).await?;
@@ -50,7 +62,13 @@ pub async fn answer(
 }
 
 /// Progress as its own learner may see it, and what is being withheld from them.
-pub async fn own_progress(database: &Database, user: Option<UserId>) -> sqlx::Result<(Progress, Holds)> {
+pub async fn own_progress(
+    database: &Database,
+    user: Option<UserId>,
+) -> sqlx::Result<(Progress, Holds)> {
     let holds = Holds::in_force(database, user).await?;
-    Ok((Progress::of(database, user, &holds.withheld()).await?, holds))
+    Ok((
+        Progress::of(database, user, &holds.withheld()).await?,
+        holds,
+    ))
 }

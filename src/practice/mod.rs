@@ -39,34 +39,55 @@ fn random_seed() -> u64 {
 /// Were they left out of the pool, it would tell which callbacks never run.
 fn unprinted_labels(program: &Program, analysis: &Analysis) -> Vec<String> {
     let is_decoy = |label: &String| {
-        program.source.contains(&format!("'{label}'")) && !analysis.orders().any(|order| order.output.contains(label))
+        program.source.contains(&format!("'{label}'"))
+            && !analysis.orders().any(|order| order.output.contains(label))
     };
     ('A'..='Z').map(String::from).filter(is_decoy).collect()
 }
 
 async fn make(grader: &Grader, recipe: Recipe, kind: Kind, private: bool) -> Result<Arc<Revision>> {
-    let (concept, lane) = (recipe.concept, if private { Lane::Course } else { Lane::Making });
+    let (concept, lane) = (
+        recipe.concept,
+        if private { Lane::Course } else { Lane::Making },
+    );
     let program = grader.sandbox().run(lane, recipe).await?;
     let kind = match kind {
         Kind::Order { .. } => {
             // The key asks the same, and so finds it in memory.
             let analysis = grader
                 .sandbox()
-                .run(Lane::Course, Analyze(program.clone(), Extras { refuting: Some(concept), ..Extras::default() }))
+                .run(
+                    Lane::Course,
+                    Analyze(
+                        program.clone(),
+                        Extras {
+                            refuting: Some(concept),
+                            ..Extras::default()
+                        },
+                    ),
+                )
                 .await?;
-            Kind::Order { decoys: unprinted_labels(&program, &analysis) }
+            Kind::Order {
+                decoys: unprinted_labels(&program, &analysis),
+            }
         }
         other => other,
     };
     let exercise = Exercise {
         // A program that comes up again is the same problem, and no longer a fresh one.
-        id: format!("{PREFIX}{}", &fingerprint(&(&program, &kind, concept, private))[..20]),
+        id: format!(
+            "{PREFIX}{}",
+            &fingerprint(&(&program, &kind, concept, private))[..20]
+        ),
         lesson: Some(concept.id().to_owned()),
         kind,
         title: Localized::from_fn(|lang| Some(Locale::from(lang).concept(concept))),
         prompt: Localized::default(),
         explanation: Localized::default(),
-        sample: Sample { program, wording: Wording::default() },
+        sample: Sample {
+            program,
+            wording: Wording::default(),
+        },
         private,
     };
     // The second statement keeps a problem that has come up again from being swept away as unused.
@@ -96,19 +117,49 @@ pub async fn fresh_problem(
     concept: Concept,
     difficulty: Option<u8>,
 ) -> Result<Arc<Revision>> {
-    let (seed, aim) = (random_seed(), mastery.open_misconception(concept).map(|belief| belief.id.to_owned()));
-    let difficulty = difficulty.unwrap_or_else(|| mastery.difficulty(concept)).clamp(1, 3);
+    let (seed, aim) = (
+        random_seed(),
+        mastery
+            .open_misconception(concept)
+            .map(|belief| belief.id.to_owned()),
+    );
+    let difficulty = difficulty
+        .unwrap_or_else(|| mastery.difficulty(concept))
+        .clamp(1, 3);
     // Five long orders side by side are a chore and not a question.
     let asks_for_all = aim.is_none() && difficulty < 3 && seed % SELECT_EVERY == 0;
-    let kind = if asks_for_all { Kind::Select {} } else { Kind::Order { decoys: Vec::new() } };
-    make(grader, Recipe { concept, difficulty, seed, aim }, kind, false).await
+    let kind = if asks_for_all {
+        Kind::Select {}
+    } else {
+        Kind::Order { decoys: Vec::new() }
+    };
+    make(
+        grader,
+        Recipe {
+            concept,
+            difficulty,
+            seed,
+            aim,
+        },
+        kind,
+        false,
+    )
+    .await
 }
 
 pub async fn find(database: &Database, exercise: &str) -> Result<Arc<Revision>> {
-    let sql = lookup!("id, fingerprint, content", "revisions ON exercise_id = given0");
-    let found: Option<(i64, _, _, _)> =
-        if is_generated(exercise) { database.look_up(sql, json!([exercise])).await?.pop() } else { None };
-    found.map(|(_, id, fingerprint, Json(exercise))| Revision::new(id, fingerprint, exercise)).ok_or(Error::Missing)
+    let sql = lookup!(
+        "id, fingerprint, content",
+        "revisions ON exercise_id = given0"
+    );
+    let found: Option<(i64, _, _, _)> = if is_generated(exercise) {
+        database.look_up(sql, json!([exercise])).await?.pop()
+    } else {
+        None
+    };
+    found
+        .map(|(_, id, fingerprint, Json(exercise))| Revision::new(id, fingerprint, exercise))
+        .ok_or(Error::Missing)
 }
 
 /// Deletes problems that were made two days ago or more, and that nobody answered or was assigned.

@@ -41,21 +41,38 @@ pub async fn start(grader: &Grader, user: UserId, mastery: &Mastery, timed: bool
     for (index, concept) in concepts.into_iter().take(QUESTIONS).enumerate() {
         let difficulty = (1 + index / 4) as u8;
         let revision = super::fresh_problem(grader, mastery, concept, Some(difficulty)).await?;
-        problems.push(Problem { concept, exercise: revision.exercise.id.clone(), answer: None });
+        problems.push(Problem {
+            concept,
+            exercise: revision.exercise.id.clone(),
+            answer: None,
+        });
     }
     let insert = sqlx::query(
         "INSERT INTO quizzes (user_id, problems, timed, ends_at, after_attempt) VALUES (?, ?, ?, unixepoch() + ?, (SELECT coalesce(max(id), 0) FROM attempts))",
     );
-    let insert = insert.bind(user).bind(Json(problems)).bind(timed).bind(if timed { MINUTES * 60 } else { DAY });
-    Ok(insert.execute(grader.database().writer()).await?.last_insert_rowid())
+    let insert = insert
+        .bind(user)
+        .bind(Json(problems))
+        .bind(timed)
+        .bind(if timed { MINUTES * 60 } else { DAY });
+    Ok(insert
+        .execute(grader.database().writer())
+        .await?
+        .last_insert_rowid())
 }
 
 impl Quiz {
     /// Missing for anyone but its taker.
     pub async fn find(database: &Database, user: Option<UserId>, id: i64) -> Result<Self> {
-        let query = sqlx::query_as("SELECT problems, timed, ends_at FROM quizzes WHERE id = ? AND user_id = ?");
-        let (Json(mut problems), timed, ends_at): (Json<Vec<Problem>>, bool, i64) =
-            query.bind(id).bind(user).fetch_optional(database.read()).await?.ok_or(Error::Missing)?;
+        let query = sqlx::query_as(
+            "SELECT problems, timed, ends_at FROM quizzes WHERE id = ? AND user_id = ?",
+        );
+        let (Json(mut problems), timed, ends_at): (Json<Vec<Problem>>, bool, i64) = query
+            .bind(id)
+            .bind(user)
+            .fetch_optional(database.read())
+            .await?
+            .ok_or(Error::Missing)?;
         let answers: Vec<(String, i64, bool)> = sqlx::query_as(
             "SELECT exercise_id, min(attempts.id), correct FROM quizzes, json_each(problems)
              CROSS JOIN attempts ON attempts.user_id = quizzes.user_id AND exercise_id = value ->> 'exercise'
@@ -71,20 +88,27 @@ impl Quiz {
                 .find(|(exercise, ..)| *exercise == problem.exercise)
                 .map(|(_, attempt, correct)| (*attempt, *correct));
         }
-        Ok(Self { problems, timed, ends_at })
+        Ok(Self {
+            problems,
+            timed,
+            ends_at,
+        })
     }
 
     /// The index of the question to ask, unless the quiz is over.
     pub fn current(&self) -> Option<usize> {
-        self.problems.iter().position(|problem| problem.answer.is_none()).filter(|_| clock::now() < self.ends_at)
+        self.problems
+            .iter()
+            .position(|problem| problem.answer.is_none())
+            .filter(|_| clock::now() < self.ends_at)
     }
 
     /// In teaching order. A question that time ran out on tells nothing.
     pub fn weak_concepts(&self) -> Vec<Concept> {
         let missed = |concept: &Concept| {
-            self.problems
-                .iter()
-                .any(|problem| problem.concept == *concept && matches!(problem.answer, Some((_, false))))
+            self.problems.iter().any(|problem| {
+                problem.concept == *concept && matches!(problem.answer, Some((_, false)))
+            })
         };
         Concept::ALL.into_iter().filter(missed).collect()
     }

@@ -17,27 +17,48 @@ const GUESSABLE_KINDS: [&str; 4] = ["race", "select", "fix", "timing"];
 
 /// An attempt's id, time, exercise, concept, verdict, score and kind; then its misconceptions and those that it refutes.
 #[derive(Deserialize)]
-struct Row(i64, i64, String, String, u8, f64, String, (Option<Vec<String>>, Option<Vec<String>>));
+struct Row(
+    i64,
+    i64,
+    String,
+    String,
+    u8,
+    f64,
+    String,
+    (Option<Vec<String>>, Option<Vec<String>>),
+);
 
 async fn stored(database: &Database, user: UserId) -> sqlx::Result<(i64, Progress)> {
-    let row: Option<(i64, Option<String>)> = sqlx::query_as("SELECT epoch, state FROM progress WHERE user_id = ?")
-        .bind(user)
-        .fetch_optional(database.read())
-        .await?;
+    let row: Option<(i64, Option<String>)> =
+        sqlx::query_as("SELECT epoch, state FROM progress WHERE user_id = ?")
+            .bind(user)
+            .fetch_optional(database.read())
+            .await?;
     let (epoch, state) = row.unwrap_or_default();
     let state = state
         .and_then(|state| serde_json::from_str::<(u32, Progress)>(&state).ok())
         .filter(|(version, _)| *version == VERSION);
-    Ok((epoch, state.map(|(_, progress)| progress).unwrap_or_default()))
+    Ok((
+        epoch,
+        state.map(|(_, progress)| progress).unwrap_or_default(),
+    ))
 }
 
 /// In order, with the ids of those that are first tries.
-async fn attempts_after(database: &Database, user: UserId, after: i64) -> sqlx::Result<(Vec<Row>, HashSet<i64>)> {
+async fn attempts_after(
+    database: &Database,
+    user: UserId,
+    after: i64,
+) -> sqlx::Result<(Vec<Row>, HashSet<i64>)> {
     let query = sqlx::query_scalar(
         "SELECT json_group_array(json_array(id, created_at, exercise_id, concept, correct, score, kind, json_extract(feedback, '$.misconceptions', '$.refuted')))
          FROM attempts INDEXED BY attempts_by_user WHERE user_id = ? AND id > ?",
     );
-    let Json(mut rows): Json<Vec<Row>> = query.bind(user).bind(after).fetch_one(database.read()).await?;
+    let Json(mut rows): Json<Vec<Row>> = query
+        .bind(user)
+        .bind(after)
+        .fetch_one(database.read())
+        .await?;
     rows.sort_unstable_by_key(|row| row.0);
     let mut seen: HashSet<String> = HashSet::new();
     if after > 0 && !rows.is_empty() {
@@ -45,9 +66,20 @@ async fn attempts_after(database: &Database, user: UserId, after: i64) -> sqlx::
             "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM attempts WHERE user_id = ? AND exercise_id = value AND attempts.id <= ?)",
         );
         let exercises: HashSet<&String> = rows.iter().map(|row| &row.2).collect();
-        seen.extend(query.bind(Json(exercises)).bind(user).bind(after).fetch_all(database.read()).await?);
+        seen.extend(
+            query
+                .bind(Json(exercises))
+                .bind(user)
+                .bind(after)
+                .fetch_all(database.read())
+                .await?,
+        );
     }
-    let firsts = rows.iter().filter(|row| seen.insert(row.2.clone())).map(|row| row.0).collect();
+    let firsts = rows
+        .iter()
+        .filter(|row| seen.insert(row.2.clone()))
+        .map(|row| row.0)
+        .collect();
     Ok((rows, firsts))
 }
 
@@ -55,7 +87,10 @@ async fn store(database: Database, user: UserId, epoch: i64, progress: Progress)
     let sql = "INSERT INTO progress SELECT value ->> 0, value ->> 1, value ->> 2 FROM jsonb_each(?) WHERE true
                ON CONFLICT DO UPDATE SET state = excluded.state WHERE epoch = excluded.epoch";
     let state = serde_json::to_string(&(VERSION, progress)).ok();
-    if let Err(error) = database.write_batched(sql, json!([user, epoch, state])).await {
+    if let Err(error) = database
+        .write_batched(sql, json!([user, epoch, state]))
+        .await
+    {
         tracing::warn!(%error, "derived progress was not stored");
     }
 }
@@ -70,18 +105,29 @@ pub struct Withheld {
 
 impl Progress {
     /// Attempts at withheld exercises are left out, as if they had not been made.
-    pub async fn of(database: &Database, user: Option<UserId>, withheld: &Withheld) -> sqlx::Result<Self> {
-        let Some(user) = user else { return Ok(Self::default()) };
+    pub async fn of(
+        database: &Database,
+        user: Option<UserId>,
+        withheld: &Withheld,
+    ) -> sqlx::Result<Self> {
+        let Some(user) = user else {
+            return Ok(Self::default());
+        };
         let (epoch, mut progress) = stored(database, user).await?;
         // The stored state may have been derived earlier, or for an instructor, and so hold such attempts.
-        let is_usable =
-            !withheld.has_answers && !withheld.exercises.iter().any(|id| progress.exercises.contains_key(id));
+        let is_usable = !withheld.has_answers
+            && !withheld
+                .exercises
+                .iter()
+                .any(|id| progress.exercises.contains_key(id));
         if !is_usable {
             progress = Self::default();
         }
         let (known, mut is_whole) = (progress.attempts, is_usable);
         let (rows, firsts) = attempts_after(database, user, progress.last_attempt).await?;
-        for Row(attempt, at, exercise, concept, correct, score, kind, (misconceptions, refuted)) in rows {
+        for Row(attempt, at, exercise, concept, correct, score, kind, (misconceptions, refuted)) in
+            rows
+        {
             if withheld.exercises.contains(&exercise) {
                 is_whole = false;
                 continue;

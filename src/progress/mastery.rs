@@ -59,12 +59,24 @@ impl Skill {
         if correct && self.due_at.is_some_and(|due| at < due) {
             return;
         }
-        let memory = self.memory.map(|(stability, difficulty)| MemoryState { stability, difficulty });
+        let memory = self.memory.map(|(stability, difficulty)| MemoryState {
+            stability,
+            difficulty,
+        });
         let days = memory.map_or(0, |_| ((at - self.reviewed_at).max(0) / DAY) as u32);
-        let Ok(states) = SCHEDULER.next_states(memory, RETENTION, days) else { return };
+        let Ok(states) = SCHEDULER.next_states(memory, RETENTION, days) else {
+            return;
+        };
         let next = if correct { states.good } else { states.again };
-        self.due_at = Some(at + if correct { next.interval.round().max(1.0) as i64 * DAY } else { RELEARN_AFTER });
-        (self.memory, self.reviewed_at) = (Some((next.memory.stability, next.memory.difficulty)), at);
+        self.due_at = Some(
+            at + if correct {
+                next.interval.round().max(1.0) as i64 * DAY
+            } else {
+                RELEARN_AFTER
+            },
+        );
+        (self.memory, self.reviewed_at) =
+            (Some((next.memory.stability, next.memory.difficulty)), at);
     }
 }
 
@@ -83,16 +95,32 @@ impl Mastery {
         }
         for id in first_try.misconceptions.iter().take(MISCONCEPTIONS_COUNTED) {
             let belief = self.beliefs.entry(id.clone()).or_default();
-            *belief = Belief { shown: belief.shown + 1, owed: REFUTATIONS_OWED, needs_drill: !is_practice };
+            *belief = Belief {
+                shown: belief.shown + 1,
+                owed: REFUTATIONS_OWED,
+                needs_drill: !is_practice,
+            };
         }
         let Some(concept) = concept else { return };
         for misconception in concept.misconceptions().filter(|_| is_practice) {
-            self.beliefs.get_mut(misconception.id).into_iter().for_each(|belief| belief.needs_drill = false);
+            self.beliefs
+                .get_mut(misconception.id)
+                .into_iter()
+                .for_each(|belief| belief.needs_drill = false);
         }
         let skill = self.skills.entry(concept).or_default();
-        let gain = if first_try.is_guessable { RIGHT_BUT_GUESSABLE } else { RIGHT };
-        skill.strength = if correct { (skill.strength + gain).min(MASTERED) } else { skill.strength / 2 };
-        (skill.first_tries, skill.right) = (skill.first_tries + 1, skill.right + u32::from(correct));
+        let gain = if first_try.is_guessable {
+            RIGHT_BUT_GUESSABLE
+        } else {
+            RIGHT
+        };
+        skill.strength = if correct {
+            (skill.strength + gain).min(MASTERED)
+        } else {
+            skill.strength / 2
+        };
+        (skill.first_tries, skill.right) =
+            (skill.first_tries + 1, skill.right + u32::from(correct));
         skill.reschedule(correct, at);
     }
 
@@ -106,11 +134,13 @@ impl Mastery {
 
     /// The concept's misconception that most needs a test: one that has shown, or else one never ruled out.
     pub fn open_misconception(&self, concept: Concept) -> Option<&'static Misconception> {
-        let open = concept
-            .misconceptions()
-            .filter(|misconception| self.belief(misconception.id).is_none_or(|belief| belief.owed > 0));
+        let open = concept.misconceptions().filter(|misconception| {
+            self.belief(misconception.id)
+                .is_none_or(|belief| belief.owed > 0)
+        });
         open.max_by_key(|misconception| {
-            self.belief(misconception.id).map(|belief| (belief.needs_drill, belief.owed, belief.shown))
+            self.belief(misconception.id)
+                .map(|belief| (belief.needs_drill, belief.owed, belief.shown))
         })
     }
 
@@ -123,11 +153,13 @@ impl Mastery {
 
     /// From 0 to 100.
     pub fn level(&self, concept: Concept) -> u32 {
-        self.skill(concept).strength.min(if self.open_misconception(concept).is_some() {
-            ALL_BUT_MASTERED
-        } else {
-            MASTERED
-        })
+        self.skill(concept)
+            .strength
+            .min(if self.open_misconception(concept).is_some() {
+                ALL_BUT_MASTERED
+            } else {
+                MASTERED
+            })
     }
 
     pub fn has_mastered(&self, concept: Concept) -> bool {

@@ -71,23 +71,40 @@ pub enum Stuck<'a> {
 
 /// Never 100 for an answer with a mistake.
 pub fn percent(score: f64) -> u8 {
-    if score >= 1.0 { 100 } else { ((score * 100.0).round() as u8).min(99) }
+    if score >= 1.0 {
+        100
+    } else {
+        ((score * 100.0).round() as u8).min(99)
+    }
 }
 
 impl Progress {
     pub fn take(&mut self, evidence: Evidence) {
-        let Evidence { attempt, at, exercise, concept, correct, score, first_try } = evidence;
+        let Evidence {
+            attempt,
+            at,
+            exercise,
+            concept,
+            correct,
+            score,
+            first_try,
+        } = evidence;
         (self.last_attempt, self.last_at, self.attempts) = (attempt, Some(at), self.attempts + 1);
 
         let hour = self.activity.entry(at - at.rem_euclid(HOUR)).or_default();
         *hour = (hour.0 + 1, hour.1 + u32::from(correct));
-        while self.activity.first_key_value().is_some_and(|(hour, _)| *hour < at - (ACTIVITY_DAYS + 1) * DAY) {
+        while self
+            .activity
+            .first_key_value()
+            .is_some_and(|(hour, _)| *hour < at - (ACTIVITY_DAYS + 1) * DAY)
+        {
             self.activity.pop_first();
         }
         let is_practice = practice::is_generated(&exercise);
         if let Some(first_try) = &first_try {
             self.misses_in_a_row = if correct { 0 } else { self.misses_in_a_row + 1 };
-            self.mastery.take(concept, correct, first_try, at, is_practice);
+            self.mastery
+                .take(concept, correct, first_try, at, is_practice);
         }
         if !is_practice {
             let standing = self.exercises.entry(exercise.clone()).or_default();
@@ -104,11 +121,15 @@ impl Progress {
     }
 
     pub fn stuck(&self) -> Option<Stuck<'_>> {
-        let unsolved =
-            self.exercises.iter().filter(|(_, standing)| !standing.solved && standing.attempts >= STUCK_AFTER);
+        let unsolved = self
+            .exercises
+            .iter()
+            .filter(|(_, standing)| !standing.solved && standing.attempts >= STUCK_AFTER);
         let worst = unsolved
             .max_by_key(|(_, standing)| standing.attempts)
             .map(|(id, standing)| Stuck::On(id, standing.attempts));
-        worst.or((self.misses_in_a_row >= STUCK_AFTER).then_some(Stuck::Missing(self.misses_in_a_row)))
+        worst
+            .or((self.misses_in_a_row >= STUCK_AFTER)
+                .then_some(Stuck::Missing(self.misses_in_a_row)))
     }
 }

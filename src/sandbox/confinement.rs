@@ -17,7 +17,11 @@ pub fn yield_the_processor() {
 pub fn before_threads() -> Vec<&'static str> {
     let mut layers = vec!["process"];
     #[cfg(unix)]
-    if rlimit::Resource::AS.set(ADDRESS_SPACE, ADDRESS_SPACE).and(rlimit::Resource::CORE.set(0, 0)).is_ok() {
+    if rlimit::Resource::AS
+        .set(ADDRESS_SPACE, ADDRESS_SPACE)
+        .and(rlimit::Resource::CORE.set(0, 0))
+        .is_ok()
+    {
         layers.push("memory limit");
     }
     #[cfg(target_os = "linux")]
@@ -80,10 +84,23 @@ mod linux {
     }
 
     pub fn deny_system_calls() -> anyhow::Result<()> {
-        #[allow(clippy::useless_conversion, reason = "`c_long` has 32 bits on some targets")]
-        let allowed = ALLOWED.into_iter().map(|call| (i64::from(call), Vec::new())).collect();
+        #[allow(
+            clippy::useless_conversion,
+            reason = "`c_long` has 32 bits on some targets"
+        )]
+        let allowed = ALLOWED
+            .into_iter()
+            .map(|call| (i64::from(call), Vec::new()))
+            .collect();
         let refused = SeccompAction::Errno(libc::EPERM as u32);
-        let filter = SeccompFilter::new(allowed, refused, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?;
-        Ok(seccompiler::apply_filter_all_threads(&BpfProgram::try_from(filter)?)?)
+        let filter = SeccompFilter::new(
+            allowed,
+            refused,
+            SeccompAction::Allow,
+            std::env::consts::ARCH.try_into()?,
+        )?;
+        Ok(seccompiler::apply_filter_all_threads(
+            &BpfProgram::try_from(filter)?,
+        )?)
     }
 }

@@ -83,10 +83,11 @@ impl Request {
     pub fn run(self) -> String {
         match self {
             Self::Analyze(Analyze(program, extras)) => reply(teaching::analyze(&program, &extras)),
-            Self::Review(ReviewAnswer(program, answer)) => reply(
-                Checker::new(&program)
-                    .and_then(|checker| teaching::review(checker, &program, Rule::default(), &answer)),
-            ),
+            Self::Review(ReviewAnswer(program, answer)) => {
+                reply(Checker::new(&program).and_then(|checker| {
+                    teaching::review(checker, &program, Rule::default(), &answer)
+                }))
+            }
             Self::Generate(recipe) => reply(generator::generate(&recipe)),
             Self::Steady(Steady(program)) => reply(teaching::rescalings(&program)),
             Self::Walk(WalkThrough(program, order)) => reply(teaching::walk(&program, &order)),

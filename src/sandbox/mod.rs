@@ -66,16 +66,35 @@ impl Worker {
         #[cfg(unix)]
         command.process_group(0);
         let mut process = command.spawn()?;
-        let (input, output) = process.stdin.take().zip(process.stdout.take()).expect("both are piped");
-        let mut worker = Self { process, input, output: BufReader::new(output), layers: String::new() };
+        let (input, output) = process
+            .stdin
+            .take()
+            .zip(process.stdout.take())
+            .expect("both are piped");
+        let mut worker = Self {
+            process,
+            input,
+            output: BufReader::new(output),
+            layers: String::new(),
+        };
         worker.layers = worker.read_line().await?;
         Ok(worker)
     }
 
     async fn read_line(&mut self) -> io::Result<String> {
         let mut line = String::new();
-        timeout(LONGEST_JOB, (&mut self.output).take(MAX_REPLY_BYTES).read_line(&mut line)).await??;
-        if line.pop() == Some('\n') { Ok(line) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+        timeout(
+            LONGEST_JOB,
+            (&mut self.output)
+                .take(MAX_REPLY_BYTES)
+                .read_line(&mut line),
+        )
+        .await??;
+        if line.pop() == Some('\n') {
+            Ok(line)
+        } else {
+            Err(io::ErrorKind::UnexpectedEof.into())
+        }
     }
 }
 
@@ -106,7 +125,10 @@ struct Pool {
 
 impl Pool {
     fn new(size: usize) -> Self {
-        Self { idle: Mutex::default(), turns: Semaphore::new(size) }
+        Self {
+            idle: Mutex::default(),
+            turns: Semaphore::new(size),
+        }
     }
 
     fn take(&self) -> Option<Worker> {
@@ -132,8 +154,14 @@ impl Sandbox {
     /// Workers are started as they are needed, from this process's own binary.
     pub fn new() -> io::Result<Self> {
         // On Linux this path still works after an upgrade has replaced the file.
-        let binary = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-        let workers = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 4);
+        let binary = if cfg!(target_os = "linux") {
+            "/proc/self/exe".into()
+        } else {
+            std::env::current_exe()?
+        };
+        let workers = std::thread::available_parallelism()
+            .map_or(2, usize::from)
+            .clamp(2, 4);
         Ok(Self {
             binary,
             course: Pool::new(workers),
@@ -154,8 +182,15 @@ impl Sandbox {
     pub async fn run<J: Job>(&self, lane: Lane, job: J) -> Result<J::Output, Failure> {
         let request = serde_json::to_string(&job.into_request()).map_err(io::Error::from)? + "\n";
         // A class that gives the same wrong answer at once waits for one job, but never for one in a slower lane.
-        let identity = Sha256::new().chain_update([lane as u8]).chain_update(&request).finalize().0;
-        let slot = timeout(LONGEST_QUEUE + LONGEST_JOB, self.replies.get_value_or_guard_async(&identity));
+        let identity = Sha256::new()
+            .chain_update([lane as u8])
+            .chain_update(&request)
+            .finalize()
+            .0;
+        let slot = timeout(
+            LONGEST_QUEUE + LONGEST_JOB,
+            self.replies.get_value_or_guard_async(&identity),
+        );
         let reply = match slot.await.map_err(|_| Failure::Busy)? {
             Ok(known) => known,
             Err(slot) => {
@@ -166,16 +201,28 @@ impl Sandbox {
                 reply
             }
         };
-        serde_json::from_str::<Result<J::Output, Refusal>>(&reply).map_err(io::Error::from)?.map_err(Failure::Refused)
+        serde_json::from_str::<Result<J::Output, Refusal>>(&reply)
+            .map_err(io::Error::from)?
+            .map_err(Failure::Refused)
     }
 
     async fn ask_worker(&self, lane: Lane, request: &str) -> Result<(Arc<str>, bool), Failure> {
-        let pool = if lane == Lane::Playground { &self.playground } else { &self.course };
+        let pool = if lane == Lane::Playground {
+            &self.playground
+        } else {
+            &self.course
+        };
         let turn = async {
-            let share = if lane == Lane::Making { self.making.acquire().await.ok() } else { None };
+            let share = if lane == Lane::Making {
+                self.making.acquire().await.ok()
+            } else {
+                None
+            };
             (share, pool.turns.acquire().await)
         };
-        let _permits = timeout(LONGEST_QUEUE, turn).await.map_err(|_| Failure::Busy)?;
+        let _permits = timeout(LONGEST_QUEUE, turn)
+            .await
+            .map_err(|_| Failure::Busy)?;
         let mut worker = match pool.take() {
             Some(worker) => worker,
             None => Worker::start(&self.binary, lane == Lane::Playground).await?,

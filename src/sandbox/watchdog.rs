@@ -17,12 +17,17 @@ impl EngineThread {
 
     pub fn spawn() -> io::Result<Self> {
         let (sender, tasks) = mpsc::channel::<Task>();
-        thread::Builder::new().stack_size(Self::STACK).spawn(move || tasks.into_iter().for_each(|task| task()))?;
+        thread::Builder::new()
+            .stack_size(Self::STACK)
+            .spawn(move || tasks.into_iter().for_each(|task| task()))?;
         Ok(Self(sender))
     }
 
     /// After a timeout the thread is still busy, and the process should exit.
-    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
+    pub fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
         let (sender, result) = mpsc::channel();
         let sent = self.0.send(Box::new(move || drop(sender.send(work()))));
         match sent.map(|()| result.recv_timeout(HARD_LIMIT)) {

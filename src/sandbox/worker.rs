@@ -16,8 +16,13 @@ pub fn serve(in_background: bool) -> anyhow::Result<()> {
     let mut layers = confinement::before_threads();
     let engine = EngineThread::spawn()?;
     // Whatever the libraries set up on first use, they set up while they still may.
-    let warm_up = || Checker::new(&Program::new("main.js", "new Date(0).getHours()"))?.orders(Rule::default());
-    anyhow::ensure!(engine.run(warm_up).flatten().is_ok(), "the engine does not start");
+    let warm_up = || {
+        Checker::new(&Program::new("main.js", "new Date(0).getHours()"))?.orders(Rule::default())
+    };
+    anyhow::ensure!(
+        engine.run(warm_up).flatten().is_ok(),
+        "the engine does not start"
+    );
     layers.extend(confinement::after_threads());
 
     let mut output = io::stdout().lock();

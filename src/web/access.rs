@@ -28,7 +28,11 @@ pub type Instructor = Holder<{ Role::Instructor as u8 }>;
 pub type Admin = Holder<{ Role::Admin as u8 }>;
 
 pub fn visitor_of(request: &HttpRequest) -> Rc<Visitor> {
-    request.extensions().get::<Rc<Visitor>>().expect("`welcome` stands before every page").clone()
+    request
+        .extensions()
+        .get::<Rc<Visitor>>()
+        .expect("`welcome` stands before every page")
+        .clone()
 }
 
 impl FromRequest for Visit {
@@ -48,7 +52,9 @@ impl<const ROLE: u8> FromRequest for Holder<ROLE> {
         let visitor = visitor_of(request);
         ready(match visitor.account().cloned() {
             None => Err(Error::SIGN_IN),
-            Some(me) if (me.role as u8) < ROLE => Err(crate::error::Error::Forbidden("role").into()),
+            Some(me) if (me.role as u8) < ROLE => {
+                Err(crate::error::Error::Forbidden("role").into())
+            }
             Some(me) => Ok(Self { visitor, me }),
         })
     }

@@ -122,12 +122,14 @@ impl From<Broken> for Error {
 }
 
 /// Calls `word` with the failure behind a response, unless the handler has written the response itself.
-pub fn failure_of<T>(response: &actix_web::HttpResponse, word: impl FnOnce(&Error) -> T) -> Option<T> {
+pub fn failure_of<T>(
+    response: &actix_web::HttpResponse,
+    word: impl FnOnce(&Error) -> T,
+) -> Option<T> {
     match response.error().map(actix_web::Error::as_error::<Error>) {
         Some(Some(own)) => Some(word(own)),
         Some(None) => Some(word(&Error::from_status(response.status()))),
-        None => {
-            (response.status() == StatusCode::METHOD_NOT_ALLOWED).then(|| word(&Error::from_status(response.status())))
-        }
+        None => (response.status() == StatusCode::METHOD_NOT_ALLOWED)
+            .then(|| word(&Error::from_status(response.status()))),
     }
 }

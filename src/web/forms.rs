@@ -8,7 +8,9 @@ use actix_web::{
     dev::Payload,
     http::{
         StatusCode,
-        header::{self, Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue},
+        header::{
+            self, Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue,
+        },
     },
     web::Bytes,
 };
@@ -23,8 +25,10 @@ pub const MAX_BODY_BYTES: usize = 1024 * 1024;
 const MAX_UPLOAD_BYTES: usize = 8 * 1024 * 1024;
 
 pub fn upload_limits() -> MultipartFormConfig {
-    MultipartFormConfig::default().total_limit(MAX_UPLOAD_BYTES).memory_limit(MAX_UPLOAD_BYTES).error_handler(
-        |error, _| {
+    MultipartFormConfig::default()
+        .total_limit(MAX_UPLOAD_BYTES)
+        .memory_limit(MAX_UPLOAD_BYTES)
+        .error_handler(|error, _| {
             let is_too_large = error.status_code() == StatusCode::PAYLOAD_TOO_LARGE
                 || matches!(error, actix_multipart::MultipartError::Payload(_));
             if is_too_large {
@@ -33,8 +37,7 @@ pub fn upload_limits() -> MultipartFormConfig {
                 Error::Malformed(error.to_string())
             }
             .into()
-        },
-    )
+        })
 }
 
 /// A browser sends a nameless, empty file for a field in which none was chosen.
@@ -70,7 +73,10 @@ impl<T: DeserializeOwned> FromRequest for Posted<T> {
         Box::pin(async move {
             let body = body.await?;
             visitor.check_csrf(&parse::<Signature>(&body)?.csrf)?;
-            Ok(Self { fields: parse(&body)?, body })
+            Ok(Self {
+                fields: parse(&body)?,
+                body,
+            })
         })
     }
 }
@@ -84,7 +90,9 @@ impl<T> Deref for Posted<T> {
 }
 
 pub fn redirect(to: &str) -> HttpResponse {
-    HttpResponse::SeeOther().insert_header((header::LOCATION, to)).finish()
+    HttpResponse::SeeOther()
+        .insert_header((header::LOCATION, to))
+        .finish()
 }
 
 /// Goes to a page that then shows the message `done-ID`.
@@ -95,7 +103,13 @@ pub fn done(to: &str, id: &str) -> Result<HttpResponse> {
 pub fn download(name: &str, content_type: &'static str, body: Vec<u8>) -> HttpResponse {
     let name: String = name
         .chars()
-        .map(|letter| if letter.is_alphanumeric() || " .-".contains(letter) { letter } else { '_' })
+        .map(|letter| {
+            if letter.is_alphanumeric() || " .-".contains(letter) {
+                letter
+            } else {
+                '_'
+            }
+        })
         .collect();
     let in_ascii = DispositionParam::Filename(name.replace(|letter: char| !letter.is_ascii(), "_"));
     let whole = DispositionParam::FilenameExt(ExtendedValue {
@@ -103,7 +117,12 @@ pub fn download(name: &str, content_type: &'static str, body: Vec<u8>) -> HttpRe
         language_tag: None,
         value: name.into_bytes(),
     });
-    let disposition =
-        ContentDisposition { disposition: DispositionType::Attachment, parameters: vec![in_ascii, whole] };
-    HttpResponse::Ok().content_type(content_type).insert_header(disposition).body(body)
+    let disposition = ContentDisposition {
+        disposition: DispositionType::Attachment,
+        parameters: vec![in_ascii, whole],
+    };
+    HttpResponse::Ok()
+        .content_type(content_type)
+        .insert_header(disposition)
+        .body(body)
 }

@@ -44,18 +44,24 @@ impl Default for Limits {
 
 impl Limits {
     pub fn check(&self, rate: Rate, address: IpAddr) -> Result<()> {
-        self.by_address[rate as usize].check_key(&address).map_err(|_| Error::TooOften("too-often"))
+        self.by_address[rate as usize]
+            .check_key(&address)
+            .map_err(|_| Error::TooOften("too-often"))
     }
 
     pub fn check_answer(&self, account: UserId) -> Result<()> {
-        self.answers.check_key(&account).map_err(|_| Error::TooOften("too-often"))
+        self.answers
+            .check_key(&account)
+            .map_err(|_| Error::TooOften("too-often"))
     }
 
     /// Never returns.
     pub async fn forget_idle_addresses(&self) {
         loop {
             tokio::time::sleep(Duration::from_secs(60)).await;
-            self.by_address.iter().for_each(DefaultKeyedRateLimiter::retain_recent);
+            self.by_address
+                .iter()
+                .for_each(DefaultKeyedRateLimiter::retain_recent);
             self.answers.retain_recent();
         }
     }

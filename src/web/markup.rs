@@ -8,15 +8,26 @@ use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent, Highlighter}
 
 use crate::{course::markdown_options, html::escape};
 
-const CLASSES: [&str; 7] = ["comment", "string", "number", "keyword", "function", "constant", "variable.builtin"];
+const CLASSES: [&str; 7] = [
+    "comment",
+    "string",
+    "number",
+    "keyword",
+    "function",
+    "constant",
+    "variable.builtin",
+];
 const REMEMBERED: usize = 1_000;
 /// Longer texts are rare, and would crowd the memory.
 const LONGEST_REMEMBERED: usize = 8 * 1024;
 
 static JAVASCRIPT: LazyLock<HighlightConfiguration> = LazyLock::new(|| {
-    let (language, query) = (tree_sitter_javascript::LANGUAGE.into(), tree_sitter_javascript::HIGHLIGHT_QUERY);
-    let mut configuration =
-        HighlightConfiguration::new(language, "javascript", query, "", "").expect("the grammar's own query");
+    let (language, query) = (
+        tree_sitter_javascript::LANGUAGE.into(),
+        tree_sitter_javascript::HIGHLIGHT_QUERY,
+    );
+    let mut configuration = HighlightConfiguration::new(language, "javascript", query, "", "")
+        .expect("the grammar's own query");
     configuration.configure(&CLASSES);
     configuration
 });
@@ -35,7 +46,8 @@ pub fn highlight(source: &str) -> Arc<[String]> {
 
 fn highlighted_lines(source: &str) -> Vec<String> {
     let mut highlighter = Highlighter::new();
-    let Ok(events) = highlighter.highlight(&JAVASCRIPT, source.as_bytes(), None, None, |_| None) else {
+    let Ok(events) = highlighter.highlight(&JAVASCRIPT, source.as_bytes(), None, None, |_| None)
+    else {
         return source.lines().map(escape).collect();
     };
     let (mut html, mut classes) = (String::new(), Vec::new());

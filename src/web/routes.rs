@@ -147,7 +147,11 @@ fn resources(table: Table) -> Vec<actix_web::Resource> {
     let (mut resources, mut routes) = (Vec::new(), table.into_iter().peekable());
     while let Some((_, path, first)) = routes.next() {
         let others = std::iter::from_fn(|| routes.next_if(|(_, other, _)| *other == path));
-        resources.push(others.fold(web::resource(path).route(first), |resource, (.., route)| resource.route(route)));
+        resources.push(
+            others.fold(web::resource(path).route(first), |resource, (.., route)| {
+                resource.route(route)
+            }),
+        );
     }
     resources
 }
@@ -168,7 +172,12 @@ pub fn configure(config: &mut ServiceConfig) {
 /// Such as `GET /lessons/{id}`.
 pub fn route_list() -> Vec<String> {
     let named = |(prefix, table): (&'static str, Table)| {
-        table.into_iter().map(move |(method, path, _)| format!("{method} {prefix}{path}"))
+        table
+            .into_iter()
+            .map(move |(method, path, _)| format!("{method} {prefix}{path}"))
     };
-    [("", plain()), (API, calls()), ("", pages())].into_iter().flat_map(named).collect()
+    [("", plain()), (API, calls()), ("", pages())]
+        .into_iter()
+        .flat_map(named)
+        .collect()
 }

@@ -37,7 +37,11 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
 
 fn listen(address: SocketAddr) -> anyhow::Result<std::net::TcpListener> {
     let bind = || {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        let socket = if address.is_ipv4() {
+            TcpSocket::new_v4()
+        } else {
+            TcpSocket::new_v6()
+        }?;
         // On Windows this would let a second server take the same port.
         socket.set_reuseaddr(cfg!(unix))?;
         socket.bind(address)?;
@@ -84,11 +88,19 @@ fn headers(address: &PublicAddress) -> DefaultHeaders {
         .add(("X-Content-Type-Options", "nosniff"))
         .add(("Referrer-Policy", "same-origin"))
         .add(("Cache-Control", "private, no-cache"));
-    if address.is_secure() { headers.add(("Strict-Transport-Security", "max-age=31536000")) } else { headers }
+    if address.is_secure() {
+        headers.add(("Strict-Transport-Security", "max-age=31536000"))
+    } else {
+        headers
+    }
 }
 
 async fn banner(site: &Site, listening: SocketAddr, data: &Path) -> anyhow::Result<String> {
-    let layers = site.sandbox.layers().await.context("cannot start an engine worker")?;
+    let layers = site
+        .sandbox
+        .layers()
+        .await
+        .context("cannot start an engine worker")?;
     let local = format!("http://{listening}");
     let mut banner = format!(
         "loopquiz is ready at {local}\n  data:    {}\n  sandbox: {layers}\n",
@@ -98,9 +110,13 @@ async fn banner(site: &Site, listening: SocketAddr, data: &Path) -> anyhow::Resu
         banner += &format!("  public:  {origin}\n");
     }
     if !directory::has_admin(site.database.read()).await? {
-        let (origin, code) =
-            (site.address.origin().unwrap_or(local), passes::issue_now(&site.database, Pass::SetUp).await?);
-        banner += &format!("There is no admin yet. This one-time link creates one:\n  {origin}/pass/{code}\n");
+        let (origin, code) = (
+            site.address.origin().unwrap_or(local),
+            passes::issue_now(&site.database, Pass::SetUp).await?,
+        );
+        banner += &format!(
+            "There is no admin yet. This one-time link creates one:\n  {origin}/pass/{code}\n"
+        );
     }
     Ok(banner)
 }
@@ -117,7 +133,10 @@ pub async fn serve(address: SocketAddr, data: &Path, public: PublicAddress) -> a
     };
     let (listener, _lock) = (listen(address)?, folder::lock(data)?);
     let site = Data::new(Site::open(data, public).await?);
-    let (banner, shared) = (banner(&site, listener.local_addr()?, data).await?, site.clone());
+    let (banner, shared) = (
+        banner(&site, listener.local_addr()?, data).await?,
+        site.clone(),
+    );
     let server = HttpServer::new(move || {
         App::new()
             .app_data(shared.clone())
@@ -129,7 +148,11 @@ pub async fn serve(address: SocketAddr, data: &Path, public: PublicAddress) -> a
             .wrap(NormalizePath::trim())
             .configure(routes::configure)
     });
-    let running = server.tcp_nodelay(true).keep_alive(KEEP_ALIVE).listen(listener)?.run();
+    let running = server
+        .tcp_nodelay(true)
+        .keep_alive(KEEP_ALIVE)
+        .listen(listener)?
+        .run();
     println!("{banner}");
     tokio::select! {
         stopped = running => stopped?,

@@ -31,7 +31,14 @@ const VARIANT_DIVISOR: u32 = 4;
 /// Signs of work that costs up to a second of each run. On the main thread, a seeded schedule does not time it.
 const HEAVY_WORK: [&str; 6] = ["pbkdf2", "scrypt", "1e6", "1e7", "1e8", "1e9"];
 /// Signs of what else a seeded schedule does not time: module loads, blocking calls and handles.
-const UNSCHEDULED: [&str; 6] = ["import ", "Sync(", "Atomics.wait", "createServer", "MessageChannel", "Stream("];
+const UNSCHEDULED: [&str; 6] = [
+    "import ",
+    "Sync(",
+    "Atomics.wait",
+    "createServer",
+    "MessageChannel",
+    "Stream(",
+];
 
 /// Samples programs on real Node and compares what it prints with the engine's orders.
 /// Samples that the records already hold are not taken again.
@@ -85,7 +92,10 @@ impl Totals {
             self.unseen += 1;
         }
         for (line, order) in records::rejected(program, samples) {
-            println!("{label}: REJECTED, but Node {line} printed it: {}", order.lines.join(" "));
+            println!(
+                "{label}: REJECTED, but Node {line} printed it: {}",
+                order.lines.join(" ")
+            );
             self.rejected += 1;
         }
     }
@@ -95,22 +105,40 @@ fn is_race(program: &Program) -> bool {
     records::listed(program, None).is_ok_and(|orders| orders.len() > 1)
 }
 
-fn write<'a, T: Serialize + 'a>(path: &Path, records: impl IntoIterator<Item = &'a T>) -> Result<()> {
-    let lines: Vec<String> = records.into_iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
+fn write<'a, T: Serialize + 'a>(
+    path: &Path,
+    records: impl IntoIterator<Item = &'a T>,
+) -> Result<()> {
+    let lines: Vec<String> = records
+        .into_iter()
+        .map(serde_json::to_string)
+        .collect::<Result<_, _>>()?;
     Ok(fs::write(path, lines.join("\n") + "\n")?)
 }
 
 /// Adds an empty sample if there is none of this sort.
 fn sample_of(samples: &mut Vec<Sample>, node: u8, plain: bool) -> &mut Sample {
-    let index = samples.iter().position(|sample| (sample.node, sample.plain) == (node, plain)).unwrap_or_else(|| {
-        samples.push(Sample { node, plain, runs: 0, orders: BTreeSet::new() });
-        samples.len() - 1
-    });
+    let index = samples
+        .iter()
+        .position(|sample| (sample.node, sample.plain) == (node, plain))
+        .unwrap_or_else(|| {
+            samples.push(Sample {
+                node,
+                plain,
+                runs: 0,
+                orders: BTreeSet::new(),
+            });
+            samples.len() - 1
+        });
     &mut samples[index]
 }
 
 fn lay_out(program: &Program, folder: &Path) -> Result<()> {
-    for (name, text) in program.files.iter().chain([(&program.name, &program.source)]) {
+    for (name, text) in program
+        .files
+        .iter()
+        .chain([(&program.name, &program.source)])
+    {
         let (parents, file) = name.rsplit_once('/').unwrap_or(("", name));
         fs::create_dir_all(folder.join(parents))?;
         if !file.is_empty() {
@@ -128,17 +156,29 @@ fn sample_more(program: &Program, sample: &mut Sample, runs: u32, options: &Opti
     }
     let folder = tempfile::tempdir()?;
     lay_out(program, folder.path())?;
-    let (first_seed, runs, jobs) = ((sample.runs + 1).to_string(), runs.to_string(), options.jobs.to_string());
+    let (first_seed, runs, jobs) = (
+        (sample.runs + 1).to_string(),
+        runs.to_string(),
+        options.jobs.to_string(),
+    );
     let output = Command::new(SAMPLER)
         .arg("--node")
-        .arg(if sample.node == 24 { &options.node24 } else { &options.node26 })
+        .arg(if sample.node == 24 {
+            &options.node24
+        } else {
+            &options.node26
+        })
         .args(["--seed", &first_seed, "--runs", &runs, "--jobs", &jobs])
         .args(sample.plain.then_some("--plain"))
         .arg("--data")
         .arg(folder.path())
         .arg(folder.path().join(&program.name))
         .output()?;
-    ensure!(output.status.success(), "the sampler failed: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "the sampler failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let report: Report = serde_json::from_slice(&output.stdout)?;
     sample.orders.extend(report.orders);
     sample.runs += report.runs;
@@ -155,7 +195,9 @@ fn sample_generated(program: &Program, samples: &mut Vec<Sample>, options: &Opti
         let mut sampled = false;
         for &line in lines {
             let sample = sample_of(samples, line, false);
-            let promising = !records::listed(program, Some(line)).unwrap_or_default().is_disjoint(&unseen);
+            let promising = !records::listed(program, Some(line))
+                .unwrap_or_default()
+                .is_disjoint(&unseen);
             if sample.runs < options.runs || (promising && sample.runs < options.most_runs) {
                 sample_more(program, sample, options.runs, options)?;
                 sampled = true;
@@ -169,14 +211,25 @@ fn sample_generated(program: &Program, samples: &mut Vec<Sample>, options: &Opti
 
 fn compare_generated(options: &Options) -> Result<Totals> {
     let mut records: Vec<Record> = records::read(&options.records);
-    let mut races = records.iter().filter(|record| is_race(&record.program())).count();
-    let mut seed = records.last().map_or(options.first_seed, |record| record.seed + 1);
+    let mut races = records
+        .iter()
+        .filter(|record| is_race(&record.program()))
+        .count();
+    let mut seed = records
+        .last()
+        .map_or(options.first_seed, |record| record.seed + 1);
     while records.len() < options.programs {
         let generator::Generated { name, source } = generator::generate(seed);
-        let record = Record { seed, name: name.to_owned(), source, samples: Vec::new() };
+        let record = Record {
+            seed,
+            name: name.to_owned(),
+            source,
+            samples: Vec::new(),
+        };
         let program = record.program();
         let wanted = is_race(&program) == (races * 2 <= records.len());
-        if wanted && records::listed(&program, None).is_ok_and(|orders| orders.len() <= MOST_ORDERS) {
+        if wanted && records::listed(&program, None).is_ok_and(|orders| orders.len() <= MOST_ORDERS)
+        {
             races += usize::from(is_race(&program));
             records.push(record);
         }
@@ -196,9 +249,23 @@ fn compare_generated(options: &Options) -> Result<Totals> {
 
 fn sample_bundled(program: &Program, record: &mut CourseRecord, options: &Options) -> Result<()> {
     let mentions = |signs: &[&str]| signs.iter().any(|sign| program.source.contains(sign));
-    let loads_late = program.source.lines().any(|line| line.starts_with(' ') && line.contains("require("));
-    let runs = if is_race(program) && !mentions(&HEAVY_WORK) { RUNS_OF_RACE } else { RUNS_OF_ONE_ORDER };
-    let mut wanted = vec![(false, if record.label.contains('#') { runs / VARIANT_DIVISOR } else { runs })];
+    let loads_late = program
+        .source
+        .lines()
+        .any(|line| line.starts_with(' ') && line.contains("require("));
+    let runs = if is_race(program) && !mentions(&HEAVY_WORK) {
+        RUNS_OF_RACE
+    } else {
+        RUNS_OF_ONE_ORDER
+    };
+    let mut wanted = vec![(
+        false,
+        if record.label.contains('#') {
+            runs / VARIANT_DIVISOR
+        } else {
+            runs
+        },
+    )];
     if mentions(&HEAVY_WORK) || mentions(&UNSCHEDULED) || loads_late {
         wanted.push((true, PLAIN_RUNS));
     }
@@ -227,10 +294,24 @@ fn compare_course(options: &Options) -> Result<Totals> {
 
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
-    let Totals { programs, races, runs, listed, unseen, rejected } =
-        if options.course { compare_course(&options)? } else { compare_generated(&options)? };
+    let Totals {
+        programs,
+        races,
+        runs,
+        listed,
+        unseen,
+        rejected,
+    } = if options.course {
+        compare_course(&options)?
+    } else {
+        compare_generated(&options)?
+    };
     println!("{programs} programs, {races} of them races, {runs} runs of Node");
     println!("real orders rejected: {rejected}");
     println!("listed orders reproduced: {} of {listed}", listed - unseen);
-    Ok(if rejected == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if rejected == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

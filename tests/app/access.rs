@@ -124,21 +124,38 @@ fn rows() -> impl Iterator<Item = [&'static str; 4]> {
 
 #[test]
 fn the_table_has_every_route_and_no_other() {
-    let tried: BTreeSet<String> = rows().map(|[method, route, ..]| format!("{method} {route}")).collect();
+    let tried: BTreeSet<String> = rows()
+        .map(|[method, route, ..]| format!("{method} {route}"))
+        .collect();
     let served: BTreeSet<String> = loopquiz::web::route_list().into_iter().collect();
-    assert_eq!(tried.symmetric_difference(&served).collect::<Vec<_>>(), Vec::<&String>::new());
+    assert_eq!(
+        tried.symmetric_difference(&served).collect::<Vec<_>>(),
+        Vec::<&String>::new()
+    );
 }
 
 #[test]
 fn the_openapi_document_has_every_call_and_no_other() {
-    let document = crate::server::Server::start().get("/api/v1/openapi.json", "").json();
+    let document = crate::server::Server::start()
+        .get("/api/v1/openapi.json", "")
+        .json();
     let paths = document["paths"].as_object().unwrap().iter();
     let described: BTreeSet<String> = paths
         .flat_map(|(path, methods)| {
-            methods.as_object().unwrap().keys().map(move |method| format!("{} /api/v1{path}", method.to_uppercase()))
+            methods
+                .as_object()
+                .unwrap()
+                .keys()
+                .map(move |method| format!("{} /api/v1{path}", method.to_uppercase()))
         })
         .collect();
-    assert_eq!(described, loopquiz::web::route_list().into_iter().filter(|route| route.contains(" /api/")).collect());
+    assert_eq!(
+        described,
+        loopquiz::web::route_list()
+            .into_iter()
+            .filter(|route| route.contains(" /api/"))
+            .collect()
+    );
 }
 
 /// Returns the status, with a redirect to the sign-in page as 401.
@@ -158,21 +175,39 @@ fn attempt(browser: &mut Browser, method: &str, path: &str, body: &str, csrf: &s
         }
         None => browser.request(method, path, FORM, format!("csrf={csrf}&{body}").into()),
     };
-    if reply.header("Location").starts_with("/sign-in") { 401 } else { reply.status }
+    if reply.header("Location").starts_with("/sign-in") {
+        401
+    } else {
+        reply.status
+    }
 }
 
 #[test]
 fn every_route_lets_in_exactly_those_whom_the_table_names() {
     let mut school = School::open();
-    let (mut learner, mut stranger) = (school.learner("Учень", "learner"), school.instructor("stranger"));
+    let (mut learner, mut stranger) = (
+        school.learner("Учень", "learner"),
+        school.instructor("stranger"),
+    );
     stranger.submit("/teach/classes", &[("name", "Інша"), ("time_zone", "UTC")]);
-    let (own, assigned) =
-        (publish(&mut school.owner, RACE, &[]), publish(&mut school.owner, RACE, &[("private", "true")]));
+    let (own, assigned) = (
+        publish(&mut school.owner, RACE, &[]),
+        publish(&mut school.owner, RACE, &[("private", "true")]),
+    );
     let lesson = school.owner.submit("/teach/lessons", &[]).path;
-    let lesson = last_part(&school.owner.submit(&lesson, &[("text_uk", "# Урок"), ("publish", "true")]).expect(200));
+    let lesson = last_part(
+        &school
+            .owner
+            .submit(&lesson, &[("text_uk", "# Урок"), ("publish", "true")])
+            .expect(200),
+    );
     let set = school.assign(&[("exercise", &assigned)]);
     let attempt_path = answer(&mut learner, &format!("/exercises/{own}"), "ab", &[]).path;
-    let room = last_part(&school.owner.submit(&format!("/teach/exercises/{own}/present"), &[]));
+    let room = last_part(
+        &school
+            .owner
+            .submit(&format!("/teach/exercises/{own}/present"), &[]),
+    );
     let example = crate::bundled()
         .lessons
         .into_iter()
@@ -183,7 +218,10 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
         .next()
         .unwrap();
     let places = [
-        ("/static/{version}/{path:.*}", "/static/0/style.css".to_owned()),
+        (
+            "/static/{version}/{path:.*}",
+            "/static/0/style.css".to_owned(),
+        ),
         ("/teach/lessons/{id}", format!("/teach/lessons/{lesson}")),
         ("/lessons/{id}", "/lessons/phases".to_owned()),
         ("{name}", example),
@@ -191,11 +229,18 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
         ("/exercises/{id}", format!("/exercises/{own}")),
         ("/quizzes/{id}", learner.submit("/quizzes", &[]).path),
         ("/attempts/{id}", attempt_path),
-        ("/playground/{id}", learner.submit("/playground", &[("source", RACE)]).path),
+        (
+            "/playground/{id}",
+            learner.submit("/playground", &[("source", RACE)]).path,
+        ),
         ("{door:sign-up|sign-in}", "sign-up".to_owned()),
         (
             "/pass/{code}",
-            shared_path(&school.admin.submit("/admin/users", &[("login", "invited"), ("role", "learner")])),
+            shared_path(
+                &school
+                    .admin
+                    .submit("/admin/users", &[("login", "invited"), ("role", "learner")]),
+            ),
         ),
         ("/join/{code}", shared_path(&school.owner.open(CLASS))),
         ("{code}", room),
@@ -217,22 +262,46 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
         ('a', school.admin.clone(), "admin"),
     ];
     for [method, route, allowed, body] in rows() {
-        let path = places.iter().fold(route.to_owned(), |path, (pattern, value)| path.replace(pattern, value));
+        let path = places
+            .iter()
+            .fold(route.to_owned(), |path, (pattern, value)| {
+                path.replace(pattern, value)
+            });
         for (letter, browser, login) in &mut people {
             // Ending one's other sessions ends one's tokens too, so a token is fetched when it is first and last needed.
             if !login.is_empty() && (browser.headers.is_empty() || method == "DELETE") {
                 let token = school
                     .server
-                    .post("/tokens", "", serde_json::json!({ "login": login, "password": crate::server::PASSWORD }))
+                    .post(
+                        "/tokens",
+                        "",
+                        serde_json::json!({ "login": login, "password": crate::server::PASSWORD }),
+                    )
                     .json();
-                browser.headers = vec![("Authorization", format!("Bearer {}", token["token"].as_str().unwrap()))];
+                browser.headers = vec![(
+                    "Authorization",
+                    format!("Bearer {}", token["token"].as_str().unwrap()),
+                )];
             }
-            let (is_form, csrf) = (method == "POST" && !path.starts_with("/api/"), browser.csrf());
-            let forged = if is_form { attempt(browser, method, &path, body, "forged") } else { 403 };
+            let (is_form, csrf) = (
+                method == "POST" && !path.starts_with("/api/"),
+                browser.csrf(),
+            );
+            let forged = if is_form {
+                attempt(browser, method, &path, body, "forged")
+            } else {
+                403
+            };
             let status = attempt(browser, method, &path, body, &csrf);
             let is_denied = |status| matches!(status, 401 | 403 | 404);
-            if is_denied(status) == allowed.contains(*letter) || status == 400 || status >= 500 || !is_denied(forged) {
-                faults.push(format!("{method} {path} as {letter}: {status}, and {forged} without the form's token"));
+            if is_denied(status) == allowed.contains(*letter)
+                || status == 400
+                || status >= 500
+                || !is_denied(forged)
+            {
+                faults.push(format!(
+                    "{method} {path} as {letter}: {status}, and {forged} without the form's token"
+                ));
             }
         }
     }
@@ -245,7 +314,9 @@ fn one_class_does_not_open_what_belongs_to_another() {
     school.learner("Учень", "learner");
     let set = school.assign(&[("exercise", "top-level-pair")]);
     let mut stranger = school.instructor("stranger");
-    let own = stranger.submit("/teach/classes", &[("name", "Інша"), ("time_zone", "UTC")]).path;
+    let own = stranger
+        .submit("/teach/classes", &[("name", "Інша"), ("time_zone", "UTC")])
+        .path;
     for rest in [
         "/members/1",
         "/assignments/1",
@@ -256,25 +327,39 @@ fn one_class_does_not_open_what_belongs_to_another() {
     ] {
         stranger.open(&format!("{own}{rest}")).expect(404);
     }
-    stranger.open("/teach/exercises/top-level-pair?class=1").expect(404);
+    stranger
+        .open("/teach/exercises/top-level-pair?class=1")
+        .expect(404);
 
     school
         .owner
-        .submit(&format!("{CLASS}/settings"), &[("action", "add-instructor"), ("login", "STRANGER")])
+        .submit(
+            &format!("{CLASS}/settings"),
+            &[("action", "add-instructor"), ("login", "STRANGER")],
+        )
         .expect(200);
     stranger.open(&set.for_owner("")).expect(200);
     school
         .owner
-        .submit(&format!("{CLASS}/settings"), &[("action", "add-instructor"), ("login", "learner")])
+        .submit(
+            &format!("{CLASS}/settings"),
+            &[("action", "add-instructor"), ("login", "learner")],
+        )
         .expect(422)
         .showing("value=\"learner\"");
     school
         .owner
-        .submit(&format!("{CLASS}/settings"), &[("action", "remove-instructor"), ("instructor", "4")])
+        .submit(
+            &format!("{CLASS}/settings"),
+            &[("action", "remove-instructor"), ("instructor", "4")],
+        )
         .expect(200);
     stranger.open(&set.for_owner("")).expect(404);
     school
         .owner
-        .submit(&format!("{CLASS}/settings"), &[("action", "remove-instructor"), ("instructor", "2")])
+        .submit(
+            &format!("{CLASS}/settings"),
+            &[("action", "remove-instructor"), ("instructor", "2")],
+        )
         .expect(409);
 }

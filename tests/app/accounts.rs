@@ -20,16 +20,34 @@ fn the_set_up_link_works_once_and_the_command_line_recovers_an_admin() {
     server.crash_and_restart();
     server.browser("uk").open(&outdated).expect(422);
     let (used, mut admin) = (link(&server.banner), server.admin());
-    server.browser("uk").submit(&used, &[("login", "second"), ("password", PASSWORD)]).expect(422);
-    admin.submit("/admin/users/1", &[("action", "save"), ("role", "learner")]).expect(409);
-    admin.submit("/account/delete", &[("password", PASSWORD)]).expect(409);
+    server
+        .browser("uk")
+        .submit(&used, &[("login", "second"), ("password", PASSWORD)])
+        .expect(422);
+    admin
+        .submit("/admin/users/1", &[("action", "save"), ("role", "learner")])
+        .expect(409);
+    admin
+        .submit("/account/delete", &[("password", PASSWORD)])
+        .expect(409);
     server.crash_and_restart();
     assert!(!server.banner.contains("/pass/"));
 
     let recover = |login| run_in(server.data.path(), &["recover", login, "--data", "."]);
-    assert_eq!(recover("root"), (1, "loopquiz: no account has the login `root`; the admins are: admin\n".to_owned()));
+    assert_eq!(
+        recover("root"),
+        (
+            1,
+            "loopquiz: no account has the login `root`; the admins are: admin\n".to_owned()
+        )
+    );
     let mut locked_out = server.browser("uk");
-    locked_out.submit(&link(&recover("ADMIN").1), &[("password", "another long phrase")]).expect(200);
+    locked_out
+        .submit(
+            &link(&recover("ADMIN").1),
+            &[("password", "another long phrase")],
+        )
+        .expect(200);
     locked_out.open("/admin").showing("sign_up_closed");
 }
 
@@ -38,20 +56,53 @@ fn an_admin_closes_sign_up_and_the_playground_and_picks_the_language() {
     let mut school = School::open();
     school
         .admin
-        .submit("/admin", &[("sign_up_closed", "true"), ("playground_closed", "true"), ("language", "ru")])
+        .submit(
+            "/admin",
+            &[
+                ("sign_up_closed", "true"),
+                ("playground_closed", "true"),
+                ("language", "ru"),
+            ],
+        )
         .expect(200);
     let mut guest = school.server.browser("en");
-    guest.open("/").showing("<html lang=\"ru\">").without("/playground");
+    guest
+        .open("/")
+        .showing("<html lang=\"ru\">")
+        .without("/playground");
     guest.open("/?lang=uk").showing("<html lang=\"uk\">");
-    guest.submit("/sign-up", &[("login", "someone"), ("password", PASSWORD)]).expect(403);
-    school.server.post("/accounts", "", json!({ "login": "someone", "password": PASSWORD })).expect(403);
-    school.learner("Учень", "learner").submit("/playground", &[("source", "1")]).expect(403);
+    guest
+        .submit("/sign-up", &[("login", "someone"), ("password", PASSWORD)])
+        .expect(403);
+    school
+        .server
+        .post(
+            "/accounts",
+            "",
+            json!({ "login": "someone", "password": PASSWORD }),
+        )
+        .expect(403);
+    school
+        .learner("Учень", "learner")
+        .submit("/playground", &[("source", "1")])
+        .expect(403);
     school.owner.open("/playground").expect(200);
 
-    school.admin.submit("/admin", &[("one_language", "true"), ("language", "")]).expect(422);
-    school.admin.submit("/admin", &[("one_language", "true"), ("language", "ru")]).expect(200);
+    school
+        .admin
+        .submit("/admin", &[("one_language", "true"), ("language", "")])
+        .expect(422);
+    school
+        .admin
+        .submit("/admin", &[("one_language", "true"), ("language", "ru")])
+        .expect(200);
     school.server.crash_and_restart();
-    school.server.browser("uk").open("/?lang=uk").showing("<html lang=\"ru\">").without("Українська");
+    school
+        .server
+        .browser("uk")
+        .open("/?lang=uk")
+        .showing("<html lang=\"ru\">")
+        .without("Українська");
 }
 
 #[test]
@@ -68,23 +119,43 @@ fn common_passwords_are_refused_in_any_layout() {
         "marianna-k",
         "aaaaaaaaaaaa",
     ] {
-        let reply = server.post("/accounts", "", json!({ "login": "marianna-k", "password": password }));
+        let reply = server.post(
+            "/accounts",
+            "",
+            json!({ "login": "marianna-k", "password": password }),
+        );
         assert_eq!(reply.json()["error"], "password-common", "{password}");
     }
-    server.post("/accounts", "", json!({ "login": "marianna-k", "password": "зелений чайник пише" })).expect(200);
+    server
+        .post(
+            "/accounts",
+            "",
+            json!({ "login": "marianna-k", "password": "зелений чайник пише" }),
+        )
+        .expect(200);
 }
 
 #[test]
 fn guessing_locks_one_login_at_one_address_and_not_the_classroom() {
-    let server = Server::start_on(tempfile::tempdir().unwrap(), &["--trusted-proxy", "127.0.0.1"]);
+    let server = Server::start_on(
+        tempfile::tempdir().unwrap(),
+        &["--trusted-proxy", "127.0.0.1"],
+    );
     let from = |addresses: &str| server.browser("uk").with("X-Forwarded-For", addresses);
     server.account("victim");
     server.account("classmate");
     for guess in 0..10 {
         // What a client puts at the head of the list is not believed.
-        sign_in(&mut from(&format!("10.0.0.{guess}, 192.0.2.1")), "Victim", "a wrong guess").expect(401);
+        sign_in(
+            &mut from(&format!("10.0.0.{guess}, 192.0.2.1")),
+            "Victim",
+            "a wrong guess",
+        )
+        .expect(401);
     }
-    sign_in(&mut from("192.0.2.1"), "victim", PASSWORD).expect(429).showing("15 хвилин");
+    sign_in(&mut from("192.0.2.1"), "victim", PASSWORD)
+        .expect(429)
+        .showing("15 хвилин");
     for _ in 0..12 {
         sign_in(&mut from("192.0.2.1"), "classmate", PASSWORD).expect(200);
     }
@@ -92,8 +163,14 @@ fn guessing_locks_one_login_at_one_address_and_not_the_classroom() {
 
     let direct = Server::start();
     let statuses = (0..11).map(|guess| {
-        sign_in(&mut direct.browser("uk").with("X-Forwarded-For", &format!("10.0.0.{guess}")), "x y", "a wrong guess")
-            .status
+        sign_in(
+            &mut direct
+                .browser("uk")
+                .with("X-Forwarded-For", &format!("10.0.0.{guess}")),
+            "x y",
+            "a wrong guess",
+        )
+        .status
     });
     assert_eq!(statuses.collect::<Vec<_>>()[9..], [401, 429]);
 }
@@ -103,7 +180,13 @@ fn sessions_and_tokens_expire_and_can_be_revoked() {
     let mut school = School::open();
     let (mut phone, server) = (school.learner("Учень", "learner"), &school.server);
     let token = |password| {
-        server.post("/tokens", "", json!({ "login": "learner", "password": password })).json()["token"]
+        server
+            .post(
+                "/tokens",
+                "",
+                json!({ "login": "learner", "password": password }),
+            )
+            .json()["token"]
             .as_str()
             .unwrap()
             .to_owned()
@@ -118,16 +201,33 @@ fn sessions_and_tokens_expire_and_can_be_revoked() {
         .expect(204);
     let listed = token(PASSWORD);
     assert!(!works(&revoked) && works(&listed));
-    let id = phone.open("/account").value_after("name=\"session\" value=\"").to_owned();
-    school.owner.submit("/account/sessions", &[("session", &id)]);
+    let id = phone
+        .open("/account")
+        .value_after("name=\"session\" value=\"")
+        .to_owned();
+    school
+        .owner
+        .submit("/account/sessions", &[("session", &id)]);
     assert!(works(&listed));
     phone.submit("/account/sessions", &[("session", &id)]);
     let before_change = token(PASSWORD);
     phone
-        .submit("/account/password", &[("password", "not my password"), ("new_password", "another long phrase")])
+        .submit(
+            "/account/password",
+            &[
+                ("password", "not my password"),
+                ("new_password", "another long phrase"),
+            ],
+        )
         .expect(422);
     phone
-        .submit("/account/password", &[("password", PASSWORD), ("new_password", "another long phrase")])
+        .submit(
+            "/account/password",
+            &[
+                ("password", PASSWORD),
+                ("new_password", "another long phrase"),
+            ],
+        )
         .showing("Пароль збережено");
     assert!(!works(&listed) && !works(&before_change));
 
@@ -137,23 +237,36 @@ fn sessions_and_tokens_expire_and_can_be_revoked() {
         "UPDATE sessions SET started_at = unixepoch('now', '-179 days'), expires_at = unixepoch() + 60 WHERE for_api",
     );
     assert!(works(&old));
-    crate::eventually(|| server.sql("SELECT (expires_at - started_at) / 86400 FROM sessions WHERE for_api") == ["180"]);
+    crate::eventually(|| {
+        server.sql("SELECT (expires_at - started_at) / 86400 FROM sessions WHERE for_api")
+            == ["180"]
+    });
     server.sql("UPDATE sessions SET expires_at = unixepoch() WHERE for_api");
     assert!(!works(&old));
 
-    school.admin.submit("/admin/users/3", &[("action", "save"), ("disabled", "true")]);
+    school.admin.submit(
+        "/admin/users/3",
+        &[("action", "save"), ("disabled", "true")],
+    );
     assert!(phone.open("/account").path.starts_with("/sign-in"));
     sign_in(&mut phone, "learner", "another long phrase").expect(403);
 }
 
 #[test]
 fn the_public_url_sets_links_and_cookies_and_a_mismatch_is_explained() {
-    let server = Server::start_on(tempfile::tempdir().unwrap(), &["--public-url", "https://quiz.example.org"]);
+    let server = Server::start_on(
+        tempfile::tempdir().unwrap(),
+        &["--public-url", "https://quiz.example.org"],
+    );
     assert!(server.banner.contains("https://quiz.example.org/pass/"));
     let proxied = |browser: Browser, scheme| {
-        browser.with("X-Forwarded-Host", "quiz.example.org").with("X-Forwarded-Proto", scheme)
+        browser
+            .with("X-Forwarded-Host", "quiz.example.org")
+            .with("X-Forwarded-Proto", scheme)
     };
-    let first = proxied(server.browser("uk"), "https").open("/").without("--public-url");
+    let first = proxied(server.browser("uk"), "https")
+        .open("/")
+        .without("--public-url");
     let cookie = first.header("Set-Cookie");
     assert!(
         cookie.starts_with("__Host-")
@@ -165,11 +278,23 @@ fn the_public_url_sets_links_and_cookies_and_a_mismatch_is_explained() {
         .submit("/teach/classes", &[("name", "А"), ("time_zone", "UTC")])
         .showing("value=\"https://quiz.example.org/join/");
     for mut astray in [server.browser("uk"), proxied(server.browser("uk"), "http")] {
-        astray.open("/").showing("--public-url").showing("href=\"https://quiz.example.org/\"");
+        astray
+            .open("/")
+            .showing("--public-url")
+            .showing("href=\"https://quiz.example.org/\"");
     }
     let unset = Server::start();
-    proxied(unset.browser("ru"), "https").open("/").showing("--public-url не задан");
-    assert_eq!(run_in(server.data.path(), &["--public-url", "https://example.org/quiz"]).0, 2);
+    proxied(unset.browser("ru"), "https")
+        .open("/")
+        .showing("--public-url не задан");
+    assert_eq!(
+        run_in(
+            server.data.path(),
+            &["--public-url", "https://example.org/quiz"]
+        )
+        .0,
+        2
+    );
 }
 
 #[test]
@@ -181,11 +306,20 @@ fn the_log_is_structured_and_holds_no_secret() {
         shared_path(&admin.open(CLASS)),
         shared_path(&admin.submit("/admin/users", &[("login", "new"), ("role", "learner")])),
     );
-    for path in [&join, &reset, &format!("/join?code={}", &join[6..]), "/admin"] {
+    for path in [
+        &join,
+        &reset,
+        &format!("/join?code={}", &join[6..]),
+        "/admin",
+    ] {
         server.browser("uk").open(path);
     }
     // People type their password into the login field.
-    sign_in(&mut server.browser("uk"), "my secret phrase", "another secret");
+    sign_in(
+        &mut server.browser("uk"),
+        "my secret phrase",
+        "another secret",
+    );
     let token = server.account("caller");
     server.get("/api/v1/attempts", &token);
     let log = server.log();

@@ -10,9 +10,14 @@ use crate::{
 #[test]
 fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
     let mut school = School::open();
-    let (chain, race) = (publish(&mut school.owner, CHAIN, &[]), publish(&mut school.owner, RACE, &[]));
-    let (mut learner, set) =
-        (school.learner("Ірина", "iryna"), school.assign(&[("exercise", &chain), ("exercise", &race)]));
+    let (chain, race) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        publish(&mut school.owner, RACE, &[]),
+    );
+    let (mut learner, set) = (
+        school.learner("Ірина", "iryna"),
+        school.assign(&[("exercise", &chain), ("exercise", &race)]),
+    );
     school.learner("Ґалаґан", "halahan");
     for letters in ["abdce", "abcde", "edcba"] {
         answer(&mut learner, &set.questions[0], letters, &[]).expect(200);
@@ -28,9 +33,15 @@ fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
     ];
     for (terms, expected) in [
         (&[("counted", "best")][..], "Ірина;2,5;1;3,5"),
-        (&[("counted", "last"), ("partial_credit", "true")], "Ірина;0;1;1"),
+        (
+            &[("counted", "last"), ("partial_credit", "true")],
+            "Ірина;0;1;1",
+        ),
         (&[("counted", "first")], "Ірина;0;1;1"),
-        (&[("counted", "first"), ("partial_credit", "true")], "Ірина;1,5;1;2,5"),
+        (
+            &[("counted", "first"), ("partial_credit", "true")],
+            "Ірина;1,5;1;2,5",
+        ),
         (&[("dropped", set.question_id(1))], "Ірина;2,5;2,5"),
     ] {
         school.set(&set.id, &[terms, &rows].concat()).expect(200);
@@ -39,16 +50,28 @@ fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
     learner.open(&set.questions[1]).expect(404);
     school
         .owner
-        .submit(&set.for_owner("/members/1"), &[("question", set.question_id(0)), ("given", "0,75")])
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("question", set.question_id(0)), ("given", "0,75")],
+        )
         .expect(200);
     assert_eq!(school.marks(&set), ["Ґалаґан;;", "Ірина;0,75;0,75"]);
     learner.open("/").showing("0,75 з 2,5");
     school
         .owner
-        .submit(&set.for_owner("/members/1"), &[("question", set.question_id(0)), ("given", "x")])
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("question", set.question_id(0)), ("given", "x")],
+        )
         .expect(422)
         .showing("value=\"x\"");
-    school.owner.submit(&set.for_owner("/members/1"), &[("question", set.question_id(0)), ("given", "")]).expect(200);
+    school
+        .owner
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("question", set.question_id(0)), ("given", "")],
+        )
+        .expect(200);
     assert_eq!(school.marks(&set)[1], "Ірина;2,5;2,5");
 }
 
@@ -65,13 +88,25 @@ fn times_are_in_the_zone_of_the_class_and_a_bad_form_keeps_what_was_typed() {
         school.server.sql("SELECT time(opens_at, 'unixepoch') || ' ' || time(due_at, 'unixepoch') FROM assignments"),
         ["06:00:00 07:00:00"]
     );
-    learner.open(&set.questions[0]).showing("01.07.2080 09:00").without("setImmediate").without("Чайник");
-    answer(&mut learner, &set.questions[0], "a", &[]).expect(403).without("setImmediate");
-    learner.open("/exercises/top-level-pair").showing("setImmediate");
+    learner
+        .open(&set.questions[0])
+        .showing("01.07.2080 09:00")
+        .without("setImmediate")
+        .without("Чайник");
+    answer(&mut learner, &set.questions[0], "a", &[])
+        .expect(403)
+        .without("setImmediate");
+    learner
+        .open("/exercises/top-level-pair")
+        .showing("setImmediate");
 
-    for fault in
-        [("due_at", "2019-01-01T00:00"), ("due_at", "завтра"), ("most_tries", "0"), ("minutes", "1,5"), ("title", " ")]
-    {
+    for fault in [
+        ("due_at", "2019-01-01T00:00"),
+        ("due_at", "завтра"),
+        ("most_tries", "0"),
+        ("minutes", "1,5"),
+        ("title", " "),
+    ] {
         school
             .set("0", &[fault, ("exercise", "pair-inside-read")])
             .expect(422)
@@ -80,12 +115,22 @@ fn times_are_in_the_zone_of_the_class_and_a_bad_form_keeps_what_was_typed() {
     }
     school.set("0", &[]).expect(422);
     let unpublished = school
-        .set("0", &[("exercise", "top-level-pair"), ("publish", "false"), ("title", "Таємне №1")])
+        .set(
+            "0",
+            &[
+                ("exercise", "top-level-pair"),
+                ("publish", "false"),
+                ("title", "Таємне №1"),
+            ],
+        )
         .showing("Таємне №1");
     learner.open("/").without("Таємне");
     school
         .owner
-        .submit(unpublished.path.split('?').next().unwrap(), &[("delete", "true")])
+        .submit(
+            unpublished.path.split('?').next().unwrap(),
+            &[("delete", "true")],
+        )
         .expect(200)
         .without("Таємне");
 }
@@ -94,40 +139,71 @@ fn times_are_in_the_zone_of_the_class_and_a_bad_form_keeps_what_was_typed() {
 fn the_try_limit_holds_against_answers_sent_at_once_and_a_resent_form_counts_once() {
     let mut school = School::open();
     let chain = publish(&mut school.owner, CHAIN, &[]);
-    let (mut learner, set) =
-        (school.learner("Ірина", "iryna"), school.assign(&[("exercise", &chain), ("most_tries", "2")]));
+    let (mut learner, set) = (
+        school.learner("Ірина", "iryna"),
+        school.assign(&[("exercise", &chain), ("most_tries", "2")]),
+    );
     let question = &set.questions[0];
     let first = answer(&mut learner, question, "ab", &[("once", "1")]).path;
-    assert_eq!(answer(&mut learner, question, "ab", &[("once", "1")]).path, first);
+    assert_eq!(
+        answer(&mut learner, question, "ab", &[("once", "1")]).path,
+        first
+    );
     std::thread::scope(|scope| {
         for letters in ["ba", "bc", "bd", "be", "ca", "cb", "cd", "ce"] {
             let mut learner = learner.clone();
-            scope
-                .spawn(move || assert!(matches!(answer(&mut learner, question, letters, &[]).status, 200 | 403 | 409)));
+            scope.spawn(move || {
+                assert!(matches!(
+                    answer(&mut learner, question, letters, &[]).status,
+                    200 | 403 | 409
+                ))
+            });
         }
     });
     assert_eq!(school.server.sql("SELECT count(*) FROM attempts"), ["2"]);
-    answer(&mut learner, question, "abcde", &[]).expect(403).showing("name=\"line\" value=\"e\"");
+    answer(&mut learner, question, "abcde", &[])
+        .expect(403)
+        .showing("name=\"line\" value=\"e\"");
 }
 
 #[test]
 fn nothing_counts_after_a_reveal_and_nothing_is_revealed_without_one() {
     let mut school = School::open();
-    let (chain, mut learner) = (publish(&mut school.owner, CHAIN, &[]), school.learner("Ірина", "iryna"));
+    let (chain, mut learner) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        school.learner("Ірина", "iryna"),
+    );
     let earlier = answer(&mut learner, &format!("/exercises/{chain}"), "e", &[]).path;
     let set = school.assign(&[("exercise", &chain)]);
-    let attempt = answer(&mut learner, &set.questions[0], "ba", &[]).showing(WRONG).path;
+    let attempt = answer(&mut learner, &set.questions[0], "ba", &[])
+        .showing(WRONG)
+        .path;
     for hint in 1..=3 {
-        learner.open(&format!("{attempt}?hint={hint}")).without("class=\"orders\"").without("by-queue");
+        learner
+            .open(&format!("{attempt}?hint={hint}"))
+            .without("class=\"orders\"")
+            .without("by-queue");
     }
-    for path in [format!("{attempt}/steps"), format!("{earlier}?hint=3"), format!("{earlier}/steps")] {
+    for path in [
+        format!("{attempt}/steps"),
+        format!("{earlier}?hint=3"),
+        format!("{earlier}/steps"),
+    ] {
         learner.open(&path).expect(403);
     }
     answer(&mut learner, &format!("/exercises/{chain}"), "abcde", &[]).expect(403);
 
-    learner.submit(&format!("{attempt}/reveal"), &[]).showing("class=\"orders\"");
+    learner
+        .submit(&format!("{attempt}/reveal"), &[])
+        .showing("class=\"orders\"");
     answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403);
-    answer(&mut learner, &set.questions[0], "abcde", &[("save", "true")]).expect(403);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abcde",
+        &[("save", "true")],
+    )
+    .expect(403);
     answer(&mut learner, &format!("/exercises/{chain}"), "abcde", &[]).showing(RIGHT);
     assert_eq!(school.marks(&set), ["Ірина;0;0"]);
 }
@@ -135,14 +211,32 @@ fn nothing_counts_after_a_reveal_and_nothing_is_revealed_without_one() {
 #[test]
 fn an_extension_reopens_only_what_has_not_been_seen() {
     let mut school = School::open();
-    let (chain, race) = (publish(&mut school.owner, CHAIN, &[]), publish(&mut school.owner, RACE, &[]));
-    let (mut late, mut other) = (school.learner("Андрій", "late"), school.learner("Богдан", "other"));
+    let (chain, race) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        publish(&mut school.owner, RACE, &[]),
+    );
+    let (mut late, mut other) = (
+        school.learner("Андрій", "late"),
+        school.learner("Богдан", "other"),
+    );
     let set = school.assign(&[("exercise", &chain), ("exercise", &race)]);
     school.end(&set);
     answer(&mut late, &set.questions[1], "ab", &[]).expect(403);
     answer(&mut late, &format!("/exercises/{chain}"), "abcde", &[]).showing(RIGHT);
-    school.owner.submit(&set.for_owner("/members/1"), &[("until", "2021-01-01T00:00")]).expect(422);
-    school.owner.submit(&set.for_owner("/members/1"), &[("until", "2091-01-01T00:00")]).expect(200);
+    school
+        .owner
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("until", "2021-01-01T00:00")],
+        )
+        .expect(422);
+    school
+        .owner
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("until", "2091-01-01T00:00")],
+        )
+        .expect(200);
     answer(&mut late, &set.questions[0], "abcde", &[]).expect(403);
     answer(&mut late, &set.questions[1], "ab", &[]).showing(RIGHT);
     answer(&mut other, &set.questions[1], "ab", &[]).expect(403);
@@ -153,43 +247,105 @@ fn an_extension_reopens_only_what_has_not_been_seen() {
 fn withheld_feedback_shows_nowhere_until_the_deadline() {
     let mut school = School::open();
     let chain = publish(&mut school.owner, CHAIN, &[("lesson", "next-tick")]);
-    let set = school.assign(&[("exercise", &chain), ("withholds_feedback", "true"), ("partial_credit", "true")]);
+    let set = school.assign(&[
+        ("exercise", &chain),
+        ("withholds_feedback", "true"),
+        ("partial_credit", "true"),
+    ]);
     let mut seen = Vec::new();
     for (number, letters) in [(1, "abcde"), (2, "abdce")] {
         let login = format!("learner{number}");
         let mut learner = school.learner("Учень", &login);
-        let token = school.server.post("/tokens", "", json!({ "login": login, "password": PASSWORD })).json()["token"]
+        let token = school
+            .server
+            .post(
+                "/tokens",
+                "",
+                json!({ "login": login, "password": PASSWORD }),
+            )
+            .json()["token"]
             .as_str()
             .unwrap()
             .to_owned();
         answer(&mut learner, &set.questions[0], letters, &[]).expect(200);
         // The instructor's look at it must not leave a stored state for the learner's pages to start from.
         for _ in 0..20 {
-            school.server.post("/exercises/top-level-pair/attempts", &token, json!({ "lines": ["?"] }));
+            school.server.post(
+                "/exercises/top-level-pair/attempts",
+                &token,
+                json!({ "lines": ["?"] }),
+            );
         }
-        school.owner.open(&format!("{CLASS}/members/{number}")).expect(200);
+        school
+            .owner
+            .open(&format!("{CLASS}/members/{number}"))
+            .expect(200);
         let attempt = format!("/attempts/{}", 21 * (number - 1) + 1);
-        school.owner.open(&attempt).showing(if number == 1 { RIGHT } else { WRONG });
-        for path in [attempt.clone(), format!("{attempt}?hint=3"), format!("{attempt}/steps")] {
+        school
+            .owner
+            .open(&attempt)
+            .showing(if number == 1 { RIGHT } else { WRONG });
+        for path in [
+            attempt.clone(),
+            format!("{attempt}?hint=3"),
+            format!("{attempt}/steps"),
+        ] {
             learner.open(&path).expect(403);
         }
-        learner.submit(&format!("{attempt}/reveal"), &[]).expect(403);
+        learner
+            .submit(&format!("{attempt}/reveal"), &[])
+            .expect(403);
         answer(&mut learner, &format!("/exercises/{chain}"), "abcde", &[]).expect(403);
-        school.server.post(&format!("/exercises/{chain}/attempts"), &token, json!({ "lines": ["a"] })).expect(403);
-        assert_eq!(school.server.get("/api/v1/attempts", &token).json()[20]["correct"], json!(null));
-        assert_eq!(learner.open("/account/data").json()["attempts"][0]["verdict"], json!(null));
-        learner.open(&format!("/progress?before={}", 21 * (number - 1) + 2)).showing("результат після терміну");
+        school
+            .server
+            .post(
+                &format!("/exercises/{chain}/attempts"),
+                &token,
+                json!({ "lines": ["a"] }),
+            )
+            .expect(403);
+        assert_eq!(
+            school.server.get("/api/v1/attempts", &token).json()[20]["correct"],
+            json!(null)
+        );
+        assert_eq!(
+            learner.open("/account/data").json()["attempts"][0]["verdict"],
+            json!(null)
+        );
+        learner
+            .open(&format!("/progress?before={}", 21 * (number - 1) + 2))
+            .showing("результат після терміну");
 
         // Whatever a page says to the one who was right, it says to the one who was wrong. Only ids and times differ.
         let varies = |line: &&str| {
-            ["csrf", "/attempts/", "datetime", "learner", "before=", "data-seconds"]
-                .iter()
-                .any(|mark| line.contains(mark))
+            [
+                "csrf",
+                "/attempts/",
+                "datetime",
+                "learner",
+                "before=",
+                "data-seconds",
+            ]
+            .iter()
+            .any(|mark| line.contains(mark))
         };
-        let pages =
-            ["/", "/progress", "/practice", "/lessons/next-tick", &set.for_learner(), &format!("/exercises/{chain}")];
-        let pages = pages
-            .map(|path| learner.open(path).expect(200).text.lines().filter(|line| !varies(line)).collect::<String>());
+        let pages = [
+            "/",
+            "/progress",
+            "/practice",
+            "/lessons/next-tick",
+            &set.for_learner(),
+            &format!("/exercises/{chain}"),
+        ];
+        let pages = pages.map(|path| {
+            learner
+                .open(path)
+                .expect(200)
+                .text
+                .lines()
+                .filter(|line| !varies(line))
+                .collect::<String>()
+        });
         let mut progress = school.server.get("/api/v1/progress", &token).json();
         progress["concepts"]
             .as_array_mut()
@@ -201,7 +357,9 @@ fn withheld_feedback_shows_nowhere_until_the_deadline() {
     assert_eq!((&seen[0].0, &seen[0].1), (&seen[1].0, &seen[1].1));
 
     school.end(&set);
-    for ((.., learner, attempt), (verdict, mark)) in seen.iter_mut().zip([(RIGHT, "1 з 1"), (WRONG, "0,6 з 1")]) {
+    for ((.., learner, attempt), (verdict, mark)) in
+        seen.iter_mut().zip([(RIGHT, "1 з 1"), (WRONG, "0,6 з 1")])
+    {
         learner.open(attempt).showing(verdict);
         learner.open("/").showing(mark);
     }
@@ -211,7 +369,11 @@ fn withheld_feedback_shows_nowhere_until_the_deadline() {
 fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
     let mut school = School::open();
     let chain = publish(&mut school.owner, CHAIN, &[]);
-    let ending = publish(&mut school.owner, "console.log('a'); process.exitCode = 3", &[]);
+    let ending = publish(
+        &mut school.owner,
+        "console.log('a'); process.exitCode = 3",
+        &[],
+    );
     let queues = publish(&mut school.owner, RACE, &[("kind", "queues")]);
     let mut learner = school.learner("Ірина", "iryna");
     let set = school.assign(&[
@@ -228,7 +390,11 @@ fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
     learner
         .submit(
             &set.questions[2],
-            &[("choice", if first_is_timer { "timers" } else { "check" }), ("choice", ""), ("save", "true")],
+            &[
+                ("choice", if first_is_timer { "timers" } else { "check" }),
+                ("choice", ""),
+                ("save", "true"),
+            ],
         )
         .expect(204);
 
@@ -236,14 +402,23 @@ fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
     for browser in [&mut learner, &mut school.owner] {
         browser.url = school.server.url.clone();
     }
-    assert_eq!(learner.open(&set.questions[0]).all_after("name=\"line\" value=\"").concat(), "abcd");
+    assert_eq!(
+        learner
+            .open(&set.questions[0])
+            .all_after("name=\"line\" value=\"")
+            .concat(),
+        "abcd"
+    );
     assert_eq!(school.marks(&set), ["Ірина;;;;"]);
     school.end(&set);
     // Nobody opens a page: the server does it by the clock.
     crate::eventually(|| school.server.sql("SELECT count(*) FROM attempts") == ["3"]);
     assert_eq!(school.marks(&set), ["Ірина;0,8;0,5;0,5;1,8"]);
     for attempt in 1..=3 {
-        learner.open(&format!("/attempts/{attempt}")).expect(200).showing(WRONG);
+        learner
+            .open(&format!("/attempts/{attempt}"))
+            .expect(200)
+            .showing(WRONG);
     }
     answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403);
 }
@@ -251,12 +426,29 @@ fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
 #[test]
 fn a_late_save_or_a_mere_look_does_not_replace_an_answer() {
     let mut school = School::open();
-    let (chain, mut learner) = (publish(&mut school.owner, CHAIN, &[]), school.learner("Ірина", "iryna"));
+    let (chain, mut learner) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        school.learner("Ірина", "iryna"),
+    );
     let set = school.assign(&[("exercise", &chain), ("counted", "last")]);
     answer(&mut learner, &set.questions[0], "abcde", &[("tries", "0")]).showing(RIGHT);
-    answer(&mut learner, &set.questions[0], "abc", &[("tries", "0"), ("save", "true")]).expect(409);
-    answer(&mut learner, &set.questions[0], "abcde", &[("tries", "1"), ("go", "0")]).expect(200);
-    learner.submit(&format!("{}/hand-in", set.for_learner()), &[]).expect(200);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abc",
+        &[("tries", "0"), ("save", "true")],
+    )
+    .expect(409);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abcde",
+        &[("tries", "1"), ("go", "0")],
+    )
+    .expect(200);
+    learner
+        .submit(&format!("{}/hand-in", set.for_learner()), &[])
+        .expect(200);
     assert_eq!(school.marks(&set), ["Ірина;1;1"]);
     assert_eq!(school.server.sql("SELECT count(*) FROM attempts"), ["1"]);
     answer(&mut learner, &set.questions[0], "e", &[]).expect(403);
@@ -266,37 +458,64 @@ fn a_late_save_or_a_mere_look_does_not_replace_an_answer() {
 fn a_time_limit_runs_from_the_start_and_closes_the_playground() {
     let mut school = School::open();
     let (chain, mut learner) = (
-        publish(&mut school.owner, CHAIN, &[("private", "true"), ("title_uk", "Таємна")]),
+        publish(
+            &mut school.owner,
+            CHAIN,
+            &[("private", "true"), ("title_uk", "Таємна")],
+        ),
         school.learner("Ірина", "iryna"),
     );
     let set = school.assign(&[("exercise", &chain), ("minutes", "30")]);
-    let (start, program) =
-        (format!("{}/start", set.for_learner()), learner.submit("/playground", &[("source", RACE)]).path);
-    learner.open(&set.questions[0]).without("nextTick").without("Таємна");
-    answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403).without("nextTick");
-    for path in [format!("/exercises/{chain}"), format!("/api/v1/exercises/{chain}")] {
+    let (start, program) = (
+        format!("{}/start", set.for_learner()),
+        learner.submit("/playground", &[("source", RACE)]).path,
+    );
+    learner
+        .open(&set.questions[0])
+        .without("nextTick")
+        .without("Таємна");
+    answer(&mut learner, &set.questions[0], "abcde", &[])
+        .expect(403)
+        .without("nextTick");
+    for path in [
+        format!("/exercises/{chain}"),
+        format!("/api/v1/exercises/{chain}"),
+    ] {
         school.server.browser("uk").open(&path).expect(404);
     }
     for path in ["/", "/search?q=queueMicrotask", "/api/v1/exercises"] {
         learner.open(path).without(&chain);
     }
 
-    learner.submit(&start, &[]).showing("nextTick").showing("data-seconds=\"1");
+    learner
+        .submit(&start, &[])
+        .showing("nextTick")
+        .showing("data-seconds=\"1");
     for path in ["/playground", &program, &format!("{program}/steps")] {
         learner.open(path).expect(403);
     }
-    learner.submit("/playground", &[("source", CHAIN)]).expect(403);
-    school.server.sql("UPDATE sittings SET started_at = started_at - 31 * 60");
+    learner
+        .submit("/playground", &[("source", CHAIN)])
+        .expect(403);
+    school
+        .server
+        .sql("UPDATE sittings SET started_at = started_at - 31 * 60");
     learner.submit(&start, &[]).expect(403);
     answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403);
     learner.open("/playground").expect(200);
 
     school
         .owner
-        .submit(&set.for_owner("/members/1"), &[("until", "2091-01-01T00:00")])
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("until", "2091-01-01T00:00")],
+        )
         .expect(422)
         .showing("додаткових хвилин");
-    school.owner.submit(&set.for_owner("/members/1"), &[("extra_minutes", "10")]).expect(200);
+    school
+        .owner
+        .submit(&set.for_owner("/members/1"), &[("extra_minutes", "10")])
+        .expect(200);
     answer(&mut learner, &set.questions[0], "abcde", &[]).showing(RIGHT);
 }
 
@@ -309,7 +528,10 @@ fn each_learner_keeps_a_variant_of_their_own() {
         ("variant_count", "2"),
         ("withholds_feedback", "true"),
     ]);
-    school.owner.open(&set.for_owner("/preview/2")).showing("nextTick");
+    school
+        .owner
+        .open(&set.for_owner("/preview/2"))
+        .showing("nextTick");
     let mut programs = std::collections::BTreeSet::new();
     for number in 1..=3 {
         let mut learner = school.learner(&format!("Учень {number}"), &format!("learner{number}"));
@@ -327,60 +549,107 @@ fn each_learner_keeps_a_variant_of_their_own() {
         };
         assert_eq!(code(&mut learner), code(&mut learner));
         programs.insert(code(&mut learner));
-        let id = &school.server.sql(&format!("SELECT variant_id FROM work WHERE member_id = {number}"))[0];
-        let program = school
-            .server
-            .sql(&format!("SELECT content -> '$.sample.program' FROM revisions WHERE exercise_id = '{id}'"));
-        let order = crate::orders(&serde_json::from_str(&program[0]).unwrap()).remove(0).output.concat();
+        let id = &school.server.sql(&format!(
+            "SELECT variant_id FROM work WHERE member_id = {number}"
+        ))[0];
+        let program = school.server.sql(&format!(
+            "SELECT content -> '$.sample.program' FROM revisions WHERE exercise_id = '{id}'"
+        ));
+        let order = crate::orders(&serde_json::from_str(&program[0]).unwrap())
+            .remove(0)
+            .output
+            .concat();
         for mut anyone in [learner.clone(), school.server.browser("uk")] {
             answer(&mut anyone, &format!("/exercises/{id}"), &order, &[]).expect(404);
         }
         answer(&mut learner, &set.questions[0], &order, &[]).expect(200);
     }
     assert_eq!(programs.len(), 3);
-    assert_eq!(school.marks(&set), ["Учень 1;1;;1", "Учень 2;1;;1", "Учень 3;1;;1"]);
+    assert_eq!(
+        school.marks(&set),
+        ["Учень 1;1;;1", "Учень 2;1;;1", "Учень 3;1;;1"]
+    );
 }
 
 #[test]
 fn marks_outlive_an_account_and_come_back_with_a_removed_member() {
     let mut school = School::open();
-    let (race, mut leaving) = (publish(&mut school.owner, RACE, &[]), school.learner("Андрій", "leaving"));
-    let (mut removed, set) = (school.learner("Богдан", "removed"), school.assign(&[("exercise", &race)]));
+    let (race, mut leaving) = (
+        publish(&mut school.owner, RACE, &[]),
+        school.learner("Андрій", "leaving"),
+    );
+    let (mut removed, set) = (
+        school.learner("Богдан", "removed"),
+        school.assign(&[("exercise", &race)]),
+    );
     answer(&mut leaving, &set.questions[0], "ab", &[]);
     answer(&mut removed, &set.questions[0], "ba", &[]);
     leaving.open("/account").showing("оцінки залишаться");
-    leaving.submit("/account/delete", &[("password", "not my password")]).expect(422);
-    leaving.submit("/account/delete", &[("password", PASSWORD)]).expect(200);
+    leaving
+        .submit("/account/delete", &[("password", "not my password")])
+        .expect(422);
+    leaving
+        .submit("/account/delete", &[("password", PASSWORD)])
+        .expect(200);
     assert_eq!(school.server.sql("SELECT count(*) FROM attempts"), ["1"]);
 
     let member = format!("{CLASS}/members/2");
-    school.owner.submit(&member, &[("action", "remove")]).expect(200);
+    school
+        .owner
+        .submit(&member, &[("action", "remove")])
+        .expect(200);
     assert_eq!(school.marks(&set), ["Андрій;1;1"]);
     removed.open(&set.for_learner()).expect(404);
     school.owner.open("/attempts/2").expect(404);
-    removed.submit(&crate::school::shared_path(&school.owner.open(CLASS)), &[("name", "Богдан")]).expect(403);
+    removed
+        .submit(
+            &crate::school::shared_path(&school.owner.open(CLASS)),
+            &[("name", "Богдан")],
+        )
+        .expect(403);
     school.owner.submit(&member, &[("action", "restore")]);
-    school.owner.submit(&member, &[("action", "rename"), ("name", "Богдан Б.")]);
+    school
+        .owner
+        .submit(&member, &[("action", "rename"), ("name", "Богдан Б.")]);
     assert_eq!(school.marks(&set), ["Андрій;1;1", "Богдан Б.;1;1"]);
-    for path in [format!("{CLASS}/members/1"), format!("{CLASS}/insight"), set.for_owner("/members/1")] {
+    for path in [
+        format!("{CLASS}/members/1"),
+        format!("{CLASS}/insight"),
+        set.for_owner("/members/1"),
+    ] {
         school.owner.open(&path).expect(200);
     }
-    school.owner.submit(&set.for_owner("/edit"), &[("delete", "true")]).expect(409);
+    school
+        .owner
+        .submit(&set.for_owner("/edit"), &[("delete", "true")])
+        .expect(409);
 }
 
 #[test]
 fn an_answer_sent_again_after_another_is_a_new_try_and_an_unfinished_retry_is_none() {
     let mut school = School::open();
-    let (chain, mut learner) = (publish(&mut school.owner, CHAIN, &[]), school.learner("Ірина", "iryna"));
-    let set =
-        school.assign(&[("exercise", &chain), ("counted", "last"), ("most_tries", "4"), ("partial_credit", "true")]);
+    let (chain, mut learner) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        school.learner("Ірина", "iryna"),
+    );
+    let set = school.assign(&[
+        ("exercise", &chain),
+        ("counted", "last"),
+        ("most_tries", "4"),
+        ("partial_credit", "true"),
+    ]);
     for letters in ["abcde", "edcba", "abcde", "abcde"] {
         answer(&mut learner, &set.questions[0], letters, &[("once", "1")]).expect(200);
     }
     answer(&mut learner, &set.questions[0], "abcde", &[("undo", "1")]).expect(200);
-    learner.submit(&format!("{}/hand-in", set.for_learner()), &[]).without("не надіслано");
+    learner
+        .submit(&format!("{}/hand-in", set.for_learner()), &[])
+        .without("не надіслано");
     assert_eq!(
-        (school.marks(&set), school.server.sql("SELECT count(*) FROM attempts")),
+        (
+            school.marks(&set),
+            school.server.sql("SELECT count(*) FROM attempts")
+        ),
         (vec!["Ірина;1;1".to_owned()], vec!["3".to_owned()])
     );
 }
@@ -388,17 +657,28 @@ fn an_answer_sent_again_after_another_is_a_new_try_and_an_unfinished_retry_is_no
 #[test]
 fn an_exercise_in_two_assignments_neither_leaks_nor_is_forfeited_through_the_other() {
     let mut school = School::open();
-    let (chain, mut learner) =
-        (publish(&mut school.owner, CHAIN, &[("lesson", "timers")]), school.learner("Ірина", "iryna"));
-    let (homework, test) =
-        (school.assign(&[("exercise", &chain)]), school.assign(&[("exercise", &chain), ("minutes", "10")]));
+    let (chain, mut learner) = (
+        publish(&mut school.owner, CHAIN, &[("lesson", "timers")]),
+        school.learner("Ірина", "iryna"),
+    );
+    let (homework, test) = (
+        school.assign(&[("exercise", &chain)]),
+        school.assign(&[("exercise", &chain), ("minutes", "10")]),
+    );
     let attempt = answer(&mut learner, &homework.questions[0], "ba", &[]).path;
-    learner.submit(&format!("{attempt}/reveal"), &[]).expect(403);
+    learner
+        .submit(&format!("{attempt}/reveal"), &[])
+        .expect(403);
 
-    school.set(&test.id, &[("withholds_feedback", "true")]).expect(200);
+    school
+        .set(&test.id, &[("withholds_feedback", "true")])
+        .expect(200);
     answer(&mut learner, &homework.questions[0], "abcde", &[]).expect(403);
     for path in ["/", "/progress", "/lessons/timers", &homework.for_learner()] {
-        learner.open(path).without("standing solved").without("Бали: 1");
+        learner
+            .open(path)
+            .without("standing solved")
+            .without("Бали: 1");
     }
     assert_eq!(
         learner
@@ -414,42 +694,95 @@ fn an_exercise_in_two_assignments_neither_leaks_nor_is_forfeited_through_the_oth
 #[test]
 fn a_hold_outlasts_a_removal_and_a_moved_opening() {
     let mut school = School::open();
-    let (chain, race) = (publish(&mut school.owner, CHAIN, &[]), publish(&mut school.owner, RACE, &[]));
+    let (chain, race) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        publish(&mut school.owner, RACE, &[]),
+    );
     let mut learner = school.learner("Ірина", "iryna");
-    let (test, homework) =
-        (school.assign(&[("exercise", &chain), ("withholds_feedback", "true")]), school.assign(&[("exercise", &race)]));
+    let (test, homework) = (
+        school.assign(&[("exercise", &chain), ("withholds_feedback", "true")]),
+        school.assign(&[("exercise", &race)]),
+    );
     answer(&mut learner, &test.questions[0], "ba", &[]);
     answer(&mut learner, &homework.questions[0], "a", &[]);
-    school.set(&homework.id, &[("opens_at", "2080-01-01T00:00")]).expect(200);
-    learner.open("/attempts/2?hint=3").expect(200).without("class=\"orders\"");
+    school
+        .set(&homework.id, &[("opens_at", "2080-01-01T00:00")])
+        .expect(200);
+    learner
+        .open("/attempts/2?hint=3")
+        .expect(200)
+        .without("class=\"orders\"");
     school.set(&homework.id, &[]);
 
-    school.owner.submit(&format!("{CLASS}/members/1"), &[("action", "remove")]);
+    school
+        .owner
+        .submit(&format!("{CLASS}/members/1"), &[("action", "remove")]);
     learner.open("/attempts/1?hint=3").expect(403);
-    learner.open("/attempts/2?hint=3").showing("class=\"orders\"");
-    school.owner.submit(&format!("{CLASS}/members/1"), &[("action", "restore")]);
+    learner
+        .open("/attempts/2?hint=3")
+        .showing("class=\"orders\"");
+    school
+        .owner
+        .submit(&format!("{CLASS}/members/1"), &[("action", "restore")]);
     answer(&mut learner, &homework.questions[0], "ab", &[]).expect(403);
-    school.owner.submit(&homework.for_owner("/members/1"), &[("forgiven", homework.question_id(0))]).expect(200);
+    school
+        .owner
+        .submit(
+            &homework.for_owner("/members/1"),
+            &[("forgiven", homework.question_id(0))],
+        )
+        .expect(200);
     answer(&mut learner, &homework.questions[0], "ab", &[]).showing(RIGHT);
 }
 
 #[test]
 fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades() {
     let mut school = School::open();
-    let (mut author, mut learner) = (school.instructor("author"), school.learner("Ірина", "iryna"));
+    let (mut author, mut learner) = (
+        school.instructor("author"),
+        school.learner("Ірина", "iryna"),
+    );
     let chain = publish(&mut author, CHAIN, &[]);
-    let (set, regrade) = (school.assign(&[("exercise", &chain)]), format!("/teach/exercises/{chain}/regrade"));
-    let draft = author.submit(&format!("/teach/exercises/{chain}/edit"), &[]).path;
-    crate::school::send_draft(&mut author, &draft, &[("source", CHAIN), ("is_module", "true"), ("publish", "true")])
-        .expect(200);
+    let (set, regrade) = (
+        school.assign(&[("exercise", &chain)]),
+        format!("/teach/exercises/{chain}/regrade"),
+    );
+    let draft = author
+        .submit(&format!("/teach/exercises/{chain}/edit"), &[])
+        .path;
+    crate::school::send_draft(
+        &mut author,
+        &draft,
+        &[
+            ("source", CHAIN),
+            ("is_module", "true"),
+            ("publish", "true"),
+        ],
+    )
+    .expect(200);
     answer(&mut learner, &set.questions[0], "abcde", &[]).showing(RIGHT);
 
-    let revision = school.owner.open(&regrade).value_after("name=\"revision\" value=\"").to_owned();
-    author.submit(&regrade, &[("revision", &revision)]).expect(200);
+    let revision = school
+        .owner
+        .open(&regrade)
+        .value_after("name=\"revision\" value=\"")
+        .to_owned();
+    author
+        .submit(&regrade, &[("revision", &revision)])
+        .expect(200);
     assert_eq!(school.marks(&set), ["Ірина;1;1"]);
     learner.open(&set.questions[0]).without("ES-модуль");
-    answer(&mut learner, &set.questions[0], "abdce", &[("save", "true")]).expect(204);
-    school.owner.submit(&regrade, &[("revision", &revision)]).expect(200);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abdce",
+        &[("save", "true")],
+    )
+    .expect(204);
+    school
+        .owner
+        .submit(&regrade, &[("revision", &revision)])
+        .expect(200);
     assert_eq!(school.marks(&set), ["Ірина;0;0"]);
     learner.open(&set.questions[0]).showing("ES-модуль");
     school.end(&set);
@@ -459,16 +792,42 @@ fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades()
 #[test]
 fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
     let mut school = School::open();
-    let (chain, race) = (publish(&mut school.owner, CHAIN, &[]), publish(&mut school.owner, RACE, &[]));
-    let mut learners = [school.learner("Андрій", "first"), school.learner("Богдан", "second")];
-    let set = school.assign(&[("exercise", &chain), ("exercise", &race), ("withholds_feedback", "true")]);
-    learners.iter_mut().for_each(|learner| drop(answer(learner, &set.questions[0], "ba", &[])));
+    let (chain, race) = (
+        publish(&mut school.owner, CHAIN, &[]),
+        publish(&mut school.owner, RACE, &[]),
+    );
+    let mut learners = [
+        school.learner("Андрій", "first"),
+        school.learner("Богдан", "second"),
+    ];
+    let set = school.assign(&[
+        ("exercise", &chain),
+        ("exercise", &race),
+        ("withholds_feedback", "true"),
+    ]);
+    learners
+        .iter_mut()
+        .for_each(|learner| drop(answer(learner, &set.questions[0], "ba", &[])));
     school.end(&set);
-    school.owner.submit(&set.for_owner("/members/1"), &[("until", "2091-01-01T00:00")]).expect(200);
-    school.set(&set.id, &[("withholds_feedback", "true")]).expect(200);
+    school
+        .owner
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("until", "2091-01-01T00:00")],
+        )
+        .expect(200);
+    school
+        .set(&set.id, &[("withholds_feedback", "true")])
+        .expect(200);
     for learner in &mut learners {
         answer(learner, &set.questions[0], "abcde", &[]).expect(403);
         answer(learner, &set.questions[1], "ab", &[]).expect(200);
     }
-    school.owner.submit(&set.for_owner("/members/1"), &[("question", set.question_id(0)), ("given", "7")]).expect(422);
+    school
+        .owner
+        .submit(
+            &set.for_owner("/members/1"),
+            &[("question", set.question_id(0)), ("given", "7")],
+        )
+        .expect(422);
 }

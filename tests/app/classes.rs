@@ -11,18 +11,26 @@ fn preview(owner: &mut Browser, bytes: &[u8]) -> Reply {
 
 /// `name=login` for each row.
 fn listed(preview: &Reply) -> Vec<String> {
-    let rows =
-        preview.all_after("checked> <span>").into_iter().zip(preview.all_after("</label><span class=\"muted\">"));
-    rows.map(|(name, rest)| format!("{name}={}", rest.split(" · ").next().unwrap())).collect()
+    let rows = preview
+        .all_after("checked> <span>")
+        .into_iter()
+        .zip(preview.all_after("</label><span class=\"muted\">"));
+    rows.map(|(name, rest)| format!("{name}={}", rest.split(" · ").next().unwrap()))
+        .collect()
 }
 
 fn enrol(owner: &mut Browser, preview: &Reply) -> Reply {
     let (people, rows) = (
-        preview.value_after("name=\"people\" value=\"").replace("&quot;", "\""),
+        preview
+            .value_after("name=\"people\" value=\"")
+            .replace("&quot;", "\""),
         preview.all_after("name=\"row\" value=\""),
     );
-    let parts: Vec<_> =
-        rows.iter().map(|row| ("row", "", row.as_bytes())).chain([("people", "", people.as_bytes())]).collect();
+    let parts: Vec<_> = rows
+        .iter()
+        .map(|row| ("row", "", row.as_bytes()))
+        .chain([("people", "", people.as_bytes())])
+        .collect();
     owner.upload(&format!("{CLASS}/enrol"), &parts).expect(200)
 }
 
@@ -34,8 +42,15 @@ fn a_roster_reads_the_same_however_it_was_saved() {
     let excel = clean.replace(',', ";").replace('\n', "\r\n");
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet();
-    let sheet = workbook.add_worksheet().write(0, 0, "Список групи").unwrap().write(1_000_000, 16_000, "x").unwrap();
-    (3..).zip(clean.lines()).for_each(|(row, line)| drop(sheet.write_row(row, 2, line.split(','))));
+    let sheet = workbook
+        .add_worksheet()
+        .write(0, 0, "Список групи")
+        .unwrap()
+        .write(1_000_000, 16_000, "x")
+        .unwrap();
+    (3..)
+        .zip(clean.lines())
+        .for_each(|(row, line)| drop(sheet.write_row(row, 2, line.split(','))));
     let files: [Vec<u8>; 14] = [
         clean.into(),
         format!("\u{feff}{excel}").into(),
@@ -57,68 +72,140 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         workbook.save_to_buffer().unwrap(),
     ];
     for (index, file) in files.iter().enumerate() {
-        assert_eq!(listed(&preview(&mut school.owner, file).expect(200)), expected, "file {index}");
+        assert_eq!(
+            listed(&preview(&mut school.owner, file).expect(200)),
+            expected,
+            "file {index}"
+        );
     }
     for pasted in [
         "Ґудзь Мар’яна\nСоловйов Єгор",
         "1\tҐудзь\tМар’яна\t01.02.2009\r\n2\tСоловйов\tЄгор\t03.04.2009",
         "1. Ґудзь, Мар’яна\n2) Соловйов, Єгор",
     ] {
-        let page = school.owner.upload(&format!("{CLASS}/roster"), &[("text", "", pasted.as_bytes())]);
-        assert_eq!(listed(&page), ["Ґудзь Мар’яна=Ґудзь Мар’яна", "Соловйов Єгор=Соловйов Єгор"], "{pasted}");
+        let page = school.owner.upload(
+            &format!("{CLASS}/roster"),
+            &[("text", "", pasted.as_bytes())],
+        );
+        assert_eq!(
+            listed(&page),
+            ["Ґудзь Мар’яна=Ґудзь Мар’яна", "Соловйов Єгор=Соловйов Єгор"],
+            "{pasted}"
+        );
     }
-    preview(&mut school.owner, "ПІБ\n\nҐудзь Мар’яна\nСоловйов ?гор".as_bytes()).expect(422).showing("Рядок 4");
-    preview(&mut school.owner, b"\xd0\xcf\x11\xe0\0\0\0").expect(422).showing("XLS");
+    preview(
+        &mut school.owner,
+        "ПІБ\n\nҐудзь Мар’яна\nСоловйов ?гор".as_bytes(),
+    )
+    .expect(422)
+    .showing("Рядок 4");
+    preview(&mut school.owner, b"\xd0\xcf\x11\xe0\0\0\0")
+        .expect(422)
+        .showing("XLS");
     preview(&mut school.owner, "ПІБ\n".as_bytes()).expect(422);
-    preview(&mut school.owner, "Учень\tОдин\n".repeat(5_001).as_bytes()).expect(422).showing("5000");
-    preview(&mut school.owner, &vec![b'a'; 9 << 20]).expect(413).showing("8 МБ");
+    preview(&mut school.owner, "Учень\tОдин\n".repeat(5_001).as_bytes())
+        .expect(422)
+        .showing("5000");
+    preview(&mut school.owner, &vec![b'a'; 9 << 20])
+        .expect(413)
+        .showing("8 МБ");
 }
 
 #[test]
 fn a_roster_makes_accounts_once_and_takes_over_nobodys() {
     let mut school = School::open();
     school.server.account("stranger");
-    let list = "ПІБ;Логін\nКоваль Олег;\nКоваль Олег;\nЧужий Логін;stranger\nЧужий Адмін;admin".as_bytes();
+    let list =
+        "ПІБ;Логін\nКоваль Олег;\nКоваль Олег;\nЧужий Логін;stranger\nЧужий Адмін;admin".as_bytes();
     let planned = preview(&mut school.owner, list);
     assert_eq!(
         listed(&planned),
-        ["Коваль Олег=Коваль Олег", "Коваль Олег=Коваль Олег2", "Чужий Логін=stranger2", "Чужий Адмін=admin2"]
+        [
+            "Коваль Олег=Коваль Олег",
+            "Коваль Олег=Коваль Олег2",
+            "Чужий Логін=stranger2",
+            "Чужий Адмін=admin2"
+        ]
     );
     assert_eq!(school.server.sql("SELECT count(*) FROM members"), ["0"]);
     let codes = enrol(&mut school.owner, &planned).all_after("class=\"code-word\">");
     let again = preview(&mut school.owner, list).showing("Нових студентів: 0");
     enrol(&mut school.owner, &again);
-    assert_eq!((codes.len(), school.server.sql("SELECT count(*) FROM members")), (4, vec!["4".to_owned()]));
+    assert_eq!(
+        (
+            codes.len(),
+            school.server.sql("SELECT count(*) FROM members")
+        ),
+        (4, vec!["4".to_owned()])
+    );
 
     // From paper, in lower case and in a Cyrillic layout where the letters look the same.
-    let typed = codes[0].replace('A', "А").replace('C', "С").replace('E', "Е").replace('-', " ").to_lowercase();
+    let typed = codes[0]
+        .replace('A', "А")
+        .replace('C', "С")
+        .replace('E', "Е")
+        .replace('-', " ")
+        .to_lowercase();
     let mut learner = school.server.browser("uk");
     let pass = learner
-        .open(&format!("/join?{}", serde_html_form::to_string([("code", typed)]).unwrap()))
+        .open(&format!(
+            "/join?{}",
+            serde_html_form::to_string([("code", typed)]).unwrap()
+        ))
         .showing("value=\"Коваль Олег\"")
         .path;
-    learner.submit(&pass, &[("password", PASSWORD)]).expect(200).showing("Коваль Олег");
+    learner
+        .submit(&pass, &[("password", PASSWORD)])
+        .expect(200)
+        .showing("Коваль Олег");
     school.server.browser("uk").open(&pass).expect(422);
 
-    assert_eq!(school.owner.submit(&format!("{CLASS}/codes"), &[]).all_after("class=\"code-word\">").len(), 3);
-    school.server.browser("uk").open(&format!("/pass/{}", codes[1])).expect(422);
+    assert_eq!(
+        school
+            .owner
+            .submit(&format!("{CLASS}/codes"), &[])
+            .all_after("class=\"code-word\">")
+            .len(),
+        3
+    );
+    school
+        .server
+        .browser("uk")
+        .open(&format!("/pass/{}", codes[1]))
+        .expect(422);
 }
 
 #[test]
 fn an_instructor_resets_only_learners_made_through_their_class() {
     let mut school = School::open();
-    let (mut made_here, mut outsider) = (school.learner("Свій", "insider"), school.server.browser("uk"));
+    let (mut made_here, mut outsider) = (
+        school.learner("Свій", "insider"),
+        school.server.browser("uk"),
+    );
     outsider.submit("/sign-up", &[("login", "outsider"), ("password", PASSWORD)]);
-    outsider.submit(&shared_path(&school.owner.open(CLASS)), &[("name", "Прийшлий")]).expect(200);
-    let reset =
-        |owner: &mut Browser, member| owner.submit(&format!("{CLASS}/members/{member}"), &[("action", "reset")]);
+    outsider
+        .submit(
+            &shared_path(&school.owner.open(CLASS)),
+            &[("name", "Прийшлий")],
+        )
+        .expect(200);
+    let reset = |owner: &mut Browser, member| {
+        owner.submit(&format!("{CLASS}/members/{member}"), &[("action", "reset")])
+    };
     reset(&mut school.owner, 2).expect(403);
 
     let link = shared_path(&reset(&mut school.owner, 1));
-    school.server.browser("uk").submit(&link, &[("password", "another long phrase")]).expect(200);
+    school
+        .server
+        .browser("uk")
+        .submit(&link, &[("password", "another long phrase")])
+        .expect(200);
     assert!(made_here.open("/account").path.starts_with("/sign-in"));
     let link = shared_path(&reset(&mut school.owner, 1));
-    school.admin.submit("/admin/users/3", &[("action", "save"), ("role", "admin")]).expect(200);
+    school
+        .admin
+        .submit("/admin/users/3", &[("action", "save"), ("role", "admin")])
+        .expect(200);
     school.server.browser("uk").open(&link).expect(422);
     reset(&mut school.owner, 1).expect(403);
 }
@@ -136,10 +223,21 @@ fn a_room_answers_as_guests_and_sees_the_tally_before_the_answer() {
     let mut guests = [(); 4].map(|()| school.server.browser("ru"));
     answer(&mut guests[0], &vote, "e", &[]);
     for (guest, letters) in guests.iter_mut().zip(["abdce", "abdce", "abdce", "abcde"]) {
-        answer(guest, &vote, letters, &[]).showing("Ответ принят").without("Верно");
+        answer(guest, &vote, letters, &[])
+            .showing("Ответ принят")
+            .without("Верно");
     }
-    school.owner.open(&screen.path).showing("4 відповіді").without("75%");
-    school.owner.submit(&screen.path, &[("stage", "tally")]).showing("75%").showing("25%").without("class=\"mark\"");
+    school
+        .owner
+        .open(&screen.path)
+        .showing("4 відповіді")
+        .without("75%");
+    school
+        .owner
+        .submit(&screen.path, &[("stage", "tally")])
+        .showing("75%")
+        .showing("25%")
+        .without("class=\"mark\"");
     answer(&mut guests[0], &vote, "abcde", &[]).expect(403);
     school
         .owner
@@ -153,20 +251,49 @@ fn a_room_answers_as_guests_and_sees_the_tally_before_the_answer() {
 #[test]
 fn insight_names_the_commonest_mistake_its_misconception_and_who_is_stuck() {
     let mut school = School::open();
-    let (chain, race) =
-        (publish(&mut school.owner, CHAIN, &[("title_uk", "Ланцюг")]), publish(&mut school.owner, RACE, &[]));
-    for (number, tries) in
-        [&["abcde"][..], &["abdce", "abcde"], &["abdce", "abdce", "e"], &["edcab"]].iter().enumerate()
+    let (chain, race) = (
+        publish(&mut school.owner, CHAIN, &[("title_uk", "Ланцюг")]),
+        publish(&mut school.owner, RACE, &[]),
+    );
+    for (number, tries) in [
+        &["abcde"][..],
+        &["abdce", "abcde"],
+        &["abdce", "abdce", "e"],
+        &["edcab"],
+    ]
+    .iter()
+    .enumerate()
     {
         let mut learner = school.learner(&format!("Учень {number}"), &format!("learner{number}"));
-        tries.iter().for_each(|letters| drop(answer(&mut learner, &format!("/exercises/{chain}"), letters, &[])));
+        tries.iter().for_each(|letters| {
+            drop(answer(
+                &mut learner,
+                &format!("/exercises/{chain}"),
+                letters,
+                &[],
+            ))
+        });
         answer(&mut learner, &format!("/exercises/{race}"), "ab", &[]);
     }
-    answer(&mut school.server.browser("uk"), &format!("/exercises/{chain}"), "abcde", &[]);
-    let page =
-        school.owner.open(&format!("/teach/exercises/{chain}")).showing("1 з 4 (25%)").showing("Проміси випереджають");
-    assert_eq!(page.all_after("<p class=\"count\"><strong>"), ["50%", "25%"]);
-    school.owner.open(&format!("/teach/exercises/{chain}?class=0")).showing("2 з 5");
+    answer(
+        &mut school.server.browser("uk"),
+        &format!("/exercises/{chain}"),
+        "abcde",
+        &[],
+    );
+    let page = school
+        .owner
+        .open(&format!("/teach/exercises/{chain}"))
+        .showing("1 з 4 (25%)")
+        .showing("Проміси випереджають");
+    assert_eq!(
+        page.all_after("<p class=\"count\"><strong>"),
+        ["50%", "25%"]
+    );
+    school
+        .owner
+        .open(&format!("/teach/exercises/{chain}?class=0"))
+        .showing("2 з 5");
     let insight = school
         .owner
         .open(&format!("{CLASS}/insight"))

@@ -8,10 +8,13 @@ use loopquiz::i18n::{Lang, Localized};
 use crate::bundled;
 
 fn sources(folder: &str, ending: &str) -> Vec<String> {
-    let entries =
-        walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
+        .into_iter()
+        .map(Result::unwrap);
     entries
-        .filter(|entry| entry.file_type().is_file() && entry.path().to_str().unwrap().ends_with(ending))
+        .filter(|entry| {
+            entry.file_type().is_file() && entry.path().to_str().unwrap().ends_with(ending)
+        })
         .map(|entry| fs::read_to_string(entry.path()).unwrap())
         .collect()
 }
@@ -21,7 +24,9 @@ fn messages(code: &str) -> BTreeMap<String, Vec<String>> {
     let mut messages = BTreeMap::new();
     for source in sources(&format!("locales/{code}"), ".ftl") {
         for entry in fluent_syntax::parser::parse(source.as_str()).unwrap().body {
-            let Entry::Message(message) = entry else { continue };
+            let Entry::Message(message) = entry else {
+                continue;
+            };
             let tree = format!("{message:?}");
             let variables = tree
                 .split("VariableReference { id: Identifier { name: \"")
@@ -43,10 +48,21 @@ fn messages(code: &str) -> BTreeMap<String, Vec<String>> {
 fn every_interface_string_is_in_both_languages() {
     let russian = messages("ru");
     assert_eq!(russian, messages("uk"));
-    assert!(messages("en").iter().all(|(id, parts)| russian.get(id) == Some(parts)));
+    assert!(
+        messages("en")
+            .iter()
+            .all(|(id, parts)| russian.get(id) == Some(parts))
+    );
     for template in sources("templates", "") {
-        for (id, after) in template.split("t(k=\"").skip(1).map(|rest| rest.split_once('"').unwrap()) {
-            assert!(after.starts_with(" ~") || russian.contains_key(id), "no message {id}");
+        for (id, after) in template
+            .split("t(k=\"")
+            .skip(1)
+            .map(|rest| rest.split_once('"').unwrap())
+        {
+            assert!(
+                after.starts_with(" ~") || russian.contains_key(id),
+                "no message {id}"
+            );
         }
     }
 }
@@ -56,15 +72,27 @@ fn no_template_or_script_holds_words_of_its_own() {
     let is_comment = |line: &&str| line.trim_start().starts_with("//");
     for source in [sources("templates", ""), sources("static", "")].concat() {
         assert_eq!(
-            source.lines().find(|line| !is_comment(line) && line.contains(|letter| ('А'..='я').contains(&letter))),
+            source
+                .lines()
+                .find(|line| !is_comment(line)
+                    && line.contains(|letter| ('А'..='я').contains(&letter))),
             None
         );
     }
 }
 
 fn assert_own_alphabet(text: &str, lang: Lang) {
-    let foreign = if lang == Lang::Ru { "іїєґІЇЄҐ" } else { "ыэъёЫЭЪЁ" };
-    assert_eq!(text.lines().find(|line| line.contains(|letter| foreign.contains(letter))), None, "in {lang:?}");
+    let foreign = if lang == Lang::Ru {
+        "іїєґІЇЄҐ"
+    } else {
+        "ыэъёЫЭЪЁ"
+    };
+    assert_eq!(
+        text.lines()
+            .find(|line| line.contains(|letter| foreign.contains(letter))),
+        None,
+        "in {lang:?}"
+    );
 }
 
 #[test]
@@ -81,7 +109,10 @@ fn every_lesson_and_exercise_is_in_both_languages() {
         };
         for lesson in &course.lessons {
             check(&lesson.id, &lesson.text);
-            lesson.examples.values().for_each(|sample| assert_own_alphabet(&sample.in_language(lang).source, lang));
+            lesson
+                .examples
+                .values()
+                .for_each(|sample| assert_own_alphabet(&sample.in_language(lang).source, lang));
         }
         for exercise in &course.exercises {
             check(&exercise.id, &exercise.title);
@@ -89,7 +120,9 @@ fn every_lesson_and_exercise_is_in_both_languages() {
             assert_eq!(exercise.prompt.lacking(), None, "{}", exercise.id);
             assert_own_alphabet(&exercise.sample.in_language(lang).source, lang);
         }
-        sources(&format!("locales/{}", lang.code()), "").iter().for_each(|source| assert_own_alphabet(source, lang));
+        sources(&format!("locales/{}", lang.code()), "")
+            .iter()
+            .for_each(|source| assert_own_alphabet(source, lang));
     }
 }
 
@@ -98,21 +131,47 @@ fn plurals_follow_each_language() {
     use loopquiz::{engine::teaching::Statement, i18n::Locale};
     let forms = |locale: Locale| {
         [1, 2, 5, 11, 21, 112]
-            .map(|count| locale.say(&Statement::new("line-count").number("count", count), &str::to_owned).to_string())
+            .map(|count| {
+                locale
+                    .say(
+                        &Statement::new("line-count").number("count", count),
+                        &str::to_owned,
+                    )
+                    .to_string()
+            })
             .join(", ")
     };
-    assert_eq!(forms(Locale::Ru), "1 строка, 2 строки, 5 строк, 11 строк, 21 строка, 112 строк");
-    assert_eq!(forms(Locale::Uk), "1 рядок, 2 рядки, 5 рядків, 11 рядків, 21 рядок, 112 рядків");
+    assert_eq!(
+        forms(Locale::Ru),
+        "1 строка, 2 строки, 5 строк, 11 строк, 21 строка, 112 строк"
+    );
+    assert_eq!(
+        forms(Locale::Uk),
+        "1 рядок, 2 рядки, 5 рядків, 11 рядків, 21 рядок, 112 рядків"
+    );
 }
 
 #[test]
 fn every_message_that_the_code_names_exists_and_every_message_is_named() {
     let (known, code) = (messages("ru"), sources("src", ".rs").concat());
-    let calls = ["Invalid(", "invalid(", "Conflict(", "Forbidden(", "TooOften(", "FORBIDDEN, ", "CONFLICT, "]
-        .map(|call| (call, "error-"));
-    for (call, prefix) in calls.into_iter().chain([("Flaw::new(", "flaw-"), ("Flaw::about(", "flaw-")]) {
-        for id in
-            code.split(&format!("{call}\"")).skip(1).map(|rest| format!("{prefix}{}", rest.split('"').next().unwrap()))
+    let calls = [
+        "Invalid(",
+        "invalid(",
+        "Conflict(",
+        "Forbidden(",
+        "TooOften(",
+        "FORBIDDEN, ",
+        "CONFLICT, ",
+    ]
+    .map(|call| (call, "error-"));
+    for (call, prefix) in calls
+        .into_iter()
+        .chain([("Flaw::new(", "flaw-"), ("Flaw::about(", "flaw-")])
+    {
+        for id in code
+            .split(&format!("{call}\""))
+            .skip(1)
+            .map(|rest| format!("{prefix}{}", rest.split('"').next().unwrap()))
         {
             assert!(known.contains_key(&id), "no message {id}");
         }
@@ -120,13 +179,23 @@ fn every_message_that_the_code_names_exists_and_every_message_is_named() {
     let all = code + &sources("templates", "").concat();
     let is_named = |id: &str| {
         let parts = id.match_indices('-').map(|(at, _)| id.split_at(at + 1));
-        let mut ways =
-            parts.flat_map(|(start, end)| [format!("\"{start}\""), format!("\"{start}{{"), format!("\"-{end}\"")]);
-        let short = ["error-", "flaw-", "done-"].iter().find_map(|prefix| id.strip_prefix(prefix));
+        let mut ways = parts.flat_map(|(start, end)| {
+            [
+                format!("\"{start}\""),
+                format!("\"{start}{{"),
+                format!("\"-{end}\""),
+            ]
+        });
+        let short = ["error-", "flaw-", "done-"]
+            .iter()
+            .find_map(|prefix| id.strip_prefix(prefix));
         short.map_or_else(
             || all.contains(&format!("\"{id}\"")) || ways.any(|way| all.contains(&way)),
             |short| all.contains(&format!("{short}\"")),
         )
     };
-    assert_eq!(known.keys().filter(|id| !is_named(id)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        known.keys().filter(|id| !is_named(id)).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }

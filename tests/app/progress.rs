@@ -23,7 +23,10 @@ struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     fn new(server: &'a Server, login: &str) -> Self {
-        Self { server, token: server.account(login) }
+        Self {
+            server,
+            token: server.account(login),
+        }
     }
 
     fn progress(&self) -> Value {
@@ -40,7 +43,9 @@ impl<'a> Learner<'a> {
     }
 
     fn draw(&self, concept: &str) -> String {
-        self.server.post("/practice", &self.token, json!({ "concept": concept })).json()["id"]
+        self.server
+            .post("/practice", &self.token, json!({ "concept": concept }))
+            .json()["id"]
             .as_str()
             .unwrap()
             .to_owned()
@@ -49,13 +54,18 @@ impl<'a> Learner<'a> {
     /// The exercise that "continue" leads to, and the reason if it is practice.
     fn next(&self) -> Option<(String, Value)> {
         let next = self.progress()["next"].take();
-        let id =
-            next["exercise"].as_str().map(str::to_owned).or_else(|| Some(self.draw(next["practice"].as_str()?)))?;
+        let id = next["exercise"]
+            .as_str()
+            .map(str::to_owned)
+            .or_else(|| Some(self.draw(next["practice"].as_str()?)))?;
         Some((id, next["reason"].clone()))
     }
 
     fn answer(&self, id: &str, answer: Value) -> Value {
-        self.server.post(&format!("/exercises/{id}/attempts"), &self.token, answer).expect(200).json()
+        self.server
+            .post(&format!("/exercises/{id}/attempts"), &self.token, answer)
+            .expect(200)
+            .json()
     }
 }
 
@@ -76,22 +86,38 @@ struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     fn new(server: &'a Server) -> Self {
-        let course = bundled().exercises.into_iter().map(|exercise| (exercise.id.clone(), exercise)).collect();
-        Self { scout: Learner::new(server, "scout"), course, known: Default::default() }
+        let course = bundled()
+            .exercises
+            .into_iter()
+            .map(|exercise| (exercise.id.clone(), exercise))
+            .collect();
+        Self {
+            scout: Learner::new(server, "scout"),
+            course,
+            known: Default::default(),
+        }
     }
 
     fn right(&self, id: &str) -> Value {
-        self.known.borrow_mut().entry(id.to_owned()).or_insert_with(|| self.find(id)).clone()
+        self.known
+            .borrow_mut()
+            .entry(id.to_owned())
+            .or_insert_with(|| self.find(id))
+            .clone()
     }
 
     fn find(&self, id: &str) -> Value {
         let (server, shown) = (self.scout.server, question(self.scout.server, id));
-        let marks = |choices: Value| self.scout.answer(id, json!({ "choices": choices }))["feedback"]["marks"].clone();
+        let marks = |choices: Value| {
+            self.scout.answer(id, json!({ "choices": choices }))["feedback"]["marks"].clone()
+        };
         let candidates: Vec<Value> = match (
             shown["kind"].as_str().unwrap(),
             self.course.get(id).map(|exercise| &exercise.kind),
         ) {
-            ("order" | "type", _) => return json!({ "lines": orders(&served_program(server, id))[0].output }),
+            ("order" | "type", _) => {
+                return json!({ "lines": orders(&served_program(server, id))[0].output });
+            }
             ("select", _) => {
                 let marks = marks(json!([0]));
                 return json!({ "choices": (0..count(&marks)).filter(|option| marks[option] == (*option == 0)).collect::<Vec<_>>() });
@@ -117,12 +143,24 @@ impl<'a> Oracle<'a> {
             (_, Some(Kind::Fix { slots, .. })) => {
                 let extend = |all: Vec<Vec<usize>>, slot: &Vec<String>| {
                     all.iter()
-                        .flat_map(|start| (0..slot.len()).map(move |choice| [&start[..], &[choice]].concat()))
+                        .flat_map(|start| {
+                            (0..slot.len()).map(move |choice| [&start[..], &[choice]].concat())
+                        })
                         .collect()
                 };
-                slots.iter().fold(vec![Vec::new()], extend).into_iter().map(|choices| json!(choices)).collect()
+                slots
+                    .iter()
+                    .fold(vec![Vec::new()], extend)
+                    .into_iter()
+                    .map(|choices| json!(choices))
+                    .collect()
             }
-            _ => shown["choices"].as_array().unwrap().iter().map(|choice| json!([choice])).collect(),
+            _ => shown["choices"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|choice| json!([choice]))
+                .collect(),
         };
         candidates
             .into_iter()
@@ -138,11 +176,20 @@ fn one_who_answers_rightly_finishes_the_course() {
     let (oracle, learner) = (Oracle::new(&server), Learner::new(&server, "learner"));
     let steps = std::iter::from_fn(|| learner.next())
         .take(400)
-        .inspect(|(id, _)| assert_eq!(learner.answer(id, oracle.right(id))["correct"], true, "{id}"))
+        .inspect(|(id, _)| {
+            assert_eq!(
+                learner.answer(id, oracle.right(id))["correct"],
+                true,
+                "{id}"
+            )
+        })
         .count();
     assert!(steps < oracle.course.len() + 40, "{steps}");
     assert_eq!(
-        (learner.mastered().len(), count(&learner.progress()["solved"])),
+        (
+            learner.mastered().len(),
+            count(&learner.progress()["solved"])
+        ),
         (Concept::ALL.len(), oracle.course.len())
     );
 }
@@ -151,23 +198,48 @@ fn one_who_answers_rightly_finishes_the_course() {
 fn one_who_holds_a_misconception_is_given_practice_on_it_and_never_masters_it() {
     let server = Server::start();
     let oracle = Oracle::new(&server);
-    for belief in
-        ["promises-beat-ticks", "timers-beat-immediates", "executor-later"].map(|id| Misconception::find(id).unwrap())
+    for belief in [
+        "promises-beat-ticks",
+        "timers-beat-immediates",
+        "executor-later",
+    ]
+    .map(|id| Misconception::find(id).unwrap())
     {
-        let (learner, concept, mut drills) = (Learner::new(&server, belief.id), belief.concept.id().to_owned(), 0);
+        let (learner, concept, mut drills) = (
+            Learner::new(&server, belief.id),
+            belief.concept.id().to_owned(),
+            0,
+        );
         let believed = |id: &str| {
-            let asks_for_output = matches!(question(&server, id)["kind"].as_str(), Some("order" | "type"));
-            let expected = if asks_for_output { belief.expectations(&served_program(&server, id)) } else { Vec::new() };
-            expected.first().map_or_else(|| oracle.right(id), |order| json!({ "lines": order.output }))
+            let asks_for_output = matches!(
+                question(&server, id)["kind"].as_str(),
+                Some("order" | "type")
+            );
+            let expected = if asks_for_output {
+                belief.expectations(&served_program(&server, id))
+            } else {
+                Vec::new()
+            };
+            expected.first().map_or_else(
+                || oracle.right(id),
+                |order| json!({ "lines": order.output }),
+            )
         };
         for _ in 0..oracle.course.len() + 30 {
             let (id, reason) = learner.next().expect("the course is not finished");
             let reply = learner.answer(&id, believed(&id));
             drills += usize::from(
                 reason == "misconception"
-                    && reply["feedback"]["misconceptions"].as_array().unwrap().contains(&json!(belief.id)),
+                    && reply["feedback"]["misconceptions"]
+                        .as_array()
+                        .unwrap()
+                        .contains(&json!(belief.id)),
             );
-            assert!(!learner.mastered().contains(&concept), "{} after {id}", belief.id);
+            assert!(
+                !learner.mastered().contains(&concept),
+                "{} after {id}",
+                belief.id
+            );
         }
         assert!(
             drills > 0 && learner.mastered().len() >= 6,
@@ -188,15 +260,22 @@ fn one_who_holds_a_misconception_is_given_practice_on_it_and_never_masters_it() 
 #[test]
 fn one_who_guesses_masters_nothing_even_with_every_answer_revealed_and_copied() {
     let server = Server::start();
-    let (oracle, learner, mut random) =
-        (Oracle::new(&server), Learner::new(&server, "learner"), fastrand::Rng::with_seed(1));
+    let (oracle, learner, mut random) = (
+        Oracle::new(&server),
+        Learner::new(&server, "learner"),
+        fastrand::Rng::with_seed(1),
+    );
     for _ in 0..350 {
         let (id, _) = learner.next().unwrap();
         let mut shown = question(&server, &id);
-        let pick = |random: &mut fastrand::Rng| shown["choices"][random.usize(..count(&shown["choices"]))].clone();
+        let pick = |random: &mut fastrand::Rng| {
+            shown["choices"][random.usize(..count(&shown["choices"]))].clone()
+        };
         let guess = match shown["kind"].as_str().unwrap() {
             "race" | "select" => json!({ "choices": [pick(&mut random)] }),
-            "queues" => json!({ "choices": (0..count(&shown["lines"])).map(|_| pick(&mut random)).collect::<Value>() }),
+            "queues" => {
+                json!({ "choices": (0..count(&shown["lines"])).map(|_| pick(&mut random)).collect::<Value>() })
+            }
             "fix" => {
                 json!({ "choices": shown["options"].as_array().unwrap().iter().map(|slot| random.usize(..count(slot))).collect::<Value>() })
             }
@@ -215,12 +294,19 @@ fn one_who_guesses_masters_nothing_even_with_every_answer_revealed_and_copied() 
 #[test]
 fn progress_rebuilt_from_attempts_is_the_same() {
     let server = Server::start();
-    let (oracle, learner, mut random) =
-        (Oracle::new(&server), Learner::new(&server, "learner"), fastrand::Rng::with_seed(2));
+    let (oracle, learner, mut random) = (
+        Oracle::new(&server),
+        Learner::new(&server, "learner"),
+        fastrand::Rng::with_seed(2),
+    );
     for _ in 0..130 {
         let (id, _) = learner.next().unwrap();
         let mut answer = oracle.right(&id);
-        if let Some(lines) = answer.get_mut("lines").and_then(Value::as_array_mut).filter(|_| random.bool()) {
+        if let Some(lines) = answer
+            .get_mut("lines")
+            .and_then(Value::as_array_mut)
+            .filter(|_| random.bool())
+        {
             lines.rotate_right(1);
         }
         learner.answer(&id, answer);
@@ -230,11 +316,15 @@ fn progress_rebuilt_from_attempts_is_the_same() {
     answer(&mut browser, "/exercises/top-level-pair", "?", &[]);
     (0..25).for_each(|_| drop(learner.answer("pair-inside-read", json!({ "lines": ["?"] }))));
     learner.progress();
-    crate::eventually(|| server.sql("SELECT state ->> '$[1].attempts' > 130 FROM progress") == ["1"]);
+    crate::eventually(|| {
+        server.sql("SELECT state ->> '$[1].attempts' > 130 FROM progress") == ["1"]
+    });
     browser.submit("/sign-in", &[("login", "learner"), ("password", PASSWORD)]);
     let stored = || {
         let shown = (learner.progress(), browser.clone().open("/progress").text);
-        crate::eventually(|| server.sql("SELECT state ->> '$[1].attempts' FROM progress") == ["156"]);
+        crate::eventually(|| {
+            server.sql("SELECT state ->> '$[1].attempts' FROM progress") == ["156"]
+        });
         (shown, server.sql("SELECT state FROM progress"))
     };
     let before = stored();
@@ -268,20 +358,29 @@ fn a_missed_concept_comes_back_the_same_day_and_then_at_growing_intervals() {
     };
     let gaps = [false, true, true, true, true, false].map(&mut review);
     assert!(
-        gaps[0] < 3600 && gaps[1] >= DAY && gaps[1..5].is_sorted_by(|one, next| one < next) && gaps[5] < 3600,
+        gaps[0] < 3600
+            && gaps[1] >= DAY
+            && gaps[1..5].is_sorted_by(|one, next| one < next)
+            && gaps[5] < 3600,
         "{gaps:?}"
     );
 
     let next = |now| {
         crate::server::block_on(async {
             let folder = tempfile::tempdir().unwrap();
-            let catalog =
-                loopquiz::course::store::Catalog::load(&loopquiz::course::updating::open(folder.path()).await.unwrap())
+            let catalog = loopquiz::course::store::Catalog::load(
+                &loopquiz::course::updating::open(folder.path())
                     .await
-                    .unwrap();
+                    .unwrap(),
+            )
+            .await
+            .unwrap();
             matches!(
                 progress.next(&catalog, now, |_| true),
-                loopquiz::progress::Step::Practice(Concept::Timers, loopquiz::progress::Reason::Review)
+                loopquiz::progress::Step::Practice(
+                    Concept::Timers,
+                    loopquiz::progress::Reason::Review
+                )
             )
         })
     };
@@ -292,15 +391,27 @@ fn a_missed_concept_comes_back_the_same_day_and_then_at_growing_intervals() {
 fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
     let server = Server::start();
     let (oracle, mut guest) = (Oracle::new(&server), server.browser("uk"));
-    let quiz = guest.submit("/quizzes", &[("timed", "true")]).showing("class=\"countdown\"").path;
+    let quiz = guest
+        .submit("/quizzes", &[("timed", "true")])
+        .showing("class=\"countdown\"")
+        .path;
     let problems = server.sql("SELECT value FROM quizzes, json_each(problems)");
-    let problems: Vec<Value> = problems.iter().map(|problem| serde_json::from_str(problem).unwrap()).collect();
+    let problems: Vec<Value> = problems
+        .iter()
+        .map(|problem| serde_json::from_str(problem).unwrap())
+        .collect();
     for (number, problem) in (1..).zip(&problems) {
-        guest.open(&quiz).showing(&format!("Запитання {number} з 10")).without("verdict");
+        guest
+            .open(&quiz)
+            .showing(&format!("Запитання {number} з 10"))
+            .without("verdict");
         let (id, number) = (problem["exercise"].as_str().unwrap(), number.to_string());
         let right = oracle.right(id);
         let mut fields: Vec<(&str, String)> = match right["choices"].as_array() {
-            Some(choices) => choices.iter().map(|choice| ("choice", choice.to_string())).collect(),
+            Some(choices) => choices
+                .iter()
+                .map(|choice| ("choice", choice.to_string()))
+                .collect(),
             None => right["lines"]
                 .as_array()
                 .unwrap()
@@ -312,9 +423,23 @@ fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
         if ["9", "10"].contains(&number.as_str()) {
             fields.remove(0);
         }
-        fields.extend([("number", number), ("ending", orders(&served_program(&server, id))[0].exit_code.to_string())]);
+        fields.extend([
+            ("number", number),
+            (
+                "ending",
+                orders(&served_program(&server, id))[0]
+                    .exit_code
+                    .to_string(),
+            ),
+        ]);
         guest
-            .submit(&quiz, &fields.iter().map(|(name, value)| (*name, value.as_str())).collect::<Vec<_>>())
+            .submit(
+                &quiz,
+                &fields
+                    .iter()
+                    .map(|(name, value)| (*name, value.as_str()))
+                    .collect::<Vec<_>>(),
+            )
             .expect(200);
     }
     let result = guest.open(&quiz).showing("Правильно 8 з 10");
@@ -325,9 +450,25 @@ fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
     weak.sort();
     missed.sort();
     assert_eq!(weak, missed);
-    guest.open(&format!("/attempts/{}", result.value_after("href=\"/attempts/"))).showing(RIGHT);
-    let drill = guest.submit("/practice", &[("concept", missed[0]), ("concept", missed[1])]).path;
-    assert!(missed.contains(&server.get(&format!("/api/v1{drill}"), "").json()["lesson"].as_str().unwrap()));
+    guest
+        .open(&format!(
+            "/attempts/{}",
+            result.value_after("href=\"/attempts/")
+        ))
+        .showing(RIGHT);
+    let drill = guest
+        .submit(
+            "/practice",
+            &[("concept", missed[0]), ("concept", missed[1])],
+        )
+        .path;
+    assert!(
+        missed.contains(
+            &server.get(&format!("/api/v1{drill}"), "").json()["lesson"]
+                .as_str()
+                .unwrap()
+        )
+    );
 
     let late = guest.submit("/quizzes", &[("timed", "true")]).path;
     server.sql("UPDATE quizzes SET ends_at = unixepoch() - 60 WHERE id = 2");
@@ -338,23 +479,34 @@ fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
 fn a_sweep_deletes_only_what_nobody_needs() {
     let server = Server::start();
     let (learner, mut guest) = (Learner::new(&server, "learner"), server.browser("uk"));
-    let [answered, unused, guests] = ["timers", "promises", "phases"].map(|concept| learner.draw(concept));
+    let [answered, unused, guests] =
+        ["timers", "promises", "phases"].map(|concept| learner.draw(concept));
     learner.answer(&answered, json!({ "lines": ["?"] }));
     answer(&mut guest, &format!("/exercises/{guests}"), "?", &[]).expect(200);
     let program = served_program(&server, &answered).source;
-    server.sql("UPDATE revisions SET created_at = 0; UPDATE sessions SET expires_at = 0 WHERE NOT for_api");
+    server.sql(
+        "UPDATE revisions SET created_at = 0; UPDATE sessions SET expires_at = 0 WHERE NOT for_api",
+    );
     let fresh = learner.draw("next-tick");
     crate::server::block_on(async {
-        loopquiz::housekeeping::sweep(&loopquiz::database::Database::open(server.data.path()).await.unwrap())
-            .await
-            .unwrap()
+        loopquiz::housekeeping::sweep(
+            &loopquiz::database::Database::open(server.data.path())
+                .await
+                .unwrap(),
+        )
+        .await
+        .unwrap()
     });
 
     assert_eq!(
-        [&answered, &fresh, &unused, &guests].map(|id| server.get(&format!("/api/v1/exercises/{id}"), "").status),
+        [&answered, &fresh, &unused, &guests]
+            .map(|id| server.get(&format!("/api/v1/exercises/{id}"), "").status),
         [200, 200, 404, 404]
     );
     assert_eq!(server.sql("SELECT login FROM users"), ["learner"]);
     guest.submit("/sign-in", &[("login", "learner"), ("password", PASSWORD)]);
-    assert_eq!(guest.open("/account/data").json()["attempts"][0]["program"], program);
+    assert_eq!(
+        guest.open("/account/data").json()["attempts"][0]["program"],
+        program
+    );
 }

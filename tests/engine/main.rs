@@ -25,7 +25,10 @@ const SPIN: &str = "function spin(ms) { const end = Date.now() + ms; while (Date
 /// `log` and `spin` are defined on the program's first line.
 fn program(source: &str) -> Program {
     let spin = if source.contains("spin(") { SPIN } else { "" };
-    Program::new("main.js", &format!("const log = console.log; {spin} {source}"))
+    Program::new(
+        "main.js",
+        &format!("const log = console.log; {spin} {source}"),
+    )
 }
 
 fn list(program: &Program) -> Result<Orders, Refusal> {
@@ -38,27 +41,51 @@ fn assert_orders(source: &str, expected: &[&str]) {
     let Orders { orders, cut_short } = list(&program(source)).unwrap();
     assert_eq!(cut_short, None, "{source}");
     let listed: BTreeSet<String> = orders.iter().map(|order| order.output.join(" ")).collect();
-    assert_eq!(listed, expected.iter().map(|order| order.to_string()).collect(), "{source}");
+    assert_eq!(
+        listed,
+        expected.iter().map(|order| order.to_string()).collect(),
+        "{source}"
+    );
 }
 
 fn answer(lines: &str) -> Answer {
-    Answer { lines: lines.split_whitespace().map(str::to_owned).collect(), exit_code: None }
+    Answer {
+        lines: lines.split_whitespace().map(str::to_owned).collect(),
+        exit_code: None,
+    }
 }
 
 #[track_caller]
 fn diagnose(program: &Program, answer: &Answer) -> Diagnosis {
-    let review = review(Checker::new(program).unwrap(), program, Rule::default(), answer).unwrap();
-    review.diagnosis.unwrap_or_else(|| panic!("{:?} is not wrong for {}", answer.lines, program.source))
+    let review = review(
+        Checker::new(program).unwrap(),
+        program,
+        Rule::default(),
+        answer,
+    )
+    .unwrap();
+    review
+        .diagnosis
+        .unwrap_or_else(|| panic!("{:?} is not wrong for {}", answer.lines, program.source))
 }
 
 /// The programs of `tests/cases`, each with its record.
 fn cases() -> Vec<(Program, serde_json::Value)> {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
     let paths: BTreeSet<_> = folder.map(|entry| entry.unwrap().path()).collect();
-    let programs = paths.iter().filter(|path| path.extension().is_some_and(|end| end == "js" || end == "mjs"));
+    let programs = paths.iter().filter(|path| {
+        path.extension()
+            .is_some_and(|end| end == "js" || end == "mjs")
+    });
     let read = |path: &std::path::PathBuf| {
-        let program = Program::new(path.file_name().unwrap().to_str().unwrap(), &fs::read_to_string(path).unwrap());
-        (program, serde_json::from_slice(&fs::read(path.with_extension("orders.json")).unwrap()).unwrap())
+        let program = Program::new(
+            path.file_name().unwrap().to_str().unwrap(),
+            &fs::read_to_string(path).unwrap(),
+        );
+        (
+            program,
+            serde_json::from_slice(&fs::read(path.with_extension("orders.json")).unwrap()).unwrap(),
+        )
     };
     programs.map(read).collect()
 }

@@ -4,24 +4,54 @@ use crate::{answer, diagnose, program};
 
 /// A belief, a program, the answer that it gives, and a wrong answer that has nothing to do with it.
 const EXAMPLES: [(&str, &str, &str, &str); 17] = [
-    ("timers-interrupt", "log('a'); setTimeout(log, 100, 't'); spin(300); log('b')", "a t b", "t a b"),
+    (
+        "timers-interrupt",
+        "log('a'); setTimeout(log, 100, 't'); spin(300); log('b')",
+        "a t b",
+        "t a b",
+    ),
     (
         "timers-beat-immediates",
         "setTimeout(() => { log('a'); setImmediate(log, 'i'); setTimeout(log, 0, 't'); log('b') })",
         "a b t i",
         "a i b t",
     ),
-    ("zero-timeout-at-once", "log('a'); setTimeout(log, 0, 't'); log('b')", "a t b", "b a t"),
+    (
+        "zero-timeout-at-once",
+        "log('a'); setTimeout(log, 0, 't'); log('b')",
+        "a t b",
+        "b a t",
+    ),
     (
         "nested-immediate-same-phase",
         "setImmediate(() => { setTimeout(log, 0, 't'); setImmediate(log, 'n'); spin(5) }); setImmediate(log, 'i')",
         "i n t",
         "t i n",
     ),
-    ("immediate-at-once", "log('a'); setImmediate(log, 'i'); log('b')", "a i b", "i a b"),
-    ("immediates-beat-timers", "setTimeout(log, 0, 't'); setImmediate(log, 'i'); spin(5); log('a')", "a i t", "t a i"),
-    ("io-at-once", "log('a'); require('fs').readFile(__filename, () => log('r')); log('b')", "a r b", "r a b"),
-    ("promises-beat-ticks", "process.nextTick(log, 'n'); Promise.resolve('p').then(log); log('a')", "a p n", "n a p"),
+    (
+        "immediate-at-once",
+        "log('a'); setImmediate(log, 'i'); log('b')",
+        "a i b",
+        "i a b",
+    ),
+    (
+        "immediates-beat-timers",
+        "setTimeout(log, 0, 't'); setImmediate(log, 'i'); spin(5); log('a')",
+        "a i t",
+        "t a i",
+    ),
+    (
+        "io-at-once",
+        "log('a'); require('fs').readFile(__filename, () => log('r')); log('b')",
+        "a r b",
+        "r a b",
+    ),
+    (
+        "promises-beat-ticks",
+        "process.nextTick(log, 'n'); Promise.resolve('p').then(log); log('a')",
+        "a p n",
+        "n a p",
+    ),
     (
         "ticks-always-first",
         "(async () => { await 0; queueMicrotask(() => log('m')); process.nextTick(log, 'n'); log('a') })()",
@@ -34,18 +64,48 @@ const EXAMPLES: [(&str, &str, &str, &str); 17] = [
         "s a b m",
         "s m a b",
     ),
-    ("tick-at-once", "log('a'); process.nextTick(log, 'n'); log('b')", "a n b", "n a b"),
-    ("promises-at-once", "(async () => { log('a'); await 0; log('b') })(); log('c')", "a b c", "c a b"),
-    ("executor-later", "new Promise((ok) => ok(log('e'))).then(() => log('p')); log('a')", "a e p", "e p a"),
-    ("delays-ignored", "setTimeout(log, 200, 'a'); setTimeout(log, 100, 'b'); log('s')", "s a b", "b s a"),
-    ("written-order", "setTimeout(log, 50, 't'); process.nextTick(log, 'n'); log('a')", "t n a", "a t n"),
+    (
+        "tick-at-once",
+        "log('a'); process.nextTick(log, 'n'); log('b')",
+        "a n b",
+        "n a b",
+    ),
+    (
+        "promises-at-once",
+        "(async () => { log('a'); await 0; log('b') })(); log('c')",
+        "a b c",
+        "c a b",
+    ),
+    (
+        "executor-later",
+        "new Promise((ok) => ok(log('e'))).then(() => log('p')); log('a')",
+        "a e p",
+        "e p a",
+    ),
+    (
+        "delays-ignored",
+        "setTimeout(log, 200, 'a'); setTimeout(log, 100, 'b'); log('s')",
+        "s a b",
+        "b s a",
+    ),
+    (
+        "written-order",
+        "setTimeout(log, 50, 't'); process.nextTick(log, 'n'); log('a')",
+        "t n a",
+        "a t n",
+    ),
     (
         "ticks-are-microtasks",
         "queueMicrotask(() => log('a')); process.nextTick(log, 'n'); queueMicrotask(() => log('b')); log('s')",
         "s a n b",
         "s b n a",
     ),
-    ("one-queue", "setTimeout(log, 0, 't'); Promise.resolve('p').then(log); log('s')", "s t p", "p s t"),
+    (
+        "one-queue",
+        "setTimeout(log, 0, 't'); Promise.resolve('p').then(log); log('s')",
+        "s t p",
+        "p s t",
+    ),
 ];
 
 fn blamed(source: &str, wrong: &str) -> Vec<String> {
@@ -54,12 +114,24 @@ fn blamed(source: &str, wrong: &str) -> Vec<String> {
 
 #[test]
 fn each_is_recognised_refuted_and_linked() {
-    assert_eq!(EXAMPLES.map(|example| example.0), MISCONCEPTIONS.each_ref().map(|belief| belief.id));
+    assert_eq!(
+        EXAMPLES.map(|example| example.0),
+        MISCONCEPTIONS.each_ref().map(|belief| belief.id)
+    );
     for (id, source, believed, _) in EXAMPLES {
-        assert_eq!(blamed(source, believed).first().map(String::as_str), Some(id));
+        assert_eq!(
+            blamed(source, believed).first().map(String::as_str),
+            Some(id)
+        );
         assert!(topics::section_for(id).is_some(), "{id}");
         for locale in [Locale::En, Locale::Ru, Locale::Uk] {
-            assert!(!locale.misconception(id).1.to_string().starts_with("belief-"));
+            assert!(
+                !locale
+                    .misconception(id)
+                    .1
+                    .to_string()
+                    .starts_with("belief-")
+            );
         }
     }
 }
@@ -81,6 +153,12 @@ fn none_is_claimed_if_it_explains_only_part_of_the_answer() {
 #[test]
 fn none_is_claimed_if_it_only_allows_the_mistake() {
     let pair = "require('fs').readFile(__filename, () => { setTimeout(log, 0, 't'); setImmediate(log, 'i') })";
-    assert_eq!(blamed(pair, "t i"), ["timers-beat-immediates", "zero-timeout-at-once"]);
-    assert_eq!(blamed("clearTimeout(setTimeout(log, 0, 'a')); log('b')", "b a"), [""; 0]);
+    assert_eq!(
+        blamed(pair, "t i"),
+        ["timers-beat-immediates", "zero-timeout-at-once"]
+    );
+    assert_eq!(
+        blamed("clearTimeout(setTimeout(log, 0, 'a')); log('b')", "b a"),
+        [""; 0]
+    );
 }

@@ -7,12 +7,22 @@ use loopquiz::engine::{
 };
 
 fn recipe(concept: Concept, seed: u64) -> Recipe {
-    Recipe { concept, difficulty: 1 + (seed % 3) as u8, seed, aim: None }
+    Recipe {
+        concept,
+        difficulty: 1 + (seed % 3) as u8,
+        seed,
+        aim: None,
+    }
 }
 
 /// The source without its string literals.
 fn shape(program: &Program) -> String {
-    program.source.split('\'').step_by(2).flat_map(str::split_whitespace).collect()
+    program
+        .source
+        .split('\'')
+        .step_by(2)
+        .flat_map(str::split_whitespace)
+        .collect()
 }
 
 /// Asserts all that is promised of a program, and returns its orders.
@@ -20,16 +30,30 @@ fn fair_orders(recipe: &Recipe, program: &Program) -> Vec<Order> {
     let source = &program.source;
     let mut checker = Checker::new(program).unwrap();
     let Orders { orders, cut_short } = checker.orders(Rule::default()).unwrap();
-    assert!(cut_short.is_none() && (1..=6).contains(&orders.len()) && checker.is_stable().unwrap(), "{source}");
-    assert!(source.lines().count() <= 15 && source.lines().all(|line| line.len() <= 44), "{source}");
-    assert_eq!(program.module == ModuleKind::Module, recipe.concept == Concept::EsModules);
+    assert!(
+        cut_short.is_none() && (1..=6).contains(&orders.len()) && checker.is_stable().unwrap(),
+        "{source}"
+    );
+    assert!(
+        source.lines().count() <= 15 && source.lines().all(|line| line.len() <= 44),
+        "{source}"
+    );
+    assert_eq!(
+        program.module == ModuleKind::Module,
+        recipe.concept == Concept::EsModules
+    );
 
     let written: Vec<&str> = source.split('\'').skip(1).step_by(2).collect();
     for Order { output, .. } in &orders {
         let size = &[4..=5, 6..=6, 7..=9][usize::from(recipe.difficulty) - 1];
-        assert!(size.contains(&BTreeSet::from_iter(output).len()), "{source}");
+        assert!(
+            size.contains(&BTreeSet::from_iter(output).len()),
+            "{source}"
+        );
         assert!(output.iter().all(|line| line.len() == 1), "{source}");
-        let as_written = written.iter().filter(|label| output.iter().any(|line| line == *label));
+        let as_written = written
+            .iter()
+            .filter(|label| output.iter().any(|line| line == *label));
         assert!(!as_written.eq(output), "{source}");
     }
     orders
@@ -42,7 +66,11 @@ fn assert_varied_and_fair(concept: Concept) -> usize {
         let program = generate(&recipe).unwrap();
         // No name in a source shows these two.
         let shows = matches!(concept, Concept::CallStack | Concept::FixingRaces);
-        assert!(shows || Concept::touched_by(&program).contains(&concept), "{}", program.source);
+        assert!(
+            shows || Concept::touched_by(&program).contains(&concept),
+            "{}",
+            program.source
+        );
         if shapes[usize::from(recipe.difficulty) - 1].insert(shape(&program)) {
             races += usize::from(fair_orders(&recipe, &program).len() > 1);
         }
@@ -84,9 +112,17 @@ fn every_misconception_can_be_aimed_at_on_every_level() {
     for belief in &MISCONCEPTIONS {
         let mut shapes = BTreeSet::new();
         for seed in 0..30 {
-            let recipe = Recipe { aim: Some(belief.id.to_owned()), ..recipe(belief.concept, seed) };
-            let program = generate(&recipe).unwrap_or_else(|refusal| panic!("{recipe:?}: {refusal:?}"));
-            assert!(belief.is_refuted_by(&program, &fair_orders(&recipe, &program)), "{}", program.source);
+            let recipe = Recipe {
+                aim: Some(belief.id.to_owned()),
+                ..recipe(belief.concept, seed)
+            };
+            let program =
+                generate(&recipe).unwrap_or_else(|refusal| panic!("{recipe:?}: {refusal:?}"));
+            assert!(
+                belief.is_refuted_by(&program, &fair_orders(&recipe, &program)),
+                "{}",
+                program.source
+            );
             shapes.insert(shape(&program));
         }
         assert!(shapes.len() >= 24, "{}", belief.id);
@@ -95,7 +131,10 @@ fn every_misconception_can_be_aimed_at_on_every_level() {
 
 #[test]
 fn a_recipe_always_gives_the_same_program() {
-    for recipe in Concept::ALL.into_iter().flat_map(|concept| (0..3).map(move |seed| recipe(concept, seed))) {
+    for recipe in Concept::ALL
+        .into_iter()
+        .flat_map(|concept| (0..3).map(move |seed| recipe(concept, seed)))
+    {
         assert_eq!(generate(&recipe).unwrap(), generate(&recipe).unwrap());
     }
 }
@@ -104,9 +143,18 @@ fn a_recipe_always_gives_the_same_program() {
 fn a_recipe_that_makes_no_sense_is_refused() {
     let sound = recipe(Concept::Timers, 0);
     for recipe in [
-        Recipe { difficulty: 0, ..sound.clone() },
-        Recipe { difficulty: 4, ..sound.clone() },
-        Recipe { aim: Some("tick-at-once".to_owned()), ..sound },
+        Recipe {
+            difficulty: 0,
+            ..sound.clone()
+        },
+        Recipe {
+            difficulty: 4,
+            ..sound.clone()
+        },
+        Recipe {
+            aim: Some("tick-at-once".to_owned()),
+            ..sound
+        },
     ] {
         assert_eq!(generate(&recipe).unwrap_err().cause, Cause::Unsupported);
     }

@@ -9,18 +9,30 @@ use loopquiz::engine::{
 use crate::{answer, cases, generator::generate, list, program};
 
 fn programs(seeds: std::ops::Range<u64>) -> Vec<(Program, Vec<Order>)> {
-    let generated = seeds.clone().map(generate).map(|generated| Program::new(generated.name, &generated.source));
+    let generated = seeds
+        .clone()
+        .map(generate)
+        .map(|generated| Program::new(generated.name, &generated.source));
     let listed = generated.filter_map(|program| {
-        let first = Checker::new(&program).ok()?.first_orders(Rule::default()).ok()?;
+        let first = Checker::new(&program)
+            .ok()?
+            .first_orders(Rule::default())
+            .ok()?;
         first.cut_short.is_none().then_some((program, first.orders))
     });
     let programs: Vec<_> = listed.collect();
-    assert!(programs.len() * 10 >= seeds.count() * 8, "most generated programs are answered");
+    assert!(
+        programs.len() * 10 >= seeds.count() * 8,
+        "most generated programs are answered"
+    );
     programs
 }
 
 fn answer_of(order: &Order) -> Answer {
-    Answer { lines: order.output.clone(), exit_code: Some(order.exit_code) }
+    Answer {
+        lines: order.output.clone(),
+        exit_code: Some(order.exit_code),
+    }
 }
 
 #[test]
@@ -29,16 +41,33 @@ fn following_an_answer_finds_a_run_exactly_when_it_is_listed() {
     for (program, orders) in programs(10_000..10_200) {
         let mut checker = Checker::new(&program).unwrap();
         for order in &orders {
-            assert_eq!(checker.can_print(Rule::default(), &answer_of(order)), Ok(true), "{}", program.source);
+            assert_eq!(
+                checker.can_print(Rule::default(), &answer_of(order)),
+                Ok(true),
+                "{}",
+                program.source
+            );
             let mut changed = answer_of(order);
             let length = changed.lines.len();
             if length > 1 {
-                changed.lines.swap(random.usize(..length), random.usize(..length));
+                changed
+                    .lines
+                    .swap(random.usize(..length), random.usize(..length));
             }
             let listed = grade(&orders, &changed);
             wrong += usize::from(!listed.is_valid());
-            assert_eq!(checker.can_print(Rule::default(), &changed), Ok(listed.is_valid()), "{}", program.source);
-            assert_eq!(checker.check(Rule::default(), &changed), Ok(Verdict::Graded(listed)), "{}", program.source);
+            assert_eq!(
+                checker.can_print(Rule::default(), &changed),
+                Ok(listed.is_valid()),
+                "{}",
+                program.source
+            );
+            assert_eq!(
+                checker.check(Rule::default(), &changed),
+                Ok(Verdict::Graded(listed)),
+                "{}",
+                program.source
+            );
         }
     }
     assert!(wrong > 100);
@@ -46,16 +75,40 @@ fn following_an_answer_finds_a_run_exactly_when_it_is_listed() {
 
 #[test]
 fn the_stepper_prints_the_order_that_it_was_opened_on() {
-    let recorded = cases().into_iter().filter_map(|(program, _)| Some((list(&program).ok()?.orders, program)));
-    for (program, orders) in
-        programs(20_000..20_150).into_iter().chain(recorded.map(|(orders, program)| (program, orders)))
+    let recorded = cases()
+        .into_iter()
+        .filter_map(|(program, _)| Some((list(&program).ok()?.orders, program)));
+    for (program, orders) in programs(20_000..20_150)
+        .into_iter()
+        .chain(recorded.map(|(orders, program)| (program, orders)))
     {
         for order in orders.iter().take(12) {
             let walk = walk(&program, order).unwrap().unwrap();
-            assert!(walk.output.iter().map(|shown| shown.text.as_str()).eq(order.graded()), "{}", program.source);
-            assert!(walk.frames.is_sorted_by_key(|frame| frame.clock), "{}", program.source);
-            assert!(walk.output.iter().all(|shown| shown.decided_after < shown.frame), "{}", program.source);
-            assert!(walk.output.iter().all(|shown| walk.frames[shown.frame].running == Some(shown.queue)));
+            assert!(
+                walk.output
+                    .iter()
+                    .map(|shown| shown.text.as_str())
+                    .eq(order.graded()),
+                "{}",
+                program.source
+            );
+            assert!(
+                walk.frames.is_sorted_by_key(|frame| frame.clock),
+                "{}",
+                program.source
+            );
+            assert!(
+                walk.output
+                    .iter()
+                    .all(|shown| shown.decided_after < shown.frame),
+                "{}",
+                program.source
+            );
+            assert!(
+                walk.output
+                    .iter()
+                    .all(|shown| walk.frames[shown.frame].running == Some(shown.queue))
+            );
             crate::explanations::assert_worded(walk.frames.iter().map(|frame| &frame.says));
         }
     }
@@ -67,7 +120,13 @@ fn wider_bounds_only_add_orders() {
         let mut checker = Checker::new(&program).unwrap();
         let [narrow, standard] = [Bounds::NARROWED, Bounds::STANDARD]
             .map(|bounds| checker.orders(Rule { bounds, node: None }).unwrap().orders);
-        assert!(narrow.iter().all(|order| grade(&standard, &answer_of(order)).is_valid()), "{}", program.source);
+        assert!(
+            narrow
+                .iter()
+                .all(|order| grade(&standard, &answer_of(order)).is_valid()),
+            "{}",
+            program.source
+        );
     }
 }
 
@@ -83,8 +142,14 @@ fn a_program_with_several_outputs_names_a_race() {
 
 #[test]
 fn twelve_reads_are_checked_without_listing_their_orders() {
-    let reads = program("for (let i = 1; i <= 12; i++) require('fs').readFile(__filename, () => log(i)); log('go')");
-    let check = |lines| match Checker::new(&reads).unwrap().check(Rule::default(), &answer(lines)).unwrap() {
+    let reads = program(
+        "for (let i = 1; i <= 12; i++) require('fs').readFile(__filename, () => log(i)); log('go')",
+    );
+    let check = |lines| match Checker::new(&reads)
+        .unwrap()
+        .check(Rule::default(), &answer(lines))
+        .unwrap()
+    {
         Verdict::Graded(grade) => (grade.first_wrong, (grade.score * 13.0).round() as u8),
         undecided => panic!("{undecided:?}"),
     };
@@ -95,13 +160,30 @@ fn twelve_reads_are_checked_without_listing_their_orders() {
 
 #[test]
 fn credit_counts_the_edits_to_the_nearest_order() {
-    let orders =
-        list(&program("log('a'); log('b'); log('c'); setTimeout(log, 0, 'T'); setImmediate(log, 'I')")).unwrap().orders;
-    let graded = |lines| Some(grade(&orders, &answer(lines))).map(|grade| (grade.first_wrong, grade.score)).unwrap();
+    let orders = list(&program(
+        "log('a'); log('b'); log('c'); setTimeout(log, 0, 'T'); setImmediate(log, 'I')",
+    ))
+    .unwrap()
+    .orders;
+    let graded = |lines| {
+        Some(grade(&orders, &answer(lines)))
+            .map(|grade| (grade.first_wrong, grade.score))
+            .unwrap()
+    };
     assert_eq!(graded("a b c I T"), (None, 1.0));
     assert_eq!(graded("a c b T I"), (Some(1), 0.6));
     assert_eq!(graded("a b c T"), (Some(4), 0.8));
     assert_eq!(graded("a b c T I x"), (Some(5), 0.8));
     assert_eq!(graded("x"), (Some(0), 0.0));
-    assert_eq!(grade(&orders, &Answer { exit_code: Some(1), ..answer("a b c I T") }).first_wrong, Some(5));
+    assert_eq!(
+        grade(
+            &orders,
+            &Answer {
+                exit_code: Some(1),
+                ..answer("a b c I T")
+            }
+        )
+        .first_wrong,
+        Some(5)
+    );
 }

@@ -11,25 +11,54 @@ const SLEEP: &str = "const sleep = (ms) => new Promise((done) => setTimeout(done
 #[track_caller]
 fn proposals(source: &str) -> Vec<String> {
     let original = program(source);
-    assert!(!Checker::new(&original).unwrap().is_stable().unwrap(), "already stable: {source}");
+    assert!(
+        !Checker::new(&original).unwrap().is_stable().unwrap(),
+        "already stable: {source}"
+    );
     let describe = |found: Rescaling| {
-        let rewritten = Program { source: found.source, ..original.clone() };
-        assert!(Checker::new(&rewritten).unwrap().is_stable().unwrap(), "{}", rewritten.source);
+        let rewritten = Program {
+            source: found.source,
+            ..original.clone()
+        };
+        assert!(
+            Checker::new(&rewritten).unwrap().is_stable().unwrap(),
+            "{}",
+            rewritten.source
+        );
         assert_eq!(list(&rewritten).unwrap().orders.len(), found.orders);
-        let changes: Vec<String> =
-            found.changes.iter().map(|change| format!("{}>{}", change.from, change.to)).collect();
+        let changes: Vec<String> = found
+            .changes
+            .iter()
+            .map(|change| format!("{}>{}", change.from, change.to))
+            .collect();
         format!("{}: {}", changes.join(" "), found.orders)
     };
-    rescalings(&original).unwrap().into_iter().map(describe).collect()
+    rescalings(&original)
+        .unwrap()
+        .into_iter()
+        .map(describe)
+        .collect()
 }
 
 #[test]
 fn delays_are_spread_into_a_guarantee_and_drawn_into_a_race() {
     for (source, expected) in [
-        ("setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b')", ["10>100: 1", "10>2: 2"]),
-        ("setTimeout(log, 10, 'a'); setImmediate(log, 'b')", ["10>100: 1", "10>2: 2"]),
-        ("setTimeout(log, 40, 'a'); require('fs').readFile(__filename, () => log('b'))", ["40>100: 1", "40>2: 2"]),
-        ("setTimeout(log, 100, 'a'); spin(90); setTimeout(log, 0, 'b')", ["100>200: 1", "90>99: 2"]),
+        (
+            "setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b')",
+            ["10>100: 1", "10>2: 2"],
+        ),
+        (
+            "setTimeout(log, 10, 'a'); setImmediate(log, 'b')",
+            ["10>100: 1", "10>2: 2"],
+        ),
+        (
+            "setTimeout(log, 40, 'a'); require('fs').readFile(__filename, () => log('b'))",
+            ["40>100: 1", "40>2: 2"],
+        ),
+        (
+            "setTimeout(log, 100, 'a'); spin(90); setTimeout(log, 0, 'b')",
+            ["100>200: 1", "90>99: 2"],
+        ),
         (
             "setTimeout(() => setTimeout(log, 50, 'a'), 50); setTimeout(log, 110, 'b')",
             ["110>200: 1", "50>2 50>2 110>3: 2"],
@@ -53,7 +82,10 @@ fn a_delay_is_found_wherever_it_is_written() {
     ] {
         assert_eq!(proposals(source), ["10>100: 1", "10>2: 2"], "{source}");
     }
-    assert_eq!(proposals("for (let i = 2; i >= 0; i--) setTimeout(log, i * 10, i)"), ["10>100: 1"]);
+    assert_eq!(
+        proposals("for (let i = 2; i >= 0; i--) setTimeout(log, i * 10, i)"),
+        ["10>100: 1"]
+    );
     let waits = "setTimeout(log, 100, 'a'); const t = Date.now(); while (Date.now() - t < 90); setTimeout(log, 0, 'b')";
     assert_eq!(proposals(waits), ["100>200: 1", "90>99: 2"]);
 }
@@ -61,20 +93,22 @@ fn a_delay_is_found_wherever_it_is_written() {
 #[test]
 fn as_few_delays_change_as_can() {
     assert_eq!(
-        proposals("setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 999, 'c')")[0],
+        proposals("setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 999, 'c')")
+            [0],
         "10>100: 1"
     );
     // Raising 510 would push 600 up as well.
     assert_eq!(
-        proposals("setTimeout(log, 510, 'a'); setTimeout(log, 500, 'b'); setTimeout(log, 600, 'c')")[0],
+        proposals(
+            "setTimeout(log, 510, 'a'); setTimeout(log, 500, 'b'); setTimeout(log, 600, 'c')"
+        )[0],
         "500>400: 1"
     );
 }
 
 #[test]
 fn a_race_that_no_delay_decides_stays() {
-    let source =
-        "setTimeout(log, 0, 'a'); setImmediate(log, 'b'); setTimeout(log, 310, 'c'); setTimeout(log, 300, 'd')";
+    let source = "setTimeout(log, 0, 'a'); setImmediate(log, 'b'); setTimeout(log, 310, 'c'); setTimeout(log, 300, 'd')";
     assert_eq!(proposals(source)[0], "310>400: 2");
 }
 
@@ -86,14 +120,18 @@ fn an_interval_keeps_its_number_of_ticks() {
 
 #[test]
 fn nothing_is_proposed_if_no_literal_helps() {
-    let source = "setTimeout(log, Number('10'), 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 900, 'c')";
+    let source =
+        "setTimeout(log, Number('10'), 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 900, 'c')";
     assert_eq!(proposals(source), [""; 0]);
 }
 
 #[test]
 fn only_the_literal_is_rewritten() {
-    let source =
-        |delay| format!("\n// десять: 10\nsetTimeout(log,  /*<*/{delay}/*>*/ , 10);\n\tsetTimeout(log, 0, '10 ms')");
+    let source = |delay| {
+        format!(
+            "\n// десять: 10\nsetTimeout(log,  /*<*/{delay}/*>*/ , 10);\n\tsetTimeout(log, 0, '10 ms')"
+        )
+    };
     let found = rescalings(&program(&source(10))).unwrap();
     assert_eq!(found[0].source, program(&source(100)).source);
     assert_eq!(found[1].source, program(&source(2)).source);
@@ -104,7 +142,9 @@ fn only_the_literal_is_rewritten() {
 fn a_stable_program_is_left_alone() {
     for delay in [2, 100] {
         assert_eq!(
-            rescalings(&program(&format!("setTimeout(log, {delay}, 'a'); setTimeout(log, 0, 'b')"))),
+            rescalings(&program(&format!(
+                "setTimeout(log, {delay}, 'a'); setTimeout(log, 0, 'b')"
+            ))),
             Ok(vec![])
         );
     }
@@ -112,5 +152,10 @@ fn a_stable_program_is_left_alone() {
 
 #[test]
 fn a_refusal_is_passed_on() {
-    assert_eq!(rescalings(&program("setTimeout(log, Math.random())")).unwrap_err().cause, Cause::Random);
+    assert_eq!(
+        rescalings(&program("setTimeout(log, Math.random())"))
+            .unwrap_err()
+            .cause,
+        Cause::Random
+    );
 }

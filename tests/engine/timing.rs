@@ -9,28 +9,53 @@ use crate::{assert_orders, list, program};
 
 #[test]
 fn a_stall_is_bounded() {
-    assert_orders("setTimeout(log, 2, 'a'); setTimeout(log, 1, 'b')", &["a b", "b a"]);
-    assert_orders("setTimeout(log, 9, 'a'); setTimeout(log, 0, 'b')", &["a b", "b a"]);
-    assert_orders("setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b')", &["b a"]);
+    assert_orders(
+        "setTimeout(log, 2, 'a'); setTimeout(log, 1, 'b')",
+        &["a b", "b a"],
+    );
+    assert_orders(
+        "setTimeout(log, 9, 'a'); setTimeout(log, 0, 'b')",
+        &["a b", "b a"],
+    );
+    assert_orders(
+        "setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b')",
+        &["b a"],
+    );
 }
 
 #[test]
 fn the_first_print_is_slow_only_where_it_stands() {
-    assert_orders("setTimeout(log, 10, 'a'); log('x'); setTimeout(log, 0, 'b')", &["x a b", "x b a"]);
-    assert_orders("log('x'); setTimeout(log, 10, 'a'); log('y'); setTimeout(log, 0, 'b')", &["x y b a"]);
-    assert_orders("setTimeout(log, 20, 'a'); require('crypto'); setTimeout(log, 0, 'b')", &["a b", "b a"]);
+    assert_orders(
+        "setTimeout(log, 10, 'a'); log('x'); setTimeout(log, 0, 'b')",
+        &["x a b", "x b a"],
+    );
+    assert_orders(
+        "log('x'); setTimeout(log, 10, 'a'); log('y'); setTimeout(log, 0, 'b')",
+        &["x y b a"],
+    );
+    assert_orders(
+        "setTimeout(log, 20, 'a'); require('crypto'); setTimeout(log, 0, 'b')",
+        &["a b", "b a"],
+    );
 }
 
 #[test]
 fn a_short_timer_can_beat_a_read_and_a_long_one_cannot() {
-    let race = |ms| format!("require('fs').readFile(__filename, () => log('read')); setTimeout(log, {ms}, 'timer')");
+    let race = |ms| {
+        format!(
+            "require('fs').readFile(__filename, () => log('read')); setTimeout(log, {ms}, 'timer')"
+        )
+    };
     assert_orders(&race(38), &["read timer", "timer read"]);
     assert_orders(&race(40), &["read timer"]);
 }
 
 #[test]
 fn a_busy_wait_ends_at_its_deadline_wherever_that_was_counted_from() {
-    assert_orders("setTimeout(log, 0, 't'); setImmediate(log, 'i'); spin(2000)", &["t i"]);
+    assert_orders(
+        "setTimeout(log, 0, 't'); setImmediate(log, 'i'); spin(2000)",
+        &["t i"],
+    );
     assert_orders(
         "setTimeout(log, 50, 't'); setImmediate(log, 'i'); const s = performance.now(); while (performance.now() - s < 60);",
         &["t i"],
@@ -46,9 +71,18 @@ fn a_printed_time_becomes_a_placeholder() {
         "const s = Date.now(); setTimeout(() => log(`2 took ${Date.now() - s - 100}ms`), 100)",
         &["2 took ‹…›ms"],
     );
-    assert_orders("log(new Date().toISOString(), 'a', new Date().toTimeString().slice(0, 8))", &["‹…›Z a ‹…›"]);
-    assert_orders("console.time('job'); log(process.hrtime.bigint()); console.timeEnd('job')", &["‹…›n job: ‹…›"]);
-    assert_orders("const s = Date.now(); setTimeout(() => log(Math.round((Date.now() - s) / 1000)), 2000)", &["2"]);
+    assert_orders(
+        "log(new Date().toISOString(), 'a', new Date().toTimeString().slice(0, 8))",
+        &["‹…›Z a ‹…›"],
+    );
+    assert_orders(
+        "console.time('job'); log(process.hrtime.bigint()); console.timeEnd('job')",
+        &["‹…›n job: ‹…›"],
+    );
+    assert_orders(
+        "const s = Date.now(); setTimeout(() => log(Math.round((Date.now() - s) / 1000)), 2000)",
+        &["2"],
+    );
 }
 
 #[test]
@@ -60,24 +94,41 @@ fn a_counting_loop_is_skipped_and_takes_time() {
         "for (var a = 0; a < 1e5; a++) for (var b = 1e5; b > 0; b--) Math.sqrt(a * b);",
         "function sum(n) { let s = 0; for (let i = 0; i < n; i++) s += i; return s } sum(1e10);",
     ] {
-        assert_orders(&format!("setTimeout(log, 100, 't'); setImmediate(log, 'i'); {heavy}"), &["t i"]);
+        assert_orders(
+            &format!("setTimeout(log, 100, 't'); setImmediate(log, 'i'); {heavy}"),
+            &["t i"],
+        );
     }
-    assert_orders("let s = 0; for (let i = 0; i < 1e10; i++) s += i; console.log('sum', s)", &["sum ‹…›"]);
-    assert_orders("let s = 0; for (let i = 0; i < 2e5; i++) s += 2; log(s === 4e5)", &["true"]);
+    assert_orders(
+        "let s = 0; for (let i = 0; i < 1e10; i++) s += i; console.log('sum', s)",
+        &["sum ‹…›"],
+    );
+    assert_orders(
+        "let s = 0; for (let i = 0; i < 2e5; i++) s += 2; log(s === 4e5)",
+        &["true"],
+    );
 }
 
 #[test]
 fn recursion_between_two_timers_is_not_free() {
     let fib = "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2));";
-    assert_orders(&format!("{fib} setTimeout(log, 12, 'a'); fib(28); setTimeout(log, 0, 'b')"), &["a b", "b a"]);
-    assert_orders(&format!("{fib} setTimeout(log, 12, 'a'); fib(10); setTimeout(log, 0, 'b')"), &["b a"]);
+    assert_orders(
+        &format!("{fib} setTimeout(log, 12, 'a'); fib(28); setTimeout(log, 0, 'b')"),
+        &["a b", "b a"],
+    );
+    assert_orders(
+        &format!("{fib} setTimeout(log, 12, 'a'); fib(10); setTimeout(log, 0, 'b')"),
+        &["b a"],
+    );
 }
 
 #[test]
 fn hashes_take_time_and_threads() {
-    let hash =
-        "const hash = (name, rounds) => require('crypto').pbkdf2('a', 'b', rounds, 32, 'sha256', () => log(name));";
-    assert_orders(&format!("{hash} hash('hash', 1e6); require('fs').stat('.', () => log('stat'))"), &["stat hash"]);
+    let hash = "const hash = (name, rounds) => require('crypto').pbkdf2('a', 'b', rounds, 32, 'sha256', () => log(name));";
+    assert_orders(
+        &format!("{hash} hash('hash', 1e6); require('fs').stat('.', () => log('stat'))"),
+        &["stat hash"],
+    );
     assert_orders(
         &format!(
             "process.env.UV_THREADPOOL_SIZE = 1; {hash} hash('hash', 1e6); require('fs').stat('.', () => log('stat'))"
@@ -91,7 +142,10 @@ fn hashes_take_time_and_threads() {
     let first_lines = |node| {
         Checker::new(&crowded)
             .unwrap()
-            .orders(Rule { node: Some(node), ..Rule::default() })
+            .orders(Rule {
+                node: Some(node),
+                ..Rule::default()
+            })
             .unwrap()
             .orders
             .into_iter()
@@ -108,7 +162,10 @@ fn silent_jobs_and_spins_have_one_order() {
         "Promise.all([1, 2, 3, 4, 5, 6].map(() => require('fs').promises.stat('.'))).then(() => log('all'))",
         &["all"],
     );
-    for start in ["setTimeout(stop, 50)", "require('fs').readFile(__filename, stop)"] {
+    for start in [
+        "setTimeout(stop, 50)",
+        "require('fs').readFile(__filename, stop)",
+    ] {
         assert_orders(
             &format!(
                 "let done; const stop = () => (done = true); {start}; (function turn() {{ done ? log('end') : setImmediate(turn) }})()"
@@ -128,37 +185,70 @@ fn an_unreferenced_immediate_can_run_before_any_wait() {
 
 #[test]
 fn a_list_that_is_too_long_says_so() {
-    let listed = Checker::new(&program("for (let i = 0; i < 9; i++) require('fs').stat('.', () => log(i))"))
-        .unwrap()
-        .first_orders(Rule::default())
-        .unwrap();
+    let listed = Checker::new(&program(
+        "for (let i = 0; i < 9; i++) require('fs').stat('.', () => log(i))",
+    ))
+    .unwrap()
+    .first_orders(Rule::default())
+    .unwrap();
     assert!(listed.cut_short.is_some() && !listed.orders.is_empty());
 }
 
 #[test]
 fn both_streams_are_graded_and_only_one_is_stdout() {
-    let orders = list(&program("process.stdout.write('a'); console.error('b'); log('c\\nd'); throw new Error('e')"))
-        .unwrap()
-        .orders;
+    let orders = list(&program(
+        "process.stdout.write('a'); console.error('b'); log('c\\nd'); throw new Error('e')",
+    ))
+    .unwrap()
+    .orders;
     assert_eq!(
-        (orders[0].output.join("|"), orders[0].lines.join("|"), orders[0].exit_code),
+        (
+            orders[0].output.join("|"),
+            orders[0].lines.join("|"),
+            orders[0].exit_code
+        ),
         ("ab|c|d".into(), "ac|d".into(), 1)
     );
-    assert_eq!(orders[0].crash.as_ref().map(|crash| (crash.error.as_str(), crash.line)), Some(("Error: e", 1)));
+    assert_eq!(
+        orders[0]
+            .crash
+            .as_ref()
+            .map(|crash| (crash.error.as_str(), crash.line)),
+        Some(("Error: e", 1))
+    );
 }
 
 #[test]
 fn stability_rarity_and_the_earliest_time_are_derived() {
     let analysis = |source, line: &str| {
-        analyze(&program(source), &Extras { stability: true, earliest: Some(line.into()), ..Extras::default() })
-            .unwrap()
+        analyze(
+            &program(source),
+            &Extras {
+                stability: true,
+                earliest: Some(line.into()),
+                ..Extras::default()
+            },
+        )
+        .unwrap()
     };
     let unstable = analysis("setTimeout(log, 6, 'a'); setTimeout(log, 0, 'b')", "a");
     assert_eq!(unstable.stable, Some(false));
-    assert_eq!(unstable.outcomes.iter().map(|outcome| outcome.rare_stall).collect::<Vec<_>>(), [None, Some(5)]);
+    assert_eq!(
+        unstable
+            .outcomes
+            .iter()
+            .map(|outcome| outcome.rare_stall)
+            .collect::<Vec<_>>(),
+        [None, Some(5)]
+    );
     let blocked = analysis("setTimeout(log, 100, 'a'); spin(500)", "a");
     assert_eq!(
-        (blocked.stable, blocked.earliest.map(|earliest| (earliest.ms, earliest.reason.rule))),
+        (
+            blocked.stable,
+            blocked
+                .earliest
+                .map(|earliest| (earliest.ms, earliest.reason.rule))
+        ),
         (Some(true), Some((499, "soonest-blocked".into())))
     );
 }
@@ -185,20 +275,35 @@ fn timers_set_back_to_back_behave_as_if_set_one_by_one() {
         };
         let timers: Vec<String> = (0..4).map(&mut timer).collect();
         // A call of `ref` changes nothing, but ends the run of timers that the engine takes together.
-        let [together, apart] = ["", "t[0].ref();"]
-            .map(|between| list(&program(&format!("let t = [], n = 0; {}", timers.join(between)))).unwrap());
+        let [together, apart] = ["", "t[0].ref();"].map(|between| {
+            list(&program(&format!(
+                "let t = [], n = 0; {}",
+                timers.join(between)
+            )))
+            .unwrap()
+        });
         assert_eq!(together, apart, "{timers:?}");
         races += usize::from(together.orders.len() > 1);
     }
     assert!(races > 30);
-    assert_eq!(list(&program("for (let n = 0; n < 1000; n++) setTimeout(log, n * 50, n)")).unwrap().cut_short, None);
+    assert_eq!(
+        list(&program(
+            "for (let n = 0; n < 1000; n++) setTimeout(log, n * 50, n)"
+        ))
+        .unwrap()
+        .cut_short,
+        None
+    );
 }
 
 #[test]
 fn work_counts_wherever_it_stands() {
-    let between_timers = |work| format!("log('x'); setTimeout(log, 20, 'a'); {work}; setTimeout(log, 0, 'b')");
+    let between_timers =
+        |work| format!("log('x'); setTimeout(log, 20, 'a'); {work}; setTimeout(log, 0, 'b')");
     assert_orders(
-        &between_timers("spin(2); const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(28)"),
+        &between_timers(
+            "spin(2); const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(28)",
+        ),
         &["x a b", "x b a"],
     );
     assert_orders(
@@ -206,18 +311,29 @@ fn work_counts_wherever_it_stands() {
         &["x a b", "x b a"],
     );
     assert_orders(
-        &between_timers("for (let i = 0; i < 2000; i++) if (i === 0) for (let j = 0; j < 1e5; j++);"),
+        &between_timers(
+            "for (let i = 0; i < 2000; i++) if (i === 0) for (let j = 0; j < 1e5; j++);",
+        ),
         &["x b a"],
     );
-    assert_orders("const a = Date.now(), b = Date.now(), c = Date.now(); log(Date.now() - c)", &["‹…›"]);
+    assert_orders(
+        "const a = Date.now(), b = Date.now(), c = Date.now(); log(Date.now() - c)",
+        &["‹…›"],
+    );
 }
 
 #[test]
 fn a_queued_hash_starts_no_earlier_than_it_was_submitted() {
     let crowded = "const hash = (rounds, done) => require('crypto').pbkdf2('a', 'b', rounds, 8, 'sha1', done);
                    for (const _ of '1234') hash(1000, () => {}); spin(500);";
-    assert_orders(&format!("{crowded} hash(2000, () => log('hash')); setImmediate(log, 'i')"), &["hash i", "i hash"]);
-    assert_orders(&format!("{crowded} hash(1e6, () => log('hash')); setTimeout(log, 1, 't')"), &["t hash"]);
+    assert_orders(
+        &format!("{crowded} hash(2000, () => log('hash')); setImmediate(log, 'i')"),
+        &["hash i", "i hash"],
+    );
+    assert_orders(
+        &format!("{crowded} hash(1e6, () => log('hash')); setTimeout(log, 1, 't')"),
+        &["t hash"],
+    );
 }
 
 #[test]
@@ -230,7 +346,10 @@ fn a_loop_is_not_skipped_if_the_program_could_tell() {
         "function busy() { for (i = 0; i < 2e5; i++); } for (i = 0; i < 3; i++) { log('turn'); busy() }",
         &["turn"],
     );
-    assert_orders("let n = 0; for (let i = 0; i < 2e5; i++) { { let n = 1 } n++ } log(n + 0)", &["200000"]);
+    assert_orders(
+        "let n = 0; for (let i = 0; i < 2e5; i++) { { let n = 1 } n++ } log(n + 0)",
+        &["200000"],
+    );
     assert_orders(
         "let n = 0n; try { for (let i = 0; i < 1e9; i++) n += i } catch (error) { log(error.name) }",
         &["TypeError"],

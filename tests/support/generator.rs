@@ -27,7 +27,8 @@ struct Writer {
 pub fn generate(seed: u64) -> Generated {
     let mut random = Rng::with_seed(seed);
     let is_module = random.u8(..5) == 0;
-    let mut areas: Vec<fn(&mut Writer) -> String> = vec![Writer::timer, Writer::immediate, Writer::microtask];
+    let mut areas: Vec<fn(&mut Writer) -> String> =
+        vec![Writer::timer, Writer::immediate, Writer::microtask];
     let extras: [fn(&mut Writer) -> String; 12] = [
         Writer::timer,
         Writer::control,
@@ -45,7 +46,16 @@ pub fn generate(seed: u64) -> Generated {
     areas.extend((0..3).map(|_| extras[random.usize(..extras.len())]));
     let fuel = random.u32(3..=8);
     let (modules, handles) = Default::default();
-    let mut writer = Writer { random, fuel, names: 0, modules, handles, spins: false, throws: false, areas };
+    let mut writer = Writer {
+        random,
+        fuel,
+        names: 0,
+        modules,
+        handles,
+        spins: false,
+        throws: false,
+        areas,
+    };
 
     let mut body = String::new();
     while writer.fuel > 0 {
@@ -56,9 +66,15 @@ pub fn generate(seed: u64) -> Generated {
     }
     let source = writer.preamble(is_module) + &body;
     if is_module {
-        Generated { name: "main.mjs", source: source.replace("__filename", "import.meta.filename") }
+        Generated {
+            name: "main.mjs",
+            source: source.replace("__filename", "import.meta.filename"),
+        }
     } else {
-        Generated { name: "main.js", source }
+        Generated {
+            name: "main.js",
+            source,
+        }
     }
 }
 
@@ -94,10 +110,16 @@ impl Writer {
             text += &format!("let {name};\n");
         }
         if self.spins {
-            text += "function spin(ms) { const end = Date.now() + ms; while (Date.now() < end); }\n";
+            text +=
+                "function spin(ms) { const end = Date.now() + ms; while (Date.now() < end); }\n";
         }
         let often = if self.throws { 60 } else { 3 };
-        let events = [("uncaughtException", often), ("unhandledRejection", often / 2), ("exit", 15), ("beforeExit", 8)];
+        let events = [
+            ("uncaughtException", often),
+            ("unhandledRejection", often / 2),
+            ("exit", 15),
+            ("beforeExit", 8),
+        ];
         for (event, percent) in events {
             if self.chance(percent) {
                 text += &format!("process.on('{event}', () => console.log('{event}'));\n");
@@ -146,7 +168,10 @@ impl Writer {
         if self.chance(15) {
             let (turns, log, limit) = (self.name("turns"), self.log(), self.pick(&[1, 2, 2, 3]));
             let stop = format!("if (++{turns} === {limit}) clearInterval(this);");
-            return format!("let {turns} = 0;\nsetInterval(function () {{\n{stop}\n{log}}}, {});\n", self.delay());
+            return format!(
+                "let {turns} = 0;\nsetInterval(function () {{\n{stop}\n{log}}}, {});\n",
+                self.delay()
+            );
         }
         let call = format!("setTimeout({}, {})", self.callback(), self.delay());
         self.kept(call, "clearTimeout")
@@ -158,7 +183,9 @@ impl Writer {
     }
 
     fn control(&mut self) -> String {
-        let Some((name, clear)) = self.random.choice(&self.handles).cloned() else { return self.timer() };
+        let Some((name, clear)) = self.random.choice(&self.handles).cloned() else {
+            return self.timer();
+        };
         match self.random.u8(..4) {
             0 if clear == "clearTimeout" => format!("{name}?.refresh();\n"),
             1 => format!("{name}?.{}();\n", self.pick(&["unref", "unref", "ref"])),
@@ -179,7 +206,10 @@ impl Writer {
                     "catch(() => {})",
                     "then(async () => {})",
                 ]);
-                format!("Promise.resolve().then({callback}).{link}.then({});\n", self.callback())
+                format!(
+                    "Promise.resolve().then({callback}).{link}.then({});\n",
+                    self.callback()
+                )
             }
         }
     }
@@ -193,10 +223,25 @@ impl Writer {
                 "new Promise((resolve) => {}(resolve))",
                 self.pick(&["setImmediate", "process.nextTick", "setTimeout"])
             ),
-            4 => format!("{}.setTimeout({})", self.import("timers", "timers/promises"), self.delay()),
-            5 => format!("{}.setImmediate()", self.import("timers", "timers/promises")),
-            6 => format!("{}.promises.{}(__filename)", self.import("fs", "fs"), self.pick(&["readFile", "stat"])),
-            7 => format!("{}.promisify(setTimeout)({})", self.import("util", "util"), self.delay()),
+            4 => format!(
+                "{}.setTimeout({})",
+                self.import("timers", "timers/promises"),
+                self.delay()
+            ),
+            5 => format!(
+                "{}.setImmediate()",
+                self.import("timers", "timers/promises")
+            ),
+            6 => format!(
+                "{}.promises.{}(__filename)",
+                self.import("fs", "fs"),
+                self.pick(&["readFile", "stat"])
+            ),
+            7 => format!(
+                "{}.promisify(setTimeout)({})",
+                self.import("util", "util"),
+                self.delay()
+            ),
             _ => format!(
                 "Promise.{}([{}, Promise.resolve()])",
                 self.pick(&["all", "race", "allSettled", "any"]),
@@ -206,7 +251,14 @@ impl Writer {
     }
 
     fn asynchronous(&mut self) -> String {
-        let mut text = format!("(async () => {{\n{}", if self.chance(50) { self.log() } else { String::new() });
+        let mut text = format!(
+            "(async () => {{\n{}",
+            if self.chance(50) {
+                self.log()
+            } else {
+                String::new()
+            }
+        );
         for _ in 0..self.random.u8(1..=2) {
             text += &format!("await {};\n{}", self.awaited(), self.body());
         }
@@ -223,31 +275,57 @@ impl Writer {
                 self.pick(&["writeFile", "appendFile"]),
                 self.name("out")
             ),
-            _ => format!("{fs}.{}(__filename, {callback});\n", self.pick(&["stat", "access", "open"])),
+            _ => format!(
+                "{fs}.{}(__filename, {callback});\n",
+                self.pick(&["stat", "access", "open"])
+            ),
         }
     }
 
     fn pool(&mut self) -> String {
         let callback = self.callback();
         match self.random.u8(..3) {
-            0 => format!("{}.pbkdf2('a', 'b', 1, 8, 'sha256', {callback});\n", self.import("crypto", "crypto")),
-            1 => format!("{}.randomBytes({}, {callback});\n", self.import("crypto", "crypto"), self.pick(&[0, 8, 8])),
-            _ => format!("{}.lookup('localhost', {callback});\n", self.import("dns", "dns")),
+            0 => format!(
+                "{}.pbkdf2('a', 'b', 1, 8, 'sha256', {callback});\n",
+                self.import("crypto", "crypto")
+            ),
+            1 => format!(
+                "{}.randomBytes({}, {callback});\n",
+                self.import("crypto", "crypto"),
+                self.pick(&[0, 8, 8])
+            ),
+            _ => format!(
+                "{}.lookup('localhost', {callback});\n",
+                self.import("dns", "dns")
+            ),
         }
     }
 
     fn stream(&mut self) -> String {
         let (fs, stream) = (self.import("fs", "fs"), self.name("stream"));
         let path = self.pick(&["__filename", "__filename", "__filename", "'missing.txt'"]);
-        let mut text =
-            format!("const {stream} = {fs}.createReadStream({path}).on('error', () => {{ {} }});\n", self.log().trim());
+        let mut text = format!(
+            "const {stream} = {fs}.createReadStream({path}).on('error', () => {{ {} }});\n",
+            self.log().trim()
+        );
         for event in ["open", "data", "end", "close"] {
             if self.chance(55) {
-                let destroy = if self.chance(15) { format!("{stream}.destroy();\n") } else { String::new() };
-                text += &format!("{stream}.on('{event}', () => {{\n{destroy}{}}});\n", self.body());
+                let destroy = if self.chance(15) {
+                    format!("{stream}.destroy();\n")
+                } else {
+                    String::new()
+                };
+                text += &format!(
+                    "{stream}.on('{event}', () => {{\n{destroy}{}}});\n",
+                    self.body()
+                );
             }
         }
-        if self.chance(25) { format!("{text}{stream}.{}();\n", self.pick(&["close", "destroy"])) } else { text }
+        if self.chance(25) {
+            format!("{text}{stream}.{}();\n", self.pick(&["close", "destroy"]))
+        } else {
+            text
+        }
     }
 
     fn handle(&mut self) -> String {
@@ -262,9 +340,14 @@ impl Writer {
         let channel = self.name("channel");
         let (sender, receiver) = self.pick(&[("port1", "port2"), ("port2", "port1")]);
         let mut text = format!("const {channel} = new MessageChannel();\n");
-        let (closer, watched) = (self.pick(&[sender, receiver]), self.pick(&[sender, receiver]));
-        text +=
-            &format!("{channel}.{receiver}.on('message', () => {{\n{channel}.{closer}.close();\n{}}});\n", self.body());
+        let (closer, watched) = (
+            self.pick(&[sender, receiver]),
+            self.pick(&[sender, receiver]),
+        );
+        text += &format!(
+            "{channel}.{receiver}.on('message', () => {{\n{channel}.{closer}.close();\n{}}});\n",
+            self.body()
+        );
         if self.chance(60) {
             text += &format!("{channel}.{watched}.on('close', {});\n", self.callback());
         }
@@ -272,8 +355,15 @@ impl Writer {
     }
 
     fn events(&mut self) -> String {
-        let (name, later) =
-            (self.name("source"), self.pick(&["process.nextTick", "setImmediate", "queueMicrotask", "setTimeout"]));
+        let (name, later) = (
+            self.name("source"),
+            self.pick(&[
+                "process.nextTick",
+                "setImmediate",
+                "queueMicrotask",
+                "setTimeout",
+            ]),
+        );
         let (callback, delay) = (self.callback(), self.delay());
         match self.random.u8(..3) {
             0 => {
@@ -283,7 +373,9 @@ impl Writer {
                 )
             }
             1 => {
-                format!("const {name} = AbortSignal.timeout({delay});\n{name}.addEventListener('abort', {callback});\n")
+                format!(
+                    "const {name} = AbortSignal.timeout({delay});\n{name}.addEventListener('abort', {callback});\n"
+                )
             }
             _ => {
                 let wait = format!(
@@ -300,10 +392,19 @@ impl Writer {
 
     fn failure(&mut self) -> String {
         self.throws = true;
-        let later =
-            self.pick(&["process.nextTick", "setImmediate", "queueMicrotask", "setTimeout", "Promise.resolve().then"]);
-        let ending =
-            self.pick(&["throw new Error('boom')", "throw new Error('boom')", "Promise.reject(1)", "process.exit(2)"]);
+        let later = self.pick(&[
+            "process.nextTick",
+            "setImmediate",
+            "queueMicrotask",
+            "setTimeout",
+            "Promise.resolve().then",
+        ]);
+        let ending = self.pick(&[
+            "throw new Error('boom')",
+            "throw new Error('boom')",
+            "Promise.reject(1)",
+            "process.exit(2)",
+        ]);
         format!("{later}(() => {{\n{}{ending};\n}});\n", self.body())
     }
 

@@ -10,8 +10,14 @@ use loopquiz::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
-pub const RECORDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/against_node/records.jsonl");
-pub const COURSE_RECORDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/against_node/course.jsonl");
+pub const RECORDS: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/against_node/records.jsonl"
+);
+pub const COURSE_RECORDS: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/against_node/course.jsonl"
+);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Printed {
@@ -21,7 +27,10 @@ pub struct Printed {
 
 impl From<Order> for Printed {
     fn from(order: Order) -> Self {
-        Self { lines: order.lines, exit_code: Some(order.exit_code) }
+        Self {
+            lines: order.lines,
+            exit_code: Some(order.exit_code),
+        }
     }
 }
 
@@ -30,7 +39,11 @@ impl Printed {
     fn matches(&self, real: &Self) -> bool {
         self.exit_code == real.exit_code
             && self.lines.len() == real.lines.len()
-            && self.lines.iter().zip(&real.lines).all(|(listed, real)| output::matches(listed, real))
+            && self
+                .lines
+                .iter()
+                .zip(&real.lines)
+                .all(|(listed, real)| output::matches(listed, real))
     }
 }
 
@@ -70,11 +83,14 @@ pub struct CourseRecord {
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Vec<T> {
     let text = fs::read_to_string(path).unwrap_or_default();
-    text.lines().map(|line| serde_json::from_str(line).expect("a record")).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).expect("a record"))
+        .collect()
 }
 
 fn digest(program: &Program) -> String {
-    let contents = serde_json::to_vec(&(&program.source, program.module, &program.files)).expect("plain data");
+    let contents =
+        serde_json::to_vec(&(&program.source, program.module, &program.files)).expect("plain data");
     hex::encode(&Sha256::digest(contents)[..8])
 }
 
@@ -88,8 +104,14 @@ pub fn of_course() -> Vec<(Program, CourseRecord)> {
         }
     }
     for exercise in &course.exercises {
-        let variants = kinds::of(exercise).variants(&exercise.sample).expect("a valid exercise");
-        for (number, program) in variants.iter().map(|variant| variant.for_engine()).enumerate() {
+        let variants = kinds::of(exercise)
+            .variants(&exercise.sample)
+            .expect("a valid exercise");
+        for (number, program) in variants
+            .iter()
+            .map(|variant| variant.for_engine())
+            .enumerate()
+        {
             if !matches!(exercise.kind, Kind::Fix { .. }) {
                 programs.push((exercise.id.clone(), program));
             } else if listed(&program, None).is_ok() {
@@ -102,16 +124,28 @@ pub fn of_course() -> Vec<(Program, CourseRecord)> {
     let mut digests = BTreeSet::new();
     let with_record = |(label, program)| {
         let digest = digest(&program);
-        let samples = stored.iter().find(|record| record.digest == digest).map(|record| record.samples.clone());
-        let record = CourseRecord { label, digest, samples: samples.unwrap_or_default() };
-        digests.insert(record.digest.clone()).then_some((program, record))
+        let samples = stored
+            .iter()
+            .find(|record| record.digest == digest)
+            .map(|record| record.samples.clone());
+        let record = CourseRecord {
+            label,
+            digest,
+            samples: samples.unwrap_or_default(),
+        };
+        digests
+            .insert(record.digest.clone())
+            .then_some((program, record))
     };
     programs.into_iter().filter_map(with_record).collect()
 }
 
 /// What the engine lists, for one Node line or for all.
 pub fn listed(program: &Program, node: Option<u8>) -> Result<BTreeSet<Printed>, Refusal> {
-    let Orders { orders, .. } = Checker::new(program)?.orders(Rule { node, ..Rule::default() })?;
+    let Orders { orders, .. } = Checker::new(program)?.orders(Rule {
+        node,
+        ..Rule::default()
+    })?;
     Ok(orders.into_iter().map(Printed::from).collect())
 }
 
@@ -119,8 +153,13 @@ pub fn listed(program: &Program, node: Option<u8>) -> Result<BTreeSet<Printed>, 
 pub fn rejected(program: &Program, samples: &[Sample]) -> Vec<(u8, Printed)> {
     let of = |sample: &Sample| {
         let listed = listed(program, Some(sample.node)).unwrap_or_default();
-        let rejected = sample.orders.iter().filter(|real| !listed.iter().any(|order| order.matches(real)));
-        rejected.map(|real| (sample.node, real.clone())).collect::<Vec<_>>()
+        let rejected = sample
+            .orders
+            .iter()
+            .filter(|real| !listed.iter().any(|order| order.matches(real)));
+        rejected
+            .map(|real| (sample.node, real.clone()))
+            .collect::<Vec<_>>()
     };
     samples.iter().flat_map(of).collect()
 }
@@ -128,6 +167,11 @@ pub fn rejected(program: &Program, samples: &[Sample]) -> Vec<(u8, Printed)> {
 /// Listed orders that no sample holds.
 pub fn unseen(program: &Program, samples: &[Sample]) -> BTreeSet<Printed> {
     let mut listed = listed(program, None).unwrap_or_default();
-    listed.retain(|order| !samples.iter().flat_map(|sample| &sample.orders).any(|real| order.matches(real)));
+    listed.retain(|order| {
+        !samples
+            .iter()
+            .flat_map(|sample| &sample.orders)
+            .any(|real| order.matches(real))
+    });
     listed
 }

@@ -28,10 +28,19 @@ const HEADINGS: [(Column, &str); 6] = [
         "фио фи піб пі піп fullname name student learner studentname полноеимя повнеімя ученик ученица учащийся обучающийся \
          студент слушатель учень учениця ученьучениця слухач здобувач здобувачосвіти",
     ),
-    (Column::LastName, "фамилия прізвище lastname surname familyname"),
+    (
+        Column::LastName,
+        "фамилия прізвище lastname surname familyname",
+    ),
     (Column::FirstName, "имя імя firstname givenname"),
-    (Column::Patronymic, "отчество побатькові middlename patronymic"),
-    (Column::Login, "логин логін login username имяпользователя імякористувача імявходу"),
+    (
+        Column::Patronymic,
+        "отчество побатькові middlename patronymic",
+    ),
+    (
+        Column::Login,
+        "логин логін login username имяпользователя імякористувача імявходу",
+    ),
     (
         Column::Email,
         "email emailaddress mail почта элпочта электроннаяпочта адресэлектроннойпочты пошта елпошта електроннапошта \
@@ -55,17 +64,26 @@ const FULL_NAME_STARTS: [&str; 11] = [
 const TOTALS: [&str; 6] = ["итого", "всего", "разом", "усього", "всього", "total"];
 
 fn letters(cell: &str) -> String {
-    text::fold(cell).chars().filter(|letter| letter.is_alphabetic()).collect()
+    text::fold(cell)
+        .chars()
+        .filter(|letter| letter.is_alphabetic())
+        .collect()
 }
 
 fn column(heading: &str) -> Option<Column> {
     let heading = letters(heading);
-    let exact =
-        HEADINGS.iter().find(|(_, names)| names.split(' ').any(|name| name == heading)).map(|(column, _)| *column);
+    let exact = HEADINGS
+        .iter()
+        .find(|(_, names)| names.split(' ').any(|name| name == heading))
+        .map(|(column, _)| *column);
     let is_full = |start: &&str| {
-        heading.starts_with(start) && (start.chars().count() > 3 || heading.contains("уч") || heading.contains("студ"))
+        heading.starts_with(start)
+            && (start.chars().count() > 3 || heading.contains("уч") || heading.contains("студ"))
     };
-    exact.or(FULL_NAME_STARTS.iter().any(is_full).then_some(Column::FullName))
+    exact.or(FULL_NAME_STARTS
+        .iter()
+        .any(is_full)
+        .then_some(Column::FullName))
 }
 
 fn join<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
@@ -74,22 +92,41 @@ fn join<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
 
 fn under_headings(columns: &[Option<Column>], cells: &[String]) -> Person {
     let cell = |wanted| {
-        columns.iter().zip(cells).find(|(column, _)| **column == Some(wanted)).map_or("", |(_, cell)| cell.as_str())
+        columns
+            .iter()
+            .zip(cells)
+            .find(|(column, _)| **column == Some(wanted))
+            .map_or("", |(_, cell)| cell.as_str())
     };
-    let first = |texts: [&str; 2]| texts.into_iter().find(|text| !text.is_empty()).unwrap_or_default().to_owned();
+    let first = |texts: [&str; 2]| {
+        texts
+            .into_iter()
+            .find(|text| !text.is_empty())
+            .unwrap_or_default()
+            .to_owned()
+    };
     let (last, full) = (cell(Column::LastName), cell(Column::FullName));
     // Beside a surname, "Name" is the given name.
-    let given = first([cell(Column::FirstName), if full.contains(last) { "" } else { full }]);
+    let given = first([
+        cell(Column::FirstName),
+        if full.contains(last) { "" } else { full },
+    ]);
     let parts = join([last, &given, cell(Column::Patronymic)]);
     let login = first([cell(Column::Login), cell(Column::Email)]);
-    Person { name: first([&first([if full.contains(last) { full } else { "" }, &parts]), &login]), login }
+    Person {
+        name: first([
+            &first([if full.contains(last) { full } else { "" }, &parts]),
+            &login,
+        ]),
+        login,
+    }
 }
 
 /// With no header, cells with digits are row numbers, dates or groups, and one with an @ is an address.
 fn without_headings(cells: &[String]) -> Person {
-    let unnumbered = cells
-        .iter()
-        .map(|cell| cell.trim_start_matches(|letter: char| letter.is_ascii_digit() || ".) ".contains(letter)));
+    let unnumbered = cells.iter().map(|cell| {
+        cell.trim_start_matches(|letter: char| letter.is_ascii_digit() || ".) ".contains(letter))
+    });
     let login = cells
         .iter()
         .flat_map(|cell| cell.split(' '))
@@ -97,10 +134,20 @@ fn without_headings(cells: &[String]) -> Person {
         .unwrap_or_default();
     let words = unnumbered
         .map(|cell| cell.replace(login, ""))
-        .filter(|cell| !cell.contains(|letter: char| letter.is_ascii_digit()) && letters(cell).chars().count() > 1);
+        .filter(|cell| {
+            !cell.contains(|letter: char| letter.is_ascii_digit())
+                && letters(cell).chars().count() > 1
+        });
     let name = join(words.collect::<Vec<_>>().iter().map(String::as_str));
     let login = login.trim_matches(['<', '>']);
-    Person { name: if name.is_empty() { login.to_owned() } else { name }, login: login.to_owned() }
+    Person {
+        name: if name.is_empty() {
+            login.to_owned()
+        } else {
+            name
+        },
+        login: login.to_owned(),
+    }
 }
 
 pub fn people(table: &Table) -> Result<Vec<Person>> {
@@ -111,23 +158,46 @@ pub fn people(table: &Table) -> Result<Vec<Person>> {
         .filter(|index| known(&table[*index].1) > 0);
     // A list with a column that says «студент» in every row has no header.
     let header = header.filter(|index| {
-        table.get(index + 1).is_none_or(|(_, next)| known(next) < known(&table[*index].1) || *next == table[*index].1)
+        table.get(index + 1).is_none_or(|(_, next)| {
+            known(next) < known(&table[*index].1) || *next == table[*index].1
+        })
     });
-    let columns = header.map(|index| table[index].1.iter().map(|cell| column(cell)).collect::<Vec<_>>());
+    let columns = header.map(|index| {
+        table[index]
+            .1
+            .iter()
+            .map(|cell| column(cell))
+            .collect::<Vec<_>>()
+    });
     let mut people = Vec::new();
     for (row, cells) in &table[header.map_or(0, |index| index + 1)..] {
-        let person = columns.as_ref().map_or_else(|| without_headings(cells), |columns| under_headings(columns, cells));
+        let person = columns.as_ref().map_or_else(
+            || without_headings(cells),
+            |columns| under_headings(columns, cells),
+        );
         let is_repeated_header = header.is_some_and(|index| table[index].1 == *cells);
-        let is_total = TOTALS.contains(&letters(person.name.split([' ', ':']).next().unwrap_or_default()).as_str());
-        if !person.name.contains(|letter: char| letter.is_alphanumeric() || letter == '?')
+        let is_total = TOTALS
+            .contains(&letters(person.name.split([' ', ':']).next().unwrap_or_default()).as_str());
+        if !person
+            .name
+            .contains(|letter: char| letter.is_alphanumeric() || letter == '?')
             || is_repeated_header
             || is_total
         {
             continue;
         }
-        let fault = |rule| Error::Explained(Statement::new(rule).number("row", *row).name("name", &person.name));
+        let fault = |rule| {
+            Error::Explained(
+                Statement::new(rule)
+                    .number("row", *row)
+                    .name("name", &person.name),
+            )
+        };
         // Excel writes these in place of letters that the chosen encoding lacks.
-        require(!person.name.contains(['?', '\u{fffd}']), fault("roster-lost-letters"))?;
+        require(
+            !person.name.contains(['?', '\u{fffd}']),
+            fault("roster-lost-letters"),
+        )?;
         checked_name(&person.name).map_err(|_| fault("roster-long-name"))?;
         people.push(person);
     }

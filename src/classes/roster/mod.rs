@@ -66,9 +66,18 @@ fn wanted_login(person: &Person) -> String {
     } else {
         person.login.clone()
     };
-    let login =
-        text::tidy(&given.chars().filter(|letter| Login::allows(*letter)).take(MAX_LOGIN - 6).collect::<String>());
-    if Login::new(&login).is_ok() { login } else { "learner".to_owned() }
+    let login = text::tidy(
+        &given
+            .chars()
+            .filter(|letter| Login::allows(*letter))
+            .take(MAX_LOGIN - 6)
+            .collect::<String>(),
+    );
+    if Login::new(&login).is_ok() {
+        login
+    } else {
+        "learner".to_owned()
+    }
 }
 
 /// The account with this login, and whether it is in a class of this instructor's.
@@ -95,34 +104,57 @@ async fn plan(
     people: Vec<Person>,
 ) -> Result<Vec<Entry>> {
     let present = members::all(&mut *connection, class.id).await?;
-    require(people.len() <= table::MOST_ROWS, Error::Invalid("roster-too-long"))?;
+    require(
+        people.len() <= table::MOST_ROWS,
+        Error::Invalid("roster-too-long"),
+    )?;
     let present_logins: HashSet<String> = present
         .iter()
         .filter(|member| !member.removed)
         .filter_map(|member| member.login.as_deref())
         .map(text::fold)
         .collect();
-    let listed_logins: HashSet<String> = people.iter().map(|person| text::fold(&person.login)).collect();
+    let listed_logins: HashSet<String> = people
+        .iter()
+        .map(|person| text::fold(&person.login))
+        .collect();
     // Namesakes are matched one for one.
     let mut unmatched: HashMap<String, Vec<&str>> = HashMap::new();
     for member in present.iter().filter(|member| !member.removed) {
-        let login = member.login.as_deref().filter(|login| !listed_logins.contains(&text::fold(login)));
-        unmatched.entry(text::fold(&member.name)).or_default().extend(login);
+        let login = member
+            .login
+            .as_deref()
+            .filter(|login| !listed_logins.contains(&text::fold(login)));
+        unmatched
+            .entry(text::fold(&member.name))
+            .or_default()
+            .extend(login);
     }
     let (mut entries, mut claimed, mut suffixes) = (Vec::new(), HashSet::new(), HashMap::new());
     let (mut seen, mut names) = (HashSet::new(), HashSet::new());
     for person in people {
-        let person = Person { name: checked_name(&person.name)?, login: text::tidy(&person.login) };
+        let person = Person {
+            name: checked_name(&person.name)?,
+            login: text::tidy(&person.login),
+        };
         let (wanted, is_given) = (wanted_login(&person), !person.login.is_empty());
         let is_namesake = !names.insert(text::fold(&person.name));
         let is_repeated = is_given && !seen.insert((text::fold(&person.name), text::fold(&wanted)));
         let known = if is_repeated || (is_given && present_logins.contains(&text::fold(&wanted))) {
             Some(wanted.as_str())
         } else {
-            unmatched.get_mut(&text::fold(&person.name)).and_then(Vec::pop)
+            unmatched
+                .get_mut(&text::fold(&person.name))
+                .and_then(Vec::pop)
         };
         if let Some(login) = known {
-            entries.push(Entry { login: login.to_owned(), fate: Fate::AlreadyIn, account: None, is_namesake, person });
+            entries.push(Entry {
+                login: login.to_owned(),
+                fate: Fate::AlreadyIn,
+                account: None,
+                is_namesake,
+                person,
+            });
             continue;
         }
         let mut taken = holder(connection, instructor, &wanted).await?;
@@ -136,17 +168,37 @@ async fn plan(
             });
             continue;
         }
-        let (mut login, suffix) = (wanted.clone(), suffixes.entry(text::fold(&wanted)).or_insert(1));
+        let (mut login, suffix) = (
+            wanted.clone(),
+            suffixes.entry(text::fold(&wanted)).or_insert(1),
+        );
         while taken.is_some() || !claimed.insert(text::fold(&login)) {
             *suffix += 1;
             login = format!("{wanted}{suffix}");
             taken = holder(connection, instructor, &login).await?;
         }
-        let fate = if is_given && login != wanted { Fate::NewLogin } else { Fate::NewAccount };
-        entries.push(Entry { login, fate, account: None, is_namesake, person });
+        let fate = if is_given && login != wanted {
+            Fate::NewLogin
+        } else {
+            Fate::NewAccount
+        };
+        entries.push(Entry {
+            login,
+            fate,
+            account: None,
+            is_namesake,
+            person,
+        });
     }
-    let added = entries.iter().filter(|entry| entry.fate != Fate::AlreadyIn).count();
-    require(present.len() + added <= MOST_MEMBERS, Error::Conflict("class-full")).map(|()| entries)
+    let added = entries
+        .iter()
+        .filter(|entry| entry.fate != Fate::AlreadyIn)
+        .count();
+    require(
+        present.len() + added <= MOST_MEMBERS,
+        Error::Conflict("class-full"),
+    )
+    .map(|()| entries)
 }
 
 pub async fn preview(
@@ -155,23 +207,50 @@ pub async fn preview(
     instructor: UserId,
     people: Vec<Person>,
 ) -> Result<Vec<Entry>> {
-    plan(&mut *database.read().acquire().await?, class, instructor, people).await
+    plan(
+        &mut *database.read().acquire().await?,
+        class,
+        instructor,
+        people,
+    )
+    .await
 }
 
 /// All or nothing. Returns a slip for each new account.
-pub async fn enrol(database: &Database, class: &Class, instructor: UserId, people: Vec<Person>) -> Result<Vec<Slip>> {
+pub async fn enrol(
+    database: &Database,
+    class: &Class,
+    instructor: UserId,
+    people: Vec<Person>,
+) -> Result<Vec<Slip>> {
     let (mut transaction, mut slips) = (database.write().await?, Vec::new());
-    for Entry { person, fate, login, account, .. } in plan(&mut transaction, class, instructor, people).await? {
+    for Entry {
+        person,
+        fate,
+        login,
+        account,
+        ..
+    } in plan(&mut transaction, class, instructor, people).await?
+    {
         let user = match account {
             _ if fate == Fate::AlreadyIn => continue,
             Some(user) => user,
             None => {
-                let created =
-                    accounts::create(&mut *transaction, &Login::new(&login)?, None, Role::Learner, Some(class.id))
-                        .await?;
+                let created = accounts::create(
+                    &mut *transaction,
+                    &Login::new(&login)?,
+                    None,
+                    Role::Learner,
+                    Some(class.id),
+                )
+                .await?;
                 let user = created.ok_or(Error::Conflict("login-taken"))?;
                 let code = passes::issue(&mut transaction, Pass::FirstLogin(user)).await?;
-                slips.push(Slip { name: person.name.clone(), login, code });
+                slips.push(Slip {
+                    name: person.name.clone(),
+                    login,
+                    code,
+                });
                 user
             }
         };

@@ -35,18 +35,30 @@ pub fn from_text(text: &str) -> Result<Table> {
         // A comma in a title line does not make the rows below it comma-separated.
         text.lines()
             .take(200)
-            .filter(|line| line.split('"').step_by(2).any(|outside| outside.as_bytes().contains(separator)))
+            .filter(|line| {
+                line.split('"')
+                    .step_by(2)
+                    .any(|outside| outside.as_bytes().contains(separator))
+            })
             .count()
     };
     let separator = SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b',');
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let mut table = Table::new();
     for record in reader.records() {
         let record = record.map_err(|_| UNREADABLE)?;
         // A record's position is that of the blank lines before it.
         let line = |at: &csv::Position| {
-            at.line() as usize + text.bytes().skip(at.byte() as usize).take_while(|byte| *byte == b'\n').count()
+            at.line() as usize
+                + text
+                    .bytes()
+                    .skip(at.byte() as usize)
+                    .take_while(|byte| *byte == b'\n')
+                    .count()
         };
         let cells: Vec<String> = record.iter().take(MOST_COLUMNS).map(text::tidy).collect();
         if cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with("sep=") {
@@ -63,10 +75,14 @@ fn from_workbook(bytes: &[u8]) -> Result<Table> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
     let mut rows: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for sheet in workbook.sheet_names() {
-        let mut cells = workbook.worksheet_cells_reader(&sheet).map_err(|_| UNREADABLE)?;
+        let mut cells = workbook
+            .worksheet_cells_reader(&sheet)
+            .map_err(|_| UNREADABLE)?;
         while let Some(cell) = cells.next_cell().map_err(|_| UNREADABLE)? {
-            let ((row, column), value) =
-                (cell.get_position(), text::tidy(&Data::from(cell.get_value().clone()).to_string()));
+            let ((row, column), value) = (
+                cell.get_position(),
+                text::tidy(&Data::from(cell.get_value().clone()).to_string()),
+            );
             if !value.is_empty() && (column as usize) < MOST_COLUMNS {
                 let row = rows.entry(row as usize + 1).or_default();
                 row.resize(row.len().max(column as usize + 1), String::new());

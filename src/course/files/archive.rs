@@ -29,8 +29,14 @@ pub fn entries(bytes: &[u8]) -> Result<Files> {
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|_| DAMAGED)?;
         // Windows has written backslashes here.
-        let (path, mut bytes) = (String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"), Vec::new());
-        let size = entry.take(room + 1).read_to_end(&mut bytes).map_err(|_| DAMAGED)?;
+        let (path, mut bytes) = (
+            String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"),
+            Vec::new(),
+        );
+        let size = entry
+            .take(room + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|_| DAMAGED)?;
         room = room.checked_sub(size as u64).ok_or(TOO_LARGE)?;
         if !path.ends_with('/') {
             files.insert(path.trim_start_matches("./").to_owned(), bytes);
@@ -47,6 +53,12 @@ pub fn unpack(bytes: &[u8]) -> Result<Files> {
         .keys()
         .filter_map(|path| path.strip_suffix(MANIFEST))
         .filter(|root| root.is_empty() || root.ends_with('/'));
-    let root = roots.min_by_key(|root| root.len()).unwrap_or_default().to_owned();
-    Ok(files.into_iter().filter_map(|(path, bytes)| Some((path.strip_prefix(&root)?.to_owned(), bytes))).collect())
+    let root = roots
+        .min_by_key(|root| root.len())
+        .unwrap_or_default()
+        .to_owned();
+    Ok(files
+        .into_iter()
+        .filter_map(|(path, bytes)| Some((path.strip_prefix(&root)?.to_owned(), bytes)))
+        .collect())
 }

@@ -62,7 +62,9 @@ struct ExerciseFile {
 }
 
 pub fn bundled() -> Files {
-    Bundled::iter().filter_map(|path| Some((path.to_string(), Bundled::get(&path)?.data.into_owned()))).collect()
+    Bundled::iter()
+        .filter_map(|path| Some((path.to_string(), Bundled::get(&path)?.data.into_owned())))
+        .collect()
 }
 
 /// What git, editors and file managers leave is not part of a course.
@@ -71,14 +73,26 @@ fn is_litter(name: &str) -> bool {
 }
 
 pub fn from_folder(folder: &Path) -> io::Result<Files> {
-    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy());
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy())
+    };
     let mut files = Files::new();
-    for entry in walkdir::WalkDir::new(folder).max_depth(3).into_iter().filter_entry(is_visible) {
+    for entry in walkdir::WalkDir::new(folder)
+        .max_depth(3)
+        .into_iter()
+        .filter_entry(is_visible)
+    {
         let entry = entry?;
         if entry.file_type().is_file() {
-            let parts = entry.path().iter().skip(entry.path().iter().count() - entry.depth());
+            let parts = entry
+                .path()
+                .iter()
+                .skip(entry.path().iter().count() - entry.depth());
             files.insert(
-                parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
+                parts
+                    .map(|part| part.to_string_lossy())
+                    .collect::<Vec<_>>()
+                    .join("/"),
                 fs::read(entry.path())?,
             );
         }
@@ -89,7 +103,10 @@ pub fn from_folder(folder: &Path) -> io::Result<Files> {
 /// The folder must be new or empty: files left from another course would become part of this one.
 pub fn to_folder(files: &Files, folder: &Path) -> io::Result<()> {
     if folder.exists() && !from_folder(folder)?.is_empty() {
-        return Err(io::Error::new(io::ErrorKind::DirectoryNotEmpty, "the folder is not empty"));
+        return Err(io::Error::new(
+            io::ErrorKind::DirectoryNotEmpty,
+            "the folder is not empty",
+        ));
     }
     for (name, bytes) in files {
         let path = folder.join(name);

@@ -7,24 +7,53 @@ use crate::{
 };
 
 pub fn write(course: &Course) -> Result<Files, toml::ser::Error> {
-    let mut files = vec![(MANIFEST.to_owned(), toml::to_string(&Manifest { format: FORMAT, strict: false })?)];
+    let mut files = vec![(
+        MANIFEST.to_owned(),
+        toml::to_string(&Manifest {
+            format: FORMAT,
+            strict: false,
+        })?,
+    )];
     for (number, lesson) in (1..).zip(&course.lessons) {
         let folder = format!("{number:02}-{}", lesson.id);
         for lang in Lang::ALL {
-            files.extend(lesson.text.exactly(lang).map(|text| (format!("{folder}/{}.md", lang.code()), text.clone())));
+            files.extend(
+                lesson
+                    .text
+                    .exactly(lang)
+                    .map(|text| (format!("{folder}/{}.md", lang.code()), text.clone())),
+            );
         }
         for (name, sample) in &lesson.examples {
-            let description = ExampleFile { wording: sample.wording.clone(), files: sample.program.files.clone() };
+            let description = ExampleFile {
+                wording: sample.wording.clone(),
+                files: sample.program.files.clone(),
+            };
             if description != ExampleFile::default() {
-                let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-                files.push((format!("{folder}/examples/{stem}.toml"), toml::to_string(&description)?));
+                let stem = name
+                    .rsplit_once('.')
+                    .map_or(name.as_str(), |(stem, _)| stem);
+                files.push((
+                    format!("{folder}/examples/{stem}.toml"),
+                    toml::to_string(&description)?,
+                ));
             }
-            files.push((format!("{folder}/examples/{name}"), sample.program.source.clone()));
+            files.push((
+                format!("{folder}/examples/{name}"),
+                sample.program.source.clone(),
+            ));
         }
-        files.extend(exercises_of(course, Some(&lesson.id), &format!("{folder}/"))?);
+        files.extend(exercises_of(
+            course,
+            Some(&lesson.id),
+            &format!("{folder}/"),
+        )?);
     }
     files.extend(exercises_of(course, None, "")?);
-    Ok(files.into_iter().map(|(path, text)| (path, text.into_bytes())).collect())
+    Ok(files
+        .into_iter()
+        .map(|(path, text)| (path, text.into_bytes()))
+        .collect())
 }
 
 fn exercises_of(
@@ -33,10 +62,30 @@ fn exercises_of(
     folder: &str,
 ) -> Result<Vec<(String, String)>, toml::ser::Error> {
     let mut files = Vec::new();
-    for (number, exercise) in (1..).zip(course.exercises.iter().filter(|exercise| exercise.lesson.as_ref() == lesson)) {
-        let Exercise { id, kind, title, prompt, explanation, sample, private, .. } = exercise.clone();
-        let (stem, extension) =
-            (format!("{folder}{number:02}-{id}"), if sample.is_named_as_module() { "mjs" } else { "js" });
+    for (number, exercise) in (1..).zip(
+        course
+            .exercises
+            .iter()
+            .filter(|exercise| exercise.lesson.as_ref() == lesson),
+    ) {
+        let Exercise {
+            id,
+            kind,
+            title,
+            prompt,
+            explanation,
+            sample,
+            private,
+            ..
+        } = exercise.clone();
+        let (stem, extension) = (
+            format!("{folder}{number:02}-{id}"),
+            if sample.is_named_as_module() {
+                "mjs"
+            } else {
+                "js"
+            },
+        );
         let (question, program) = (toml::Table::try_from(kind)?, sample.program);
         let description = ExerciseFile {
             question,

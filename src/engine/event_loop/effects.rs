@@ -28,19 +28,34 @@ impl State {
     ) -> Result<Vec<Self>, Interruption> {
         let effects = &outcome.effects;
         let last_waits: FxHashMap<u32, usize> = (effects.iter().enumerate())
-            .filter_map(
-                |(index, effect)| if let Effect::Wait { anchor, .. } = effect { Some((*anchor, index)) } else { None },
-            )
+            .filter_map(|(index, effect)| {
+                if let Effect::Wait { anchor, .. } = effect {
+                    Some((*anchor, index))
+                } else {
+                    None
+                }
+            })
             .collect();
-        let largest = |states: &[Self]| states.iter().map(|state| state.time.zone().size()).max().unwrap_or_default();
+        let largest = |states: &[Self]| {
+            states
+                .iter()
+                .map(|state| state.time.zone().size())
+                .max()
+                .unwrap_or_default()
+        };
         let (mut compact_at, mut next) = (largest(&states) + COMPACT_AFTER, Vec::new());
         for (index, effect) in effects.iter().enumerate() {
             states.iter_mut().for_each(|state| on_effect(index, state));
-            if matches!(effect, Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Runs(_)) {
+            if matches!(
+                effect,
+                Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Runs(_)
+            ) {
                 continue;
             }
             let (previous, count) = (effects[..index].last(), states.len());
-            let is_needed = |mark| conditions.kept_marks.contains(&mark) || last_waits.get(&mark) > Some(&index);
+            let is_needed = |mark| {
+                conditions.kept_marks.contains(&mark) || last_waits.get(&mark) > Some(&index)
+            };
             for mut state in states.drain(..) {
                 if !state.leaves_time_alone(effect) {
                     state.data.timers.just_made = None;
@@ -51,16 +66,44 @@ impl State {
                         next.push(state);
                     }
                     Effect::Wait { anchor, span, .. } => {
-                        let start = state.data.marks.iter().find(|(mark, _)| *mark == anchor).map(|(_, start)| *start);
+                        let start = state
+                            .data
+                            .marks
+                            .iter()
+                            .find(|(mark, _)| *mark == anchor)
+                            .map(|(_, start)| *start);
                         state.data.marks.retain(|(mark, _)| is_needed(*mark));
-                        let span = if conditions.full_waits { Span { least: span.most, ..span } } else { span };
+                        let span = if conditions.full_waits {
+                            Span {
+                                least: span.most,
+                                ..span
+                            }
+                        } else {
+                            span
+                        };
                         let start = start.ok_or(Interruption::ForgottenMark(anchor))?;
-                        state.busy_wait(start, span, previous == Some(&Effect::ClockRead { mark: anchor }), &mut next);
+                        state.busy_wait(
+                            start,
+                            span,
+                            previous == Some(&Effect::ClockRead { mark: anchor }),
+                            &mut next,
+                        );
                     }
-                    Effect::SetTimer { id, duration, repeats, referenced } => {
+                    Effect::SetTimer {
+                        id,
+                        duration,
+                        repeats,
+                        referenced,
+                    } => {
                         let is_new = matches!(previous, Some(Effect::Scheduled { id: made, .. }) if *made == id);
                         state.set_timer(
-                            Timer { id, duration, start: Moment::NOW, repeats, referenced },
+                            Timer {
+                                id,
+                                duration,
+                                start: Moment::NOW,
+                                repeats,
+                                referenced,
+                            },
                             is_new,
                             &mut next,
                         );
@@ -92,7 +135,10 @@ impl State {
     }
 
     fn apply_one(mut self, effect: &Effect, conditions: &Conditions, out: &mut Vec<Self>) {
-        let slow_step = Span { least: 0, most: self.time.bounds().slow_step };
+        let slow_step = Span {
+            least: 0,
+            most: self.time.bounds().slow_step,
+        };
         let (data, time) = (&mut self.data, &mut self.time);
         match *effect {
             Effect::Print { .. } if !data.printed => {
@@ -104,18 +150,45 @@ impl State {
                 data.pool.fix_deadlines(time);
                 return self.branch(|time| time.pass(span), out);
             }
-            Effect::RepeatTimer { id, duration, referenced } => {
-                return self.repeat_timer(Timer { id, duration, start: Moment::NOW, repeats: true, referenced }, out);
+            Effect::RepeatTimer {
+                id,
+                duration,
+                referenced,
+            } => {
+                return self.repeat_timer(
+                    Timer {
+                        id,
+                        duration,
+                        start: Moment::NOW,
+                        repeats: true,
+                        referenced,
+                    },
+                    out,
+                );
             }
-            Effect::ClearTimer { id, duration, referenced, .. } => data.timers.clear(id, duration, referenced, time),
+            Effect::ClearTimer {
+                id,
+                duration,
+                referenced,
+                ..
+            } => data.timers.clear(id, duration, referenced, time),
             Effect::SetImmediate(id) => data.immediates.add(id),
             Effect::ClearImmediate { id, .. } => data.immediates.clear(id),
             Effect::Reference { id, referenced } => {
                 data.timers.lists.set_referenced(id, referenced, time);
                 data.immediates.set_referenced(id, referenced);
             }
-            Effect::StartJob { id, trips, trips_since_26_8, work } => {
-                let trips = if conditions.release.reads_in_one_trip() { trips_since_26_8 } else { trips };
+            Effect::StartJob {
+                id,
+                trips,
+                trips_since_26_8,
+                work,
+            } => {
+                let trips = if conditions.release.reads_in_one_trip() {
+                    trips_since_26_8
+                } else {
+                    trips
+                };
                 data.pool.submit(id, trips, work, time);
             }
             Effect::PoolSize(threads) => data.pool.threads = threads,
@@ -130,8 +203,14 @@ impl State {
     fn branch(self, pass: impl FnOnce(Time) -> Futures, out: &mut Vec<Self>) {
         let mut futures = pass(self.time);
         let Some(last) = futures.pop() else { return };
-        out.extend(futures.into_iter().map(|time| Self { time, data: self.data.clone() }));
-        out.push(Self { time: last, data: self.data });
+        out.extend(futures.into_iter().map(|time| Self {
+            time,
+            data: self.data.clone(),
+        }));
+        out.push(Self {
+            time: last,
+            data: self.data,
+        });
     }
 
     /// `adjacent` says that no time has passed since `start`.
@@ -144,7 +223,8 @@ impl State {
         out.extend(over);
         if let Some(state) = unfinished {
             let ends_in_time = |time: &mut Time| {
-                time.assume(start + span.least, Moment::NOW) && time.assume(Moment::NOW, start + span.most)
+                time.assume(start + span.least, Moment::NOW)
+                    && time.assume(Moment::NOW, start + span.most)
             };
             state.branch(
                 |time| {

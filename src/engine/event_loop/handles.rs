@@ -38,7 +38,10 @@ impl Handles {
     pub fn keep_alive(&self) -> bool {
         self.held_servers > 0
             || !self.closing.is_empty()
-            || self.ports.iter().any(|port| port.referenced && !port.closing)
+            || self
+                .ports
+                .iter()
+                .any(|port| port.referenced && !port.closing)
     }
 
     pub fn has_open_server(&self) -> bool {
@@ -47,7 +50,11 @@ impl Handles {
 
     /// Whether poll must not wait.
     pub fn are_ready(&self) -> bool {
-        !self.closing.is_empty() || self.ports.iter().any(|port| port.signalled && !port.closing)
+        !self.closing.is_empty()
+            || self
+                .ports
+                .iter()
+                .any(|port| port.signalled && !port.closing)
     }
 
     pub fn begin_poll(&mut self) {
@@ -55,7 +62,11 @@ impl Handles {
     }
 
     pub fn hold_server(&mut self, held: bool) {
-        self.held_servers = if held { self.held_servers + 1 } else { self.held_servers - 1 };
+        self.held_servers = if held {
+            self.held_servers + 1
+        } else {
+            self.held_servers - 1
+        };
     }
 
     pub fn close_server(&mut self) {
@@ -67,12 +78,18 @@ impl Handles {
             self.listed.push_back(index);
             return self.ports.push(Port::default());
         }
-        let Some(port) = self.ports.get_mut(if action == PortAction::Post { index ^ 1 } else { index } as usize) else {
+        let Some(port) = self.ports.get_mut(if action == PortAction::Post {
+            index ^ 1
+        } else {
+            index
+        } as usize) else {
             return;
         };
         match action {
             PortAction::Post => (port.inbox, port.signalled) = (port.inbox + 1, true),
-            PortAction::Start => (port.started, port.signalled) = (true, port.signalled || port.inbox > 0),
+            PortAction::Start => {
+                (port.started, port.signalled) = (true, port.signalled || port.inbox > 0)
+            }
             PortAction::Stop => port.started = false,
             PortAction::Ref | PortAction::Unref => port.referenced = action == PortAction::Ref,
             PortAction::Close if !port.closing => {
@@ -95,7 +112,13 @@ impl State {
             handles.listed.push_back(index);
             if std::mem::take(&mut port.signalled) {
                 let allowed = port.inbox.max(MESSAGES_PER_POLL);
-                return moves.go(self, Point::NextMessage { port: index, allowed });
+                return moves.go(
+                    self,
+                    Point::NextMessage {
+                        port: index,
+                        allowed,
+                    },
+                );
             }
         }
         moves.go(self, Point::Check);
@@ -110,7 +133,10 @@ impl State {
             return moves.run(
                 self,
                 Step::Message { port: index },
-                Point::AfterMessage { port: index, allowed: allowed - 1 },
+                Point::AfterMessage {
+                    port: index,
+                    allowed: allowed - 1,
+                },
             );
         } else if port.inbox == 0 && port.peer_closed {
             self.data.handles.act(index, PortAction::Close);

@@ -29,7 +29,10 @@ impl Immediates {
     }
 
     pub fn add(&mut self, id: Id) {
-        self.waiting.push_back(Immediate { id, referenced: true });
+        self.waiting.push_back(Immediate {
+            id,
+            referenced: true,
+        });
     }
 
     pub fn clear(&mut self, id: Id) {
@@ -53,7 +56,9 @@ impl State {
 
     pub(super) fn next_immediate(mut self, moves: &mut Moves) {
         match self.data.immediates.taken.pop_front() {
-            Some(Immediate { id, .. }) => moves.run(self, Step::Immediate(id), Point::AfterImmediate),
+            Some(Immediate { id, .. }) => {
+                moves.run(self, Step::Immediate(id), Point::AfterImmediate)
+            }
             None => moves.go(self, Point::Close),
         }
     }

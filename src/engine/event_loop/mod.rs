@@ -152,7 +152,11 @@ impl Moves<'_> {
 
     fn drain(&mut self, mut state: State, then: Point) {
         state.data.threw = false;
-        if state.data.needs_drain { self.run(state, Step::Drain, then) } else { self.go(state, then) }
+        if state.data.needs_drain {
+            self.run(state, Step::Drain, then)
+        } else {
+            self.go(state, then)
+        }
     }
 
     /// The drain between two callbacks of one phase, if one has run.
@@ -172,7 +176,13 @@ impl State {
     pub fn new(conditions: &Conditions) -> Self {
         let mut time = Time::new(conditions.bounds);
         let origin = conditions.keeps_origin.then(|| time.fix(Moment::NOW));
-        Self { data: Data { origin, ..Data::default() }, time }
+        Self {
+            data: Data {
+                origin,
+                ..Data::default()
+            },
+            time,
+        }
     }
 
     pub fn point(&self) -> Point {
@@ -181,7 +191,9 @@ impl State {
 
     /// The fewest milliseconds since the start, if the search keeps that.
     pub fn least_elapsed(&self) -> Option<i64> {
-        self.data.origin.map(|origin| self.time.least_between(origin, Moment::NOW))
+        self.data
+            .origin
+            .map(|origin| self.time.least_between(origin, Moment::NOW))
     }
 
     pub fn remember_now(&mut self) {
@@ -190,8 +202,13 @@ impl State {
 
     /// The earliest time of each remembered moment that fits all that has happened since.
     pub fn remembered_times(&self) -> Vec<i64> {
-        let since_start = |moment: &Moment| Some(self.time.least_between(self.data.origin?, *moment));
-        self.data.remembered.iter().filter_map(since_start).collect()
+        let since_start =
+            |moment: &Moment| Some(self.time.least_between(self.data.origin?, *moment));
+        self.data
+            .remembered
+            .iter()
+            .filter_map(since_start)
+            .collect()
     }
 
     /// Whether something is going to happen that a spinning program may be waiting for.
@@ -214,10 +231,15 @@ impl State {
         let mut merged: Vec<(u64, Self)> = Vec::with_capacity(states.len());
         for mut state in states {
             let fingerprint = state.fingerprint();
-            if merged.iter().any(|(other, known)| *other == fingerprint && known.zone().includes(state.zone())) {
+            if merged
+                .iter()
+                .any(|(other, known)| *other == fingerprint && known.zone().includes(state.zone()))
+            {
                 continue;
             }
-            merged.retain(|(other, known)| *other != fingerprint || !state.time.zone_mut().absorb(known.zone()));
+            merged.retain(|(other, known)| {
+                *other != fingerprint || !state.time.zone_mut().absorb(known.zone())
+            });
             merged.push((fingerprint, state));
         }
         merged.into_iter().map(|(_, state)| state).collect()
@@ -225,7 +247,10 @@ impl State {
 
     /// The state where `earlier <= later`, and the state where it is not so.
     fn split(mut self, earlier: Moment, later: Moment) -> (Option<Self>, Option<Self>) {
-        match (self.time.allows(earlier, later), self.time.allows(later + 1, earlier)) {
+        match (
+            self.time.allows(earlier, later),
+            self.time.allows(later + 1, earlier),
+        ) {
             (true, false) => (Some(self), None),
             (false, _) => (None, Some(self)),
             (true, true) => {
@@ -239,8 +264,17 @@ impl State {
     }
 
     fn is_alive(&self) -> bool {
-        let Data { timers, immediates, pool, handles, .. } = &self.data;
-        immediates.keep_alive() || pool.is_busy() || timers.lists.keep_alive() || handles.keep_alive()
+        let Data {
+            timers,
+            immediates,
+            pool,
+            handles,
+            ..
+        } = &self.data;
+        immediates.keep_alive()
+            || pool.is_busy()
+            || timers.lists.keep_alive()
+            || handles.keep_alive()
     }
 
     pub fn proceed(mut self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
@@ -268,15 +302,21 @@ impl State {
             Point::AfterJob => moves.drain(self, Point::NextJob),
             Point::NextPort => self.next_port(moves),
             Point::NextMessage { port, allowed } => self.next_message(port, allowed, moves),
-            Point::AfterMessage { port, allowed } => moves.drain(self, Point::NextMessage { port, allowed }),
-            Point::Check if moves.conditions.release.drains_before_check() => moves.drain(self, Point::TakeImmediates),
+            Point::AfterMessage { port, allowed } => {
+                moves.drain(self, Point::NextMessage { port, allowed })
+            }
+            Point::Check if moves.conditions.release.drains_before_check() => {
+                moves.drain(self, Point::TakeImmediates)
+            }
             Point::Check | Point::TakeImmediates => self.take_immediates(moves),
             Point::NextImmediate => self.next_immediate(moves),
             Point::AfterImmediate => self.after_immediate(moves),
             Point::Close => self.begin_close(moves),
             Point::NextClose => self.next_close(moves),
             Point::AfterClose => moves.drain(self, Point::NextClose),
-            Point::EnterLoop | Point::AfterTimers => moves.run(self, Step::BeforeExit, Point::AfterBeforeExit),
+            Point::EnterLoop | Point::AfterTimers => {
+                moves.run(self, Step::BeforeExit, Point::AfterBeforeExit)
+            }
             Point::AfterBeforeExit => moves.drain(self, Point::LastChance),
             Point::LastChance => moves.run(self, Step::Exit, Point::Exited),
             Point::Exited => {}
@@ -291,9 +331,16 @@ impl State {
         }
         self.data.handles.begin_poll();
         let has_work = self.data.immediates.keep_alive() || self.data.handles.are_ready();
-        let may_wait = if has_work { spin == Spin::Over && self.awaits_event() } else { self.is_alive() };
+        let may_wait = if has_work {
+            spin == Spin::Over && self.awaits_event()
+        } else {
+            self.is_alive()
+        };
         // Start-up leaves a wake-up behind, which ends the first wait at once. Only an unreferenced immediate can tell.
-        if !std::mem::replace(&mut self.data.polled, true) && may_wait && self.data.immediates.are_waiting() {
+        if !std::mem::replace(&mut self.data.polled, true)
+            && may_wait
+            && self.data.immediates.are_waiting()
+        {
             self.clone().wait_in_poll(false, spin, moves)?;
         }
         self.wait_in_poll(may_wait, if has_work { spin } else { Spin::No }, moves)
@@ -307,7 +354,11 @@ impl State {
         } else if let Some(wake) = self.data.timers.wake {
             self.sleep_until(wake, moves);
         } else {
-            let handle = if self.data.handles.has_open_server() { "server" } else { "port" };
+            let handle = if self.data.handles.has_open_server() {
+                "server"
+            } else {
+                "port"
+            };
             return Err(Refusal::new(Cause::NeverExits, handle, 0));
         }
         Ok(())

@@ -52,17 +52,27 @@ pub struct Pool {
 
 impl Default for Pool {
     fn default() -> Self {
-        Self { threads: 4, jobs: Vec::new(), batch: None }
+        Self {
+            threads: 4,
+            jobs: Vec::new(),
+            batch: None,
+        }
     }
 }
 
 impl Moments for Pool {
     fn visit(&mut self, visit: &mut impl FnMut(&mut Moment, Role)) {
         for job in &mut self.jobs {
-            job.earliest.iter_mut().for_each(|moment| visit(moment, Role::Earliest));
-            job.latest.iter_mut().for_each(|moment| visit(moment, Role::Latest));
+            job.earliest
+                .iter_mut()
+                .for_each(|moment| visit(moment, Role::Earliest));
+            job.latest
+                .iter_mut()
+                .for_each(|moment| visit(moment, Role::Latest));
         }
-        self.batch.iter_mut().for_each(|batch| visit(&mut batch.taken, Role::Exact));
+        self.batch
+            .iter_mut()
+            .for_each(|batch| visit(&mut batch.taken, Role::Exact));
     }
 }
 
@@ -73,17 +83,30 @@ impl Pool {
 
     /// Whether computing jobs among the first `count` take every thread.
     fn is_full(&self, count: usize) -> bool {
-        self.jobs[..count].iter().filter(|job| job.computes()).count() >= usize::from(self.threads)
+        self.jobs[..count]
+            .iter()
+            .filter(|job| job.computes())
+            .count()
+            >= usize::from(self.threads)
     }
 
     pub fn submit(&mut self, id: Id, trips: u8, work: Span, time: &mut Time) {
         let queued = self.is_full(self.jobs.len());
-        let mut job =
-            Job { id, trips, polls_needed: trips, trips_left: trips, work, queued, earliest: None, latest: None };
+        let mut job = Job {
+            id,
+            trips,
+            polls_needed: trips,
+            trips_left: trips,
+            work,
+            queued,
+            earliest: None,
+            latest: None,
+        };
         // A file operation's start matters only against a job that may have had to finish by then.
         if job.computes() || self.jobs.iter().any(|other| other.latest.is_some()) {
             job.earliest = Some(time.fix(Moment::NOW) + work.least);
-            job.latest = (job.computes() && !queued).then(|| time.fix(Moment::FILE_LIMIT) + work.most);
+            job.latest =
+                (job.computes() && !queued).then(|| time.fix(Moment::FILE_LIMIT) + work.most);
         }
         self.jobs.push(job);
     }
@@ -91,7 +114,11 @@ impl Pool {
     /// The main thread is about to be busy. The pool works on meanwhile, so its jobs get no more time.
     pub fn fix_deadlines(&mut self, time: &mut Time) {
         let mut limit = None;
-        for job in self.jobs.iter_mut().filter(|job| !job.queued && job.latest.is_none()) {
+        for job in self
+            .jobs
+            .iter_mut()
+            .filter(|job| !job.queued && job.latest.is_none())
+        {
             job.latest = Some(*limit.get_or_insert_with(|| time.fix(Moment::FILE_LIMIT)));
         }
     }
@@ -99,8 +126,13 @@ impl Pool {
     /// On each of its trips a job can overtake only those that sit in the other threads.
     fn can_finish_next(&self, index: usize) -> bool {
         let job = &self.jobs[index];
-        let ahead = self.jobs[..index].iter().filter(|other| other.trips <= job.trips).count();
-        !job.queued && job.polls_needed == 0 && ahead <= usize::from(self.threads - 1) * usize::from(job.trips)
+        let ahead = self.jobs[..index]
+            .iter()
+            .filter(|other| other.trips <= job.trips)
+            .count();
+        !job.queued
+            && job.polls_needed == 0
+            && ahead <= usize::from(self.threads - 1) * usize::from(job.trips)
     }
 
     /// Gives the thread of a finished computing job to the jobs that wait for it. Such a job started
@@ -110,11 +142,16 @@ impl Pool {
             if self.jobs[index].queued && !self.is_full(index) {
                 let job = &mut self.jobs[index];
                 job.queued = false;
-                job.earliest = match (job.earliest, finished.earliest.map(|freed| freed + job.work.least)) {
+                job.earliest = match (
+                    job.earliest,
+                    finished.earliest.map(|freed| freed + job.work.least),
+                ) {
                     (Some(own), Some(freed)) => Some(time.some_time_after(own, freed)),
                     (own, freed) => own.or(freed),
                 };
-                job.latest = job.computes().then(|| time.fix(Moment::FILE_LIMIT) + job.work.most);
+                job.latest = job
+                    .computes()
+                    .then(|| time.fix(Moment::FILE_LIMIT) + job.work.most);
             }
         }
     }
@@ -125,20 +162,31 @@ impl State {
     pub(super) fn poll_pool(mut self, may_wait: bool, spin: Spin, moves: &mut Moves) {
         self.time.stall();
         let pool = &mut self.data.pool;
-        pool.jobs.iter_mut().for_each(|job| job.polls_needed = job.polls_needed.saturating_sub(1));
+        pool.jobs
+            .iter_mut()
+            .for_each(|job| job.polls_needed = job.polls_needed.saturating_sub(1));
         // An inner trip wakes poll with no callback. A spin that has lasted long enough outlives them.
-        let has_inner_trip =
-            |job: &Job| !job.queued && (job.polls_needed > 0 || (job.trips_left > 1 && spin != Spin::Over));
+        let has_inner_trip = |job: &Job| {
+            !job.queued && (job.polls_needed > 0 || (job.trips_left > 1 && spin != Spin::Over))
+        };
         let empty_wait = may_wait && !pool.jobs.iter().any(has_inner_trip);
         let take_batch = |mut state: Self, moves: &mut Moves| {
-            state.data.pool.batch = Some(Batch { taken: state.time.fix(Moment::NOW), empty_wait });
+            state.data.pool.batch = Some(Batch {
+                taken: state.time.fix(Moment::NOW),
+                empty_wait,
+            });
             moves.go(state, Point::NextJob);
         };
         if !may_wait {
             return take_batch(self, moves);
         }
 
-        let limits: Vec<Moment> = pool.jobs.iter().filter_map(|job| job.latest).chain(self.data.timers.wake).collect();
+        let limits: Vec<Moment> = pool
+            .jobs
+            .iter()
+            .filter_map(|job| job.latest)
+            .chain(self.data.timers.wake)
+            .collect();
         let waits_for_files = pool.jobs.iter().any(|job| !job.queued && !job.computes());
         let mut waited = self.time.clone();
         let futures = if waits_for_files {
@@ -149,11 +197,21 @@ impl State {
         };
         for mut time in futures {
             if limits.iter().all(|&limit| time.assume(Moment::NOW, limit)) {
-                take_batch(Self { time, data: self.data.clone() }, moves);
+                take_batch(
+                    Self {
+                        time,
+                        data: self.data.clone(),
+                    },
+                    moves,
+                );
             }
         }
         // A wait of no length is among those above, unless a limit has passed already.
-        if !waits_for_files || limits.iter().any(|&limit| self.time.allows(limit + 1, Moment::NOW)) {
+        if !waits_for_files
+            || limits
+                .iter()
+                .any(|&limit| self.time.allows(limit + 1, Moment::NOW))
+        {
             take_batch(self, moves);
         }
     }
@@ -175,15 +233,25 @@ impl State {
     fn finish_job(mut self, index: usize, taken: Moment) -> Option<(Self, Id)> {
         let pool = &mut self.data.pool;
         let job = pool.jobs.remove(index);
-        let last_trips = pool.jobs.iter().filter(|other| other.trips_left == 1).filter_map(|other| other.latest);
-        if !job.earliest.is_none_or(|earliest| last_trips.chain([taken]).all(|limit| self.time.assume(earliest, limit)))
-        {
+        let last_trips = pool
+            .jobs
+            .iter()
+            .filter(|other| other.trips_left == 1)
+            .filter_map(|other| other.latest);
+        if !job.earliest.is_none_or(|earliest| {
+            last_trips
+                .chain([taken])
+                .all(|limit| self.time.assume(earliest, limit))
+        }) {
             return None;
         }
         if job.computes() {
             pool.hand_over(&job, &mut self.time);
         }
-        pool.batch = Some(Batch { taken, empty_wait: false });
+        pool.batch = Some(Batch {
+            taken,
+            empty_wait: false,
+        });
         Some((self, job.id))
     }
 
@@ -191,13 +259,21 @@ impl State {
     fn end_batch(mut self, moves: &mut Moves) {
         let pool = &mut self.data.pool;
         let Batch { taken, empty_wait } = pool.batch.take().expect("poll has taken a batch");
-        if empty_wait && !self.data.timers.wake.is_some_and(|wake| self.time.assume(wake, taken)) {
+        if empty_wait
+            && !self
+                .data
+                .timers
+                .wake
+                .is_some_and(|wake| self.time.assume(wake, taken))
+        {
             return;
         }
         let mut deadlines = Vec::new();
         for job in &pool.jobs {
             match job.latest {
-                Some(latest) if job.trips_left > 1 && !deadlines.contains(&latest) => deadlines.push(latest),
+                Some(latest) if job.trips_left > 1 && !deadlines.contains(&latest) => {
+                    deadlines.push(latest)
+                }
                 Some(latest) if job.trips_left == 1 && !self.time.assume(taken, latest) => return,
                 _ => {}
             }
@@ -205,7 +281,11 @@ impl State {
 
         let mut states = self.requeue_behind_computing_jobs();
         for deadline in deadlines {
-            states = states.into_iter().flat_map(|state| state.keep_or_renew(deadline, taken)).flatten().collect();
+            states = states
+                .into_iter()
+                .flat_map(|state| state.keep_or_renew(deadline, taken))
+                .flatten()
+                .collect();
         }
         for state in states {
             moves.go(state, Point::NextPort);
@@ -215,10 +295,17 @@ impl State {
     /// The inner trips that share a deadline are all still under way, or have all been followed by the next.
     fn keep_or_renew(mut self, deadline: Moment, taken: Moment) -> [Option<Self>; 2] {
         let mut renewed = self.clone();
-        let sharing =
-            renewed.data.pool.jobs.iter_mut().filter(|job| job.trips_left > 1 && job.latest == Some(deadline));
+        let sharing = renewed
+            .data
+            .pool
+            .jobs
+            .iter_mut()
+            .filter(|job| job.trips_left > 1 && job.latest == Some(deadline));
         sharing.for_each(Job::next_trip);
-        [self.time.assume(taken, deadline).then_some(self), Some(renewed)]
+        [
+            self.time.assume(taken, deadline).then_some(self),
+            Some(renewed),
+        ]
     }
 
     /// A file operation's next trip goes to the back of the queue, where it waits for a hash to finish.
@@ -227,16 +314,33 @@ impl State {
         if !pool.is_full(pool.jobs.len()) {
             return vec![self];
         }
-        let between_trips = |job: &&Job| !job.queued && job.trips_left > 1 && job.polls_needed < job.trips;
-        let movers: Vec<(Id, bool)> =
-            pool.jobs.iter().filter(between_trips).map(|job| (job.id, job.polls_needed > 0)).collect();
+        let between_trips =
+            |job: &&Job| !job.queued && job.trips_left > 1 && job.polls_needed < job.trips;
+        let movers: Vec<(Id, bool)> = pool
+            .jobs
+            .iter()
+            .filter(between_trips)
+            .map(|job| (job.id, job.polls_needed > 0))
+            .collect();
         let mut states = vec![self];
         for (id, must_move) in movers {
-            let stayed = if must_move { Vec::new() } else { states.clone() };
+            let stayed = if must_move {
+                Vec::new()
+            } else {
+                states.clone()
+            };
             for jobs in states.iter_mut().map(|state| &mut state.data.pool.jobs) {
-                let mut job = jobs.remove(jobs.iter().position(|job| job.id == id).expect("it is pending"));
+                let mut job = jobs.remove(
+                    jobs.iter()
+                        .position(|job| job.id == id)
+                        .expect("it is pending"),
+                );
                 job.next_trip();
-                jobs.push(Job { queued: true, earliest: None, ..job });
+                jobs.push(Job {
+                    queued: true,
+                    earliest: None,
+                    ..job
+                });
             }
             states.extend(stayed);
         }

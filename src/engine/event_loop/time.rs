@@ -25,15 +25,24 @@ pub struct Moment {
 
 impl Moment {
     /// The present. It moves; `Time::fix` makes a moment that stays.
-    pub const NOW: Self = Self { variable: NOW as u32, offset: 0 };
-    pub const FILE_LIMIT: Self = Self { variable: FILE_LIMIT as u32, offset: 0 };
+    pub const NOW: Self = Self {
+        variable: NOW as u32,
+        offset: 0,
+    };
+    pub const FILE_LIMIT: Self = Self {
+        variable: FILE_LIMIT as u32,
+        offset: 0,
+    };
 }
 
 impl Add<i64> for Moment {
     type Output = Self;
 
     fn add(self, ms: i64) -> Self {
-        Self { offset: self.offset + ms, ..self }
+        Self {
+            offset: self.offset + ms,
+            ..self
+        }
     }
 }
 
@@ -63,7 +72,10 @@ pub struct Time {
 
 impl Time {
     pub fn new(bounds: Bounds) -> Self {
-        let mut time = Self { zone: Zone::new(FIXED_VARIABLES), bounds };
+        let mut time = Self {
+            zone: Zone::new(FIXED_VARIABLES),
+            bounds,
+        };
         time.restore_allowances();
         time
     }
@@ -82,23 +94,38 @@ impl Time {
 
     /// Whether `earlier <= later` is possible.
     pub fn allows(&self, earlier: Moment, later: Moment) -> bool {
-        self.zone.allows(earlier.variable as usize, later.variable as usize, later.offset - earlier.offset)
+        self.zone.allows(
+            earlier.variable as usize,
+            later.variable as usize,
+            later.offset - earlier.offset,
+        )
     }
 
     /// Assumes `earlier <= later`, if that is possible.
     #[must_use]
     pub fn assume(&mut self, earlier: Moment, later: Moment) -> bool {
-        self.zone.constrain(earlier.variable as usize, later.variable as usize, later.offset - earlier.offset)
+        self.zone.constrain(
+            earlier.variable as usize,
+            later.variable as usize,
+            later.offset - earlier.offset,
+        )
     }
 
     /// The fewest milliseconds that can lie between two moments.
     pub fn least_between(&self, earlier: Moment, later: Moment) -> i64 {
-        later.offset - earlier.offset - self.zone.bound(earlier.variable as usize, later.variable as usize)
+        later.offset
+            - earlier.offset
+            - self
+                .zone
+                .bound(earlier.variable as usize, later.variable as usize)
     }
 
     /// A moment that keeps the present value of `moment`.
     pub fn fix(&mut self, moment: Moment) -> Moment {
-        Moment { variable: self.zone.copy(moment.variable as usize) as u32, ..moment }
+        Moment {
+            variable: self.zone.copy(moment.variable as usize) as u32,
+            ..moment
+        }
     }
 
     /// Some moment at or before `latest`.
@@ -156,7 +183,8 @@ impl Time {
             return merged((span.least..=span.most).map(shifted));
         }
         self.keeping_stall_allowance(|zone| {
-            let (stall_left, file_wait_left) = (zone.bound(STALL_LIMIT, NOW), zone.bound(FILE_LIMIT, NOW));
+            let (stall_left, file_wait_left) =
+                (zone.bound(STALL_LIMIT, NOW), zone.bound(FILE_LIMIT, NOW));
             (0..FIXED_VARIABLES).for_each(|variable| zone.shift(variable, span.least, span.most));
             zone.constrain(STALL_LIMIT, NOW, stall_left);
             zone.constrain(FILE_LIMIT, NOW, file_wait_left);
@@ -195,10 +223,16 @@ impl Time {
         }
         let most_left = self.zone.bound(STALL_LIMIT, NOW);
         // The least that is left in any valuation: parts with less add nothing.
-        let others =
-            (FIXED_VARIABLES..self.zone.size()).filter(|&other| self.zone.bound(STALL_LIMIT, other) != UNBOUNDED);
-        let least_left = others.map(|other| self.zone.bound(STALL_LIMIT, other) - self.zone.bound(NOW, other)).min();
-        merged((least_left.unwrap_or(most_left).clamp(0, most_left)..=most_left).rev().map(|left| part(Some(left))))
+        let others = (FIXED_VARIABLES..self.zone.size())
+            .filter(|&other| self.zone.bound(STALL_LIMIT, other) != UNBOUNDED);
+        let least_left = others
+            .map(|other| self.zone.bound(STALL_LIMIT, other) - self.zone.bound(NOW, other))
+            .min();
+        merged(
+            (least_left.unwrap_or(most_left).clamp(0, most_left)..=most_left)
+                .rev()
+                .map(|left| part(Some(left))),
+        )
     }
 
     /// Whatever can happen with a limit can happen with a later one, so only their latest values matter.
@@ -210,12 +244,12 @@ impl Time {
     /// Drops the variables that `holder` no longer uses, and numbers the rest in the order of use.
     pub fn compact(&mut self, holder: &mut impl Moments) {
         let mut kept: SmallVec<[usize; 16]> = (0..FIXED_VARIABLES).collect();
-        let mut roles: SmallVec<[Role; 16]> = SmallVec::from_slice(&[Role::Exact, Role::Latest, Role::Latest]);
+        let mut roles: SmallVec<[Role; 16]> =
+            SmallVec::from_slice(&[Role::Exact, Role::Latest, Role::Latest]);
         holder.visit(&mut |moment, role| {
-            let known = kept
-                .iter()
-                .zip(&roles)
-                .position(|(kept, kept_role)| *kept == moment.variable as usize && *kept_role == role);
+            let known = kept.iter().zip(&roles).position(|(kept, kept_role)| {
+                *kept == moment.variable as usize && *kept_role == role
+            });
             moment.variable = known.unwrap_or_else(|| {
                 kept.push(moment.variable as usize);
                 roles.push(role);
@@ -239,7 +273,10 @@ impl Time {
 fn merged(times: impl IntoIterator<Item = Time>) -> Futures {
     let mut futures = Futures::new();
     for time in times {
-        if !futures.last_mut().is_some_and(|last| last.zone.absorb(&time.zone)) {
+        if !futures
+            .last_mut()
+            .is_some_and(|last| last.zone.absorb(&time.zone))
+        {
             futures.push(time);
         }
     }

@@ -37,9 +37,15 @@ impl Moments for Timers {
     fn visit(&mut self, visit: &mut impl FnMut(&mut Moment, Role)) {
         self.lists.visit(visit);
         let mut exact = |moment: &mut Moment| visit(moment, Role::Exact);
-        self.wake.iter_mut().chain(&mut self.earliest).for_each(&mut exact);
+        self.wake
+            .iter_mut()
+            .chain(&mut self.earliest)
+            .for_each(&mut exact);
         if let Some(pass) = &mut self.pass {
-            [&mut pass.now, &mut pass.last_read].into_iter().chain(&mut pass.repeat_from).for_each(exact);
+            [&mut pass.now, &mut pass.last_read]
+                .into_iter()
+                .chain(&mut pass.repeat_from)
+                .for_each(exact);
         }
     }
 }
@@ -73,16 +79,30 @@ impl State {
     /// `timer.start` is filled in here. `is_new` is false for `refresh()`.
     pub(super) fn set_timer(mut self, timer: Timer, is_new: bool, out: &mut Vec<Self>) {
         let timers = &mut self.data.timers;
-        let timer = Timer { start: timers.read_clock(&mut self.time), ..timer };
-        let previous = std::mem::replace(&mut timers.just_made, is_new.then_some((timer.id, timer.duration)));
-        if is_new && previous.is_some_and(|previous| timers.lists.defer(timer, previous, &mut self.time)) {
+        let timer = Timer {
+            start: timers.read_clock(&mut self.time),
+            ..timer
+        };
+        let previous = std::mem::replace(
+            &mut timers.just_made,
+            is_new.then_some((timer.id, timer.duration)),
+        );
+        if is_new
+            && previous.is_some_and(|previous| timers.lists.defer(timer, previous, &mut self.time))
+        {
             return out.push(self);
         }
         self.add_timer(timer, timer.start, out);
     }
 
     pub(super) fn repeat_timer(mut self, timer: Timer, out: &mut Vec<Self>) {
-        match self.data.timers.pass.as_mut().and_then(|pass| Some((pass.repeat_from.take()?, pass.last_read))) {
+        match self
+            .data
+            .timers
+            .pass
+            .as_mut()
+            .and_then(|pass| Some((pass.repeat_from.take()?, pass.last_read)))
+        {
             Some((start, last_read)) => self.add_timer(Timer { start, ..timer }, last_read, out),
             None => self.set_timer(timer, false, out),
         }
@@ -90,27 +110,43 @@ impl State {
 
     fn add_timer(mut self, timer: Timer, last_read: Moment, out: &mut Vec<Self>) {
         let (timers, duration) = (&mut self.data.timers, timer.duration);
-        let Some(expiry) = timers.lists.add(timer, &mut self.time) else { return out.push(self) };
+        let Some(expiry) = timers.lists.add(timer, &mut self.time) else {
+            return out.push(self);
+        };
         let (not_sooner, sooner) = match timers.earliest {
             Some(earliest) => self.split(earliest, expiry),
             None => (None, Some(self)),
         };
         out.extend(not_sooner);
         out.extend(sooner.map(|mut state| {
-            (state.data.timers.earliest, state.data.timers.wake) = (Some(expiry), Some(last_read + duration));
+            (state.data.timers.earliest, state.data.timers.wake) =
+                (Some(expiry), Some(last_read + duration));
             state
         }));
     }
 
     pub(super) fn begin_timers(mut self, moves: &mut Moves) {
-        let Some(wake) = self.data.timers.wake else { return moves.go(self, Point::AfterTimers) };
+        let Some(wake) = self.data.timers.wake else {
+            return moves.go(self, Point::AfterTimers);
+        };
         self.time.stall();
         let (due, not_due) = self.split(wake, Moment::NOW);
         if let Some(mut state) = due {
             let now = state.time.fix(Moment::NOW);
-            let pass =
-                Pass { now, last_read: now, list: None, ran_a_list: false, ran_a_timer: false, repeat_from: None };
-            state.data.timers = Timers { wake: None, earliest: None, pass: Some(pass), ..state.data.timers };
+            let pass = Pass {
+                now,
+                last_read: now,
+                list: None,
+                ran_a_list: false,
+                ran_a_timer: false,
+                repeat_from: None,
+            };
+            state.data.timers = Timers {
+                wake: None,
+                earliest: None,
+                pass: Some(pass),
+                ..state.data.timers
+            };
             state.data.threw = false;
             moves.go(state, Point::NextList);
         }
@@ -130,7 +166,14 @@ impl State {
 
     /// One state for each list that can have the first expiry.
     fn by_first_list(self) -> impl Iterator<Item = (Self, usize)> {
-        let expiries: Vec<Moment> = self.data.timers.lists.all().iter().map(|list| list.expiry).collect();
+        let expiries: Vec<Moment> = self
+            .data
+            .timers
+            .lists
+            .all()
+            .iter()
+            .map(|list| list.expiry)
+            .collect();
         let needs = move |first: usize| {
             let own = expiries[first];
             let others = expiries.clone().into_iter().enumerate();
@@ -142,19 +185,34 @@ impl State {
         let mut original = Some(self);
         std::iter::from_fn(move || {
             let first = candidates.pop()?;
-            let mut state = if candidates.is_empty() { original.take() } else { original.clone() }?;
-            Some(needs(first).all(|(own, other)| state.time.assume(own, other)).then_some((state, first)))
+            let mut state = if candidates.is_empty() {
+                original.take()
+            } else {
+                original.clone()
+            }?;
+            Some(
+                needs(first)
+                    .all(|(own, other)| state.time.assume(own, other))
+                    .then_some((state, first)),
+            )
         })
         .flatten()
     }
 
     pub(super) fn next_list(mut self, moves: &mut Moves) {
-        let Pass { now, last_read, ran_a_list, .. } = *self.data.timers.pass();
+        let Pass {
+            now,
+            last_read,
+            ran_a_list,
+            ..
+        } = *self.data.timers.pass();
         if self.data.timers.lists.all().is_empty() {
             return self.end_pass(moves);
         }
         for (state, first) in self.by_first_list() {
-            let List { duration, expiry, .. } = state.data.timers.lists.all()[first];
+            let List {
+                duration, expiry, ..
+            } = state.data.timers.lists.all()[first];
             let (due, not_due) = state.split(expiry, now);
             if let Some(mut state) = due {
                 let pass = state.data.timers.pass();
@@ -164,8 +222,9 @@ impl State {
             let Some(state) = not_due else { continue };
             // libuv's timer is armed for at least a millisecond, so an overdue timer can miss a pass.
             let (ahead, overdue) = state.split(last_read + 1, expiry);
-            for (mut state, wake) in
-                [(ahead, expiry), (overdue, last_read + 1)].into_iter().flat_map(|(state, wake)| Some((state?, wake)))
+            for (mut state, wake) in [(ahead, expiry), (overdue, last_read + 1)]
+                .into_iter()
+                .flat_map(|(state, wake)| Some((state?, wake)))
             {
                 (state.data.timers.earliest, state.data.timers.wake) = (Some(expiry), Some(wake));
                 state.end_pass(moves);
@@ -183,9 +242,20 @@ impl State {
             return self.restart_pass(moves);
         }
         let timers = &mut self.data.timers;
-        let Pass { now, list, ran_a_timer, .. } = *timers.pass();
+        let Pass {
+            now,
+            list,
+            ran_a_timer,
+            ..
+        } = *timers.pass();
         let front = list.and_then(|duration| timers.lists.get(duration)?.timers.front());
-        let Some(&Timer { id, start, duration, .. }) = front else {
+        let Some(&Timer {
+            id,
+            start,
+            duration,
+            ..
+        }) = front
+        else {
             if let Some(duration) = timers.pass().list.take() {
                 timers.lists.delete_if_empty(duration);
             }

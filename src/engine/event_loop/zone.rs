@@ -4,7 +4,11 @@
 pub const UNBOUNDED: i64 = i64::MAX / 4;
 
 fn sum(a: i64, b: i64) -> i64 {
-    if a == UNBOUNDED || b == UNBOUNDED { UNBOUNDED } else { a + b }
+    if a == UNBOUNDED || b == UNBOUNDED {
+        UNBOUNDED
+    } else {
+        a + b
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -16,7 +20,10 @@ pub struct Zone {
 impl Zone {
     /// All variables are equal.
     pub fn new(size: usize) -> Self {
-        Self { size, bounds: vec![0; size * size] }
+        Self {
+            size,
+            bounds: vec![0; size * size],
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -81,7 +88,10 @@ impl Zone {
             let row = &self.bounds[row * self.size..][..self.size];
             bounds.extend(variables.iter().map(|&column| row[column]));
         }
-        Self { size: variables.len(), bounds }
+        Self {
+            size: variables.len(),
+            bounds,
+        }
     }
 
     /// Adds a variable that is equal to `original`.
@@ -91,16 +101,27 @@ impl Zone {
             bounds.extend_from_slice(&self.bounds[row * self.size..][..self.size]);
             bounds.push(self.bound(row, original));
         }
-        *self = Self { size: self.size + 1, bounds };
+        *self = Self {
+            size: self.size + 1,
+            bounds,
+        };
         self.size - 1
     }
 
     pub fn includes(&self, other: &Self) -> bool {
-        self.bounds.iter().zip(&other.bounds).all(|(own, other)| own >= other)
+        self.bounds
+            .iter()
+            .zip(&other.bounds)
+            .all(|(own, other)| own >= other)
     }
 
     fn tighter_than(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
-        let cells = self.bounds.iter().zip(&other.bounds).enumerate().filter(|(_, (own, other))| own < other);
+        let cells = self
+            .bounds
+            .iter()
+            .zip(&other.bounds)
+            .enumerate()
+            .filter(|(_, (own, other))| own < other);
         cells.map(|(cell, _)| (cell / self.size, cell % self.size))
     }
 
@@ -112,7 +133,8 @@ impl Zone {
         let hull = |a: usize, b: usize| self.bound(a, b).max(other.bound(a, b));
         // The hull holds a point outside both only if it can break a bound of each at once.
         for (a, b) in self.tighter_than(other) {
-            let breaks_both = |(c, d)| self.bound(a, b) + other.bound(c, d) + 2 <= sum(hull(a, d), hull(c, b));
+            let breaks_both =
+                |(c, d)| self.bound(a, b) + other.bound(c, d) + 2 <= sum(hull(a, d), hull(c, b));
             if other.tighter_than(self).any(breaks_both) {
                 return false;
             }
@@ -143,8 +165,10 @@ mod tests {
     fn points(zone: &Zone) -> std::collections::BTreeSet<[i64; 4]> {
         let side = REACH + 1;
         let all = (0..side.pow(3)).map(|n| [0, n % side, n / side % side, n / side / side]);
-        all.filter(|point| (0..16).all(|cell| point[cell / 4] - point[cell % 4] <= zone.bound(cell / 4, cell % 4)))
-            .collect()
+        all.filter(|point| {
+            (0..16).all(|cell| point[cell / 4] - point[cell % 4] <= zone.bound(cell / 4, cell % 4))
+        })
+        .collect()
     }
 
     #[test]
@@ -154,11 +178,19 @@ mod tests {
         for _ in 0..3000 {
             let (mut one, other) = (random_zone(&mut random), random_zone(&mut random));
             let union = &points(&one) | &points(&other);
-            let bounds = one.bounds.iter().zip(&other.bounds).map(|(a, b)| *a.max(b)).collect();
+            let bounds = one
+                .bounds
+                .iter()
+                .zip(&other.bounds)
+                .map(|(a, b)| *a.max(b))
+                .collect();
             let hull_is_union = points(&Zone { size: 4, bounds }) == union;
             assert_eq!(one.absorb(&other), hull_is_union);
             merged += usize::from(hull_is_union);
         }
-        assert!((300..2700).contains(&merged), "both outcomes are common, merged {merged}");
+        assert!(
+            (300..2700).contains(&merged),
+            "both outcomes are common, merged {merged}"
+        );
     }
 }

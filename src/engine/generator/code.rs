@@ -26,7 +26,11 @@ pub const STAT: Call = "fs.stat(__filename, () => $);";
 /// A callback that only prints.
 pub fn printing(call: Call) -> String {
     let inline = call.replace(BODY, "log('@')");
-    if inline.len() <= WIDTH { inline } else { calling(call, &[printing(NOW)]) }
+    if inline.len() <= WIDTH {
+        inline
+    } else {
+        calling(call, &[printing(NOW)])
+    }
 }
 
 pub fn calling(call: Call, body: &[String]) -> String {
@@ -34,7 +38,11 @@ pub fn calling(call: Call, body: &[String]) -> String {
 }
 
 pub fn block(body: &[String]) -> String {
-    let lines: String = body.iter().flat_map(|statement| statement.lines()).map(|line| format!("  {line}\n")).collect();
+    let lines: String = body
+        .iter()
+        .flat_map(|statement| statement.lines())
+        .map(|line| format!("  {line}\n"))
+        .collect();
     format!("{{\n{lines}}}")
 }
 
@@ -48,5 +56,8 @@ pub fn busy_wait(ms: u32) -> String {
 }
 
 pub fn prints_in(statements: &[String]) -> usize {
-    statements.iter().map(|statement| statement.matches(LABEL).count()).sum()
+    statements
+        .iter()
+        .map(|statement| statement.matches(LABEL).count())
+        .sum()
 }

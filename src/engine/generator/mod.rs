@@ -32,27 +32,39 @@ pub struct Recipe {
 /// The same recipe always gives the same program.
 pub fn generate(recipe: &Recipe) -> Result<Program, Refusal> {
     let unsupported = |subject: String| Refusal::new(Cause::Unsupported, subject, 0);
-    let level =
-        Level::new(recipe.difficulty).ok_or_else(|| unsupported(format!("difficulty {}", recipe.difficulty)))?;
+    let level = Level::new(recipe.difficulty)
+        .ok_or_else(|| unsupported(format!("difficulty {}", recipe.difficulty)))?;
     let belief = |id: &String| {
-        recipe.concept.misconceptions().find(|belief| belief.id == id).ok_or_else(|| unsupported(id.clone()))
+        recipe
+            .concept
+            .misconceptions()
+            .find(|belief| belief.id == id)
+            .ok_or_else(|| unsupported(id.clone()))
     };
     let aim = recipe.aim.as_ref().map(belief).transpose()?;
 
     let mut sketch = Sketch::new(recipe.seed, level, aim.map(|belief| belief.id));
-    let may_race = matches!(recipe.concept, Concept::TimeoutVsImmediate | Concept::ThreadPool);
+    let may_race = matches!(
+        recipe.concept,
+        Concept::TimeoutVsImmediate | Concept::ThreadPool
+    );
     // Settled before drawing, or whichever kind is easier to find would crowd out the other.
     let orders = match (may_race, aim) {
         (true, Some(_)) => 1..=MAX_ORDERS,
         (true, None) if sketch.rng.bool() => 2..=MAX_ORDERS,
         _ => 1..=1,
     };
-    let demands = Demands { orders, printed: level.printed(), aim };
+    let demands = Demands {
+        orders,
+        printed: level.printed(),
+        aim,
+    };
 
     (0..MAX_CANDIDATES)
         .find_map(|_| {
             let statements = scenes::draw(recipe.concept, &mut sketch);
-            page::lay_out(recipe.concept, &statements, &mut sketch.rng).filter(|program| demands.are_met_by(program))
+            page::lay_out(recipe.concept, &statements, &mut sketch.rng)
+                .filter(|program| demands.are_met_by(program))
         })
         .ok_or_else(|| Cause::Timeout.into())
 }
@@ -65,15 +77,22 @@ struct Demands {
 
 impl Demands {
     fn are_met_by(&self, program: &Program) -> bool {
-        self.fair_orders(program).is_some_and(|real| self.aim.is_none_or(|belief| belief.is_refuted_by(program, &real)))
+        self.fair_orders(program).is_some_and(|real| {
+            self.aim
+                .is_none_or(|belief| belief.is_refuted_by(program, &real))
+        })
     }
 
     fn fair_orders(&self, program: &Program) -> Option<Vec<Order>> {
         let mut checker = Checker::new(program).ok()?;
-        let Orders { orders, cut_short } = checker.some_orders(Rule::default(), self.orders.end() + 1).ok()?;
+        let Orders { orders, cut_short } = checker
+            .some_orders(Rule::default(), self.orders.end() + 1)
+            .ok()?;
         let is_fair = cut_short.is_none()
             && self.orders.contains(&orders.len())
-            && orders.iter().all(|order| self.printed.contains(&order.output.len()) && takes_thought(program, order))
+            && orders.iter().all(|order| {
+                self.printed.contains(&order.output.len()) && takes_thought(program, order)
+            })
             && checker.is_stable().ok()?;
         is_fair.then_some(orders)
     }
@@ -81,9 +100,14 @@ impl Demands {
 
 /// Whether the lines are distinct labels, in neither the source's order nor the alphabet's.
 fn takes_thought(program: &Program, order: &Order) -> bool {
-    let places: Option<Vec<usize>> =
-        order.output.iter().map(|line| program.source.find(&format!("'{line}'"))).collect();
+    let places: Option<Vec<usize>> = order
+        .output
+        .iter()
+        .map(|line| program.source.find(&format!("'{line}'")))
+        .collect();
     places.is_some_and(|places| {
-        BTreeSet::from_iter(&places).len() == places.len() && !places.is_sorted() && !order.output.is_sorted()
+        BTreeSet::from_iter(&places).len() == places.len()
+            && !places.is_sorted()
+            && !order.output.is_sorted()
     })
 }

@@ -12,8 +12,14 @@ const HEADER: [(&str, &str); 5] = [
     ("fs.", "const fs = require('node:fs');"),
     ("slowHash(", "const { pbkdf2 } = require('node:crypto');"),
     ("log", "const log = console.log;"),
-    ("slowHash(", "const slowHash = (done) =>\n  pbkdf2('pw', 'salt', 2e6, 8, 'md5', done);"),
-    ("sleep(", "const sleep = (ms) =>\n  new Promise((ok) => setTimeout(ok, ms));"),
+    (
+        "slowHash(",
+        "const slowHash = (done) =>\n  pbkdf2('pw', 'salt', 2e6, 8, 'md5', done);",
+    ),
+    (
+        "sleep(",
+        "const sleep = (ms) =>\n  new Promise((ok) => setTimeout(ok, ms));",
+    ),
 ];
 
 /// Where blank lines go. A program gets the airiest spacing that fits.
@@ -26,7 +32,12 @@ enum Spacing {
 }
 
 impl Spacing {
-    const AIRIEST_FIRST: [Self; 4] = [Self::AroundAllBlocks, Self::AfterHeaderToo, Self::AfterFunctions, Self::None];
+    const AIRIEST_FIRST: [Self; 4] = [
+        Self::AroundAllBlocks,
+        Self::AfterHeaderToo,
+        Self::AfterFunctions,
+        Self::None,
+    ];
 
     fn parts(self, above: &str, below: &str) -> bool {
         match self {
@@ -44,11 +55,19 @@ fn is_function(statement: &str) -> bool {
 /// Nothing if it is too long.
 pub fn lay_out(concept: Concept, statements: &[String], rng: &mut Rng) -> Option<Program> {
     // Learners have to be told that it is a module, as the lesson's own programs do.
-    let (name, title) = if concept == Concept::EsModules { ("main.mjs", "// main.mjs\n") } else { ("main.js", "") };
-    let needed = HEADER.iter().filter(|(key, _)| statements.iter().any(|statement| statement.contains(key)));
+    let (name, title) = if concept == Concept::EsModules {
+        ("main.mjs", "// main.mjs\n")
+    } else {
+        ("main.js", "")
+    };
+    let needed = HEADER
+        .iter()
+        .filter(|(key, _)| statements.iter().any(|statement| statement.contains(key)));
     let header = needed.fold(title.to_owned(), |header, (_, line)| header + line + "\n");
 
-    let mut layouts = Spacing::AIRIEST_FIRST.into_iter().map(|spacing| spaced(&header, statements, spacing));
+    let mut layouts = Spacing::AIRIEST_FIRST
+        .into_iter()
+        .map(|spacing| spaced(&header, statements, spacing));
     let text = layouts.find(|text| text.lines().count() <= MAX_LINES)?;
     Some(Program::new(name, &filled(&text, rng)))
 }
@@ -59,14 +78,18 @@ fn spaced(header: &str, statements: &[String], spacing: Spacing) -> String {
         text.push('\n');
     }
     for (index, statement) in statements.iter().enumerate() {
-        let is_parted = statements.get(index + 1).is_some_and(|below| spacing.parts(statement, below));
+        let is_parted = statements
+            .get(index + 1)
+            .is_some_and(|below| spacing.parts(statement, below));
         text.extend([statement.as_str(), if is_parted { "\n\n" } else { "\n" }]);
     }
     text
 }
 
 fn filled(text: &str, rng: &mut Rng) -> String {
-    let mut labels: Vec<char> = ('A'..='Z').take(text.matches([LABEL, DECOY]).count()).collect();
+    let mut labels: Vec<char> = ('A'..='Z')
+        .take(text.matches([LABEL, DECOY]).count())
+        .collect();
     rng.shuffle(&mut labels);
     // No delay comes twice until all are used, which makes ties between timers rare.
     let mut delays = ["100", "200", "300", "400", "500"];

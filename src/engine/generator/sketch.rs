@@ -15,7 +15,9 @@ pub enum Level {
 
 impl Level {
     pub fn new(difficulty: u8) -> Option<Self> {
-        [Self::Easy, Self::Medium, Self::Hard].get(usize::from(difficulty).checked_sub(1)?).copied()
+        [Self::Easy, Self::Medium, Self::Hard]
+            .get(usize::from(difficulty).checked_sub(1)?)
+            .copied()
     }
 
     /// How many lines a scene sets out to print.
@@ -45,7 +47,11 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn new(seed: u64, level: Level, aim: Option<&'static str>) -> Self {
-        Self { rng: Rng::with_seed(seed), level, aim }
+        Self {
+            rng: Rng::with_seed(seed),
+            level,
+            aim,
+        }
     }
 
     pub fn aims_at(&self, misconception: &str) -> bool {
@@ -81,7 +87,10 @@ impl Sketch {
     /// A callback that grows with the level. At the hardest it has another one inside.
     pub fn tree(&mut self, hosts: &[Call], calls: &[Call]) -> String {
         let inner = (self.level == Level::Hard).then(|| self.nest(calls, 2, calls));
-        calling(self.pick(hosts), &self.body(self.level.choose([2, 3, 5]), Vec::from_iter(inner), calls))
+        calling(
+            self.pick(hosts),
+            &self.body(self.level.choose([2, 3, 5]), Vec::from_iter(inner), calls),
+        )
     }
 
     /// A tree, or at the hardest level perhaps two callbacks side by side.
@@ -94,7 +103,12 @@ impl Sketch {
     }
 
     /// The top level: the `declarations`, then a mix that brings the program to its level's size.
-    pub fn script(&mut self, mut declarations: Vec<String>, given: Vec<String>, calls: &[Call]) -> Vec<String> {
+    pub fn script(
+        &mut self,
+        mut declarations: Vec<String>,
+        given: Vec<String>,
+        calls: &[Call],
+    ) -> Vec<String> {
         let prints = self.level.prints().saturating_sub(prints_in(&declarations));
         declarations.extend(self.mix(prints, given, calls));
         declarations
@@ -102,7 +116,10 @@ impl Sketch {
 
     /// Puts a statement somewhere after the last one that starts with `start`.
     pub fn insert_after(&mut self, statements: &mut Vec<String>, start: &str, statement: String) {
-        let earliest = statements.iter().rposition(|other| other.starts_with(start)).map_or(0, |index| index + 1);
+        let earliest = statements
+            .iter()
+            .rposition(|other| other.starts_with(start))
+            .map_or(0, |index| index + 1);
         statements.insert(self.rng.usize(earliest..=statements.len()), statement);
     }
 

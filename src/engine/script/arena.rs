@@ -49,11 +49,19 @@ impl Arena {
     pub fn new() -> Self {
         // SAFETY: the layout is not empty, and it is large and aligned enough for the ledger.
         let block = unsafe {
-            let block = NonNull::new(alloc::alloc(LAYOUT)).unwrap_or_else(|| alloc::handle_alloc_error(LAYOUT));
-            block.cast().write(Ledger { used: size_of::<Ledger>(), free: [ptr::null_mut(); CLASSES] });
+            let block = NonNull::new(alloc::alloc(LAYOUT))
+                .unwrap_or_else(|| alloc::handle_alloc_error(LAYOUT));
+            block.cast().write(Ledger {
+                used: size_of::<Ledger>(),
+                free: [ptr::null_mut(); CLASSES],
+            });
             block
         };
-        Self { block, exhausted: Cell::new(false), large_bytes: Cell::new(0) }
+        Self {
+            block,
+            exhausted: Cell::new(false),
+            large_bytes: Cell::new(0),
+        }
     }
 
     fn ledger(&self) -> *mut Ledger {
@@ -78,7 +86,9 @@ impl Arena {
     pub fn save(&self, image: &mut Image) {
         image.0.clear();
         // SAFETY: the used part lies within the block, and `MaybeUninit` allows its unwritten gaps.
-        image.0.extend_from_slice(unsafe { std::slice::from_raw_parts(self.block.as_ptr().cast(), self.used()) });
+        image.0.extend_from_slice(unsafe {
+            std::slice::from_raw_parts(self.block.as_ptr().cast(), self.used())
+        });
     }
 
     /// # Safety
@@ -86,7 +96,9 @@ impl Arena {
     /// exactly the references into the heap that it held when the image was saved.
     pub unsafe fn restore(&self, image: &Image) {
         // SAFETY: an image is never longer than the block that it was copied from.
-        unsafe { ptr::copy_nonoverlapping(image.0.as_ptr(), self.block.as_ptr().cast(), image.0.len()) };
+        unsafe {
+            ptr::copy_nonoverlapping(image.0.as_ptr(), self.block.as_ptr().cast(), image.0.len())
+        };
         self.exhausted.set(false);
         self.large_bytes.set(0);
     }

@@ -38,7 +38,10 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(pace: Pace) -> Self {
-        Self { pace, ..Self::default() }
+        Self {
+            pace,
+            ..Self::default()
+        }
     }
 
     pub fn is_late(&self) -> bool {
@@ -89,7 +92,12 @@ impl Clock {
     /// Ends the current run of reads.
     pub fn rest(&mut self, effects: &mut Vec<Effect>) {
         if self.is_spinning() {
-            effects.push(Effect::Spun { mark: self.mark, until: self.now, whole_ms: self.whole_ms, line: self.line });
+            effects.push(Effect::Spun {
+                mark: self.mark,
+                until: self.now,
+                whole_ms: self.whole_ms,
+                line: self.line,
+            });
         }
         self.reads = 0;
     }
@@ -110,12 +118,20 @@ impl Clock {
         match *effect {
             Effect::SetTimer { id, duration, .. } | Effect::RepeatTimer { id, duration, .. } => {
                 // A timer can fire up to a millisecond early.
-                let wait = if self.is_late() { duration } else { duration - 1 };
+                let wait = if self.is_late() {
+                    duration
+                } else {
+                    duration - 1
+                };
                 self.due.insert(id, self.now + wait as f64);
             }
             Effect::ClearTimer { id, .. } => drop(self.due.remove(&id)),
             Effect::StartJob { id, work, .. } => {
-                let wait = if self.is_late() { work.most + slow_step } else { work.least };
+                let wait = if self.is_late() {
+                    work.most + slow_step
+                } else {
+                    work.least
+                };
                 self.due.insert(id, self.now + wait as f64);
             }
             Effect::Work(span) => self.pass(span.least, span.most),

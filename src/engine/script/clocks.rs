@@ -8,7 +8,10 @@ use crate::engine::output::PLACEHOLDER;
 pub struct Divergence(pub u32);
 
 fn is_timing(effect: &Effect) -> bool {
-    matches!(effect, Effect::Work(_) | Effect::ClockRead { .. } | Effect::Spun { .. } | Effect::Wait { .. })
+    matches!(
+        effect,
+        Effect::Work(_) | Effect::ClockRead { .. } | Effect::Spun { .. } | Effect::Wait { .. }
+    )
 }
 
 /// Puts placeholders into `early`'s prints.
@@ -19,9 +22,12 @@ pub fn merge_late(early: &mut [Effect], late: &[Effect]) -> Result<(), Divergenc
             (Effect::Print { text, line, .. }, Some(Effect::Print { text: other, .. })) => {
                 *text = mask_numbers(text, other).ok_or(Divergence(*line))?;
             }
-            (Effect::Exit { code, .. }, Some(Effect::Exit { code: other, .. })) if code == other => {}
+            (Effect::Exit { code, .. }, Some(Effect::Exit { code: other, .. }))
+                if code == other => {}
             (effect, Some(other)) if effect == other => {}
-            (Effect::Print { line, .. } | Effect::Scheduled { line, .. }, _) => return Err(Divergence(*line)),
+            (Effect::Print { line, .. } | Effect::Scheduled { line, .. }, _) => {
+                return Err(Divergence(*line));
+            }
             _ => return Err(Divergence(0)),
         }
     }
@@ -30,8 +36,13 @@ pub fn merge_late(early: &mut [Effect], late: &[Effect]) -> Result<(), Divergenc
 
 /// Splits off the text before the next number, and that number.
 fn next_number(text: &str) -> (&str, &str, &str) {
-    let (words, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()));
-    let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
+    let (words, rest) = text.split_at(
+        text.find(|c: char| c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
+    let digits = rest
+        .find(|c: char| !c.is_ascii_digit() && c != '.')
+        .unwrap_or(rest.len());
     let (number, rest) = rest.split_at(rest[..digits].trim_end_matches('.').len());
     (words, number, rest)
 }
@@ -42,15 +53,21 @@ fn mask_numbers(mut early: &str, mut late: &str) -> Option<String> {
     }
     let mut masked = String::new();
     while !early.is_empty() || !late.is_empty() {
-        let ((words, number, rest), (late_words, late_number, late_rest)) = (next_number(early), next_number(late));
+        let ((words, number, rest), (late_words, late_number, late_rest)) =
+            (next_number(early), next_number(late));
         if (words, number) == (late_words, late_number) {
             // The fields of a time make one value, even where two runs happen to agree on one.
             let in_time = masked.ends_with(PLACEHOLDER) && words == ":";
             masked.extend([words, if in_time { PLACEHOLDER } else { number }]);
         } else {
             // A number's sign and padding are part of it.
-            let common = if words.len() < late_words.len() { words } else { late_words };
-            let same_words = words.trim_end_matches([' ', '-']) == late_words.trim_end_matches([' ', '-']);
+            let common = if words.len() < late_words.len() {
+                words
+            } else {
+                late_words
+            };
+            let same_words =
+                words.trim_end_matches([' ', '-']) == late_words.trim_end_matches([' ', '-']);
             (same_words && !number.is_empty() && !late_number.is_empty()).then_some(())?;
             masked.extend([common, PLACEHOLDER]);
         }
@@ -63,9 +80,15 @@ fn mask_numbers(mut early: &str, mut late: &str) -> Option<String> {
 fn join_placeholders(text: &str) -> String {
     let parts: Vec<&str> = text.split(PLACEHOLDER).collect();
     let is_joint = |index: usize| {
-        index > 0 && index + 1 < parts.len() && matches!(parts[index], "" | " " | ", " | "-" | ":" | "T")
+        index > 0
+            && index + 1 < parts.len()
+            && matches!(parts[index], "" | " " | ", " | "-" | ":" | "T")
     };
-    (0..parts.len()).filter(|index| !is_joint(*index)).map(|index| parts[index]).collect::<Vec<_>>().join(PLACEHOLDER)
+    (0..parts.len())
+        .filter(|index| !is_joint(*index))
+        .map(|index| parts[index])
+        .collect::<Vec<_>>()
+        .join(PLACEHOLDER)
 }
 
 /// Turns each `Spun` of `early` into a `Wait`. `early_reads` and `backwards_reads` give the value of every mark so far.
@@ -76,9 +99,21 @@ pub fn resolve_waits(
     backwards_reads: &[f64],
 ) -> Result<(), Divergence> {
     for effect in early {
-        let Effect::Spun { mark, until, whole_ms, line } = *effect else { continue };
+        let Effect::Spun {
+            mark,
+            until,
+            whole_ms,
+            line,
+        } = *effect
+        else {
+            continue;
+        };
         let backwards_until = backwards.iter().find_map(|other| match *other {
-            Effect::Spun { mark: other_mark, until, .. } if other_mark == mark => Some(until),
+            Effect::Spun {
+                mark: other_mark,
+                until,
+                ..
+            } if other_mark == mark => Some(until),
             _ => None,
         });
         let backwards_until = backwards_until.ok_or(Divergence(0))?;
@@ -92,7 +127,11 @@ pub fn resolve_waits(
         let length = until - early_reads[anchor];
         // `Date` has its own millisecond boundaries, so its first millisecond may be nearly over.
         let span = Span::covering(if whole_ms { length - 1.0 } else { length }, length);
-        *effect = Effect::Wait { anchor: anchor as u32 + 1, span, line };
+        *effect = Effect::Wait {
+            anchor: anchor as u32 + 1,
+            span,
+            line,
+        };
     }
     Ok(())
 }

@@ -40,8 +40,16 @@ pub enum Queue {
 }
 
 impl Queue {
-    pub const ALL: [Self; 8] =
-        [Self::Sync, Self::Tick, Self::Microtask, Self::Timers, Self::Poll, Self::Check, Self::Close, Self::Exit];
+    pub const ALL: [Self; 8] = [
+        Self::Sync,
+        Self::Tick,
+        Self::Microtask,
+        Self::Timers,
+        Self::Poll,
+        Self::Check,
+        Self::Close,
+        Self::Exit,
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +64,15 @@ pub enum PortAction {
 }
 
 impl PortAction {
-    pub const ALL: [Self; 7] = [Self::Open, Self::Post, Self::Start, Self::Stop, Self::Ref, Self::Unref, Self::Close];
+    pub const ALL: [Self; 7] = [
+        Self::Open,
+        Self::Post,
+        Self::Start,
+        Self::Stop,
+        Self::Ref,
+        Self::Unref,
+        Self::Close,
+    ];
 }
 
 /// A duration that is known only within limits, in whole milliseconds.
@@ -70,7 +86,10 @@ impl Span {
     pub fn covering(least: f64, most: f64) -> Self {
         // Keeps sums of spans far from overflow, whatever a program passes.
         let bounded = |ms: f64| (ms as i64).clamp(0, 1 << 40);
-        Self { least: bounded(least.floor()), most: bounded(most.ceil()) }
+        Self {
+            least: bounded(least.floor()),
+            most: bounded(most.ceil()),
+        }
     }
 }
 

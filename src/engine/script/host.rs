@@ -68,13 +68,30 @@ impl Host {
             }};
         }
 
-        action!("print", |recorder, text: String, to_stderr: bool, line: u32| recorder.print(text, to_stderr, line));
-        action!("exit", |recorder, code: u8, error: Option<String>, line: u32| recorder.exit(code, error, line));
-        action!("refuse", |recorder, cause: String, subject: String, line: u32, other_line: u32| {
+        action!("print", |recorder,
+                          text: String,
+                          to_stderr: bool,
+                          line: u32| recorder
+            .print(text, to_stderr, line));
+        action!("exit", |recorder,
+                         code: u8,
+                         error: Option<String>,
+                         line: u32| recorder
+            .exit(code, error, line));
+        action!("refuse", |recorder,
+                           cause: String,
+                           subject: String,
+                           line: u32,
+                           other_line: u32| {
             let other_line = (other_line > 0).then_some(other_line);
-            recorder.refuse(Refusal { other_line, ..Refusal::new(cause_named(&cause), subject, line) });
+            recorder.refuse(Refusal {
+                other_line,
+                ..Refusal::new(cause_named(&cause), subject, line)
+            });
         });
-        query!("stoppedAt", |recorder, line: u32, in_regex: bool| locate_runaway(recorder, line, in_regex));
+        query!("stoppedAt", |recorder, line: u32, in_regex: bool| {
+            locate_runaway(recorder, line, in_regex)
+        });
 
         effect!("begin", (queue: usize, after: u32) => Effect::Begin { queue: Queue::ALL[queue], after });
         action!("retract", |recorder| recorder.retract());
@@ -99,10 +116,14 @@ impl Host {
         effect!("holdServer", (held: bool) => Effect::HoldServer(held));
         effect!("closeServer", () => Effect::CloseServer);
         effect!("slowLoad", () => Effect::SlowLoad);
-        action!("work", |recorder, least: f64, most: f64| recorder.stated_work(least, most));
-        action!("lookedFor", |recorder, path: String| recorder.looked_for.extend([path]));
+        action!("work", |recorder, least: f64, most: f64| recorder
+            .stated_work(least, most));
+        action!("lookedFor", |recorder, path: String| recorder
+            .looked_for
+            .extend([path]));
 
-        query!("now", |recorder, whole_ms: bool, line: u32| recorder.read_clock(whole_ms, line));
+        query!("now", |recorder, whole_ms: bool, line: u32| recorder
+            .read_clock(whole_ms, line));
         query!("clockWantsLine", |recorder| recorder.run.clock.wants_line());
         query!("varying", |recorder, line: u32| {
             recorder.note_unpredictable(line);
@@ -111,19 +132,28 @@ impl Host {
 
         define!("hasJobs", has_jobs);
         define!("runJob", run_job);
-        define!("load", |ctx: Ctx<'js>, name: String| modules::load(&ctx, &name));
+        define!("load", |ctx: Ctx<'js>, name: String| modules::load(
+            &ctx, &name
+        ));
         define!("promiseState", promise_state);
-        define!("proxyTarget", |value: Value<'js>| value.as_proxy().map(|proxy| proxy.target()).transpose());
-        define!("encodeUtf8", |ctx: Ctx<'js>, text: String| ArrayBuffer::new_copy(ctx, text));
+        define!("proxyTarget", |value: Value<'js>| value
+            .as_proxy()
+            .map(|proxy| proxy.target())
+            .transpose());
+        define!("encodeUtf8", |ctx: Ctx<'js>, text: String| {
+            ArrayBuffer::new_copy(ctx, text)
+        });
         define!("decodeUtf8", |latin1: String| {
-            String::from_utf8_lossy(&latin1.chars().map(|byte| byte as u8).collect::<Vec<_>>()).into_owned()
+            String::from_utf8_lossy(&latin1.chars().map(|byte| byte as u8).collect::<Vec<_>>())
+                .into_owned()
         });
         ctx.globals().set("host", object)
     }
 }
 
 fn cause_named(name: &str) -> Cause {
-    let parsed: std::result::Result<Cause, serde::de::value::Error> = Cause::deserialize(name.into_deserializer());
+    let parsed: std::result::Result<Cause, serde::de::value::Error> =
+        Cause::deserialize(name.into_deserializer());
     parsed.expect("the simulated Node names only known causes")
 }
 
@@ -131,7 +161,11 @@ fn locate_runaway(recorder: &mut Recorder, line: u32, in_regex: bool) {
     if let Some(Halt::Refused(refusal)) = &mut recorder.halt
         && refusal.line.is_none()
     {
-        let cause = if in_regex && refusal.cause == Cause::EndlessLoop { Cause::SlowRegex } else { refusal.cause };
+        let cause = if in_regex && refusal.cause == Cause::EndlessLoop {
+            Cause::SlowRegex
+        } else {
+            refusal.cause
+        };
         *refusal = Refusal::new(cause, std::mem::take(&mut refusal.subject), line);
     }
 }
@@ -145,13 +179,24 @@ fn has_jobs(ctx: Ctx) -> bool {
 fn run_job(ctx: Ctx) -> Result<()> {
     let mut job_context = ptr::null_mut();
     // SAFETY: the runtime is live, and has no other context to hand back.
-    let status = unsafe { qjs::JS_ExecutePendingJob(qjs::JS_GetRuntime(ctx.as_raw().as_ptr()), &mut job_context) };
-    if status < 0 { Err(rquickjs::Error::Exception) } else { Ok(()) }
+    let status = unsafe {
+        qjs::JS_ExecutePendingJob(qjs::JS_GetRuntime(ctx.as_raw().as_ptr()), &mut job_context)
+    };
+    if status < 0 {
+        Err(rquickjs::Error::Exception)
+    } else {
+        Ok(())
+    }
 }
 
 fn promise_state<'js>(ctx: Ctx<'js>, value: Value<'js>) -> Option<List<(u8, Value<'js>)>> {
     let state = value.as_promise()?.state() as u8;
     // SAFETY: the value is a live promise, and `JS_PromiseResult` returns a reference of our own.
-    let result = unsafe { Value::from_raw(ctx.clone(), qjs::JS_PromiseResult(ctx.as_raw().as_ptr(), value.as_raw())) };
+    let result = unsafe {
+        Value::from_raw(
+            ctx.clone(),
+            qjs::JS_PromiseResult(ctx.as_raw().as_ptr(), value.as_raw()),
+        )
+    };
     Some(List((state, result)))
 }

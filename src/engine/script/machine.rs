@@ -9,8 +9,8 @@ use std::{
 };
 
 use rquickjs::{
-    Context, Ctx, Function, Module, Object, Persistent, Runtime, Value, context::EvalOptions, convert::List,
-    function::IntoArgs, qjs,
+    Context, Ctx, Function, Module, Object, Persistent, Runtime, Value, context::EvalOptions,
+    convert::List, function::IntoArgs, qjs,
 };
 
 use super::{
@@ -78,11 +78,17 @@ impl Machine {
     }
 
     fn start() -> rquickjs::Result<Self> {
-        let host = Host { recorder: Rc::default(), arena: Rc::new(Arena::new()) };
+        let host = Host {
+            recorder: Rc::default(),
+            arena: Rc::new(Arena::new()),
+        };
         let runtime = Runtime::new_with_alloc(ArenaAllocator(host.arena.clone()))?;
         runtime.set_max_stack_size(HARD_STACK_LIMIT);
         runtime.set_gc_threshold(4 * 1024 * 1024);
-        runtime.set_loader(modules::OwnImportsOnly(host.recorder.clone()), modules::Bytecode);
+        runtime.set_loader(
+            modules::OwnImportsOnly(host.recorder.clone()),
+            modules::Bytecode,
+        );
         let context = Context::full(&runtime)?;
         let node = context.with(|ctx| {
             host.install(&ctx)?;
@@ -90,20 +96,23 @@ impl Machine {
         })?;
 
         let exports = node.clone();
-        runtime.set_host_promise_rejection_tracker(Some(Box::new(move |ctx, promise, reason, handled| {
-            let tracked = exports
-                .clone()
-                .restore(&ctx)
-                .and_then(|node| call::<()>(&node, "trackRejection", (promise, reason, handled)));
-            // It fails only once a limit is hit, and that is recorded already.
-            if tracked.is_err() {
-                ctx.catch();
-            }
-        })));
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(
+            move |ctx, promise, reason, handled| {
+                let tracked = exports.clone().restore(&ctx).and_then(|node| {
+                    call::<()>(&node, "trackRejection", (promise, reason, handled))
+                });
+                // It fails only once a limit is hit, and that is recorded already.
+                if tracked.is_err() {
+                    ctx.catch();
+                }
+            },
+        )));
         let limits = Rc::new(Cell::new(None));
         let (watched, current) = (host.clone(), limits.clone());
         runtime.set_interrupt_handler(Some(Box::new(move || {
-            current.get().is_some_and(|limits| must_stop(&watched, limits))
+            current
+                .get()
+                .is_some_and(|limits| must_stop(&watched, limits))
         })));
 
         let mut pristine = Image::default();
@@ -122,7 +131,10 @@ impl Machine {
     pub fn reset(&mut self, pace: Pace) {
         // SAFETY: see `restore`.
         unsafe { self.host.arena.restore(&self.pristine) };
-        *self.host.recorder.borrow_mut() = Recorder { run: RunState::new(pace), ..Recorder::default() };
+        *self.host.recorder.borrow_mut() = Recorder {
+            run: RunState::new(pace),
+            ..Recorder::default()
+        };
     }
 
     pub fn save(&mut self) -> Snapshot {
@@ -138,7 +150,11 @@ impl Machine {
         // SAFETY: `&mut self` rules out a running step. Between steps Rust refers only to the
         // context and to `node`, as it has since `start`, and every host function was made there.
         unsafe { self.host.arena.restore(&snapshot.heap) };
-        self.host.recorder.borrow_mut().run.clone_from(&snapshot.run);
+        self.host
+            .recorder
+            .borrow_mut()
+            .run
+            .clone_from(&snapshot.run);
     }
 
     pub fn heap_size(&self) -> usize {
@@ -153,14 +169,23 @@ impl Machine {
         std::mem::take(&mut self.host.recorder.borrow_mut().looked_for)
     }
 
-    pub fn run(&mut self, program: &Prepared, step: Step, deadline: Instant) -> Result<Outcome, Refusal> {
-        self.limits.set(Some(Limits { deadline, stack_top: stack_pointer() }));
+    pub fn run(
+        &mut self,
+        program: &Prepared,
+        step: Step,
+        deadline: Instant,
+    ) -> Result<Outcome, Refusal> {
+        self.limits.set(Some(Limits {
+            deadline,
+            stack_top: stack_pointer(),
+        }));
         self.host.recorder.borrow_mut().begin(step);
         let flags = self.context.with(|ctx| {
             // SAFETY: the context is live. The caller's stack may have changed since the heap was saved.
             unsafe { qjs::JS_UpdateStackTop(qjs::JS_GetRuntime(ctx.as_raw().as_ptr())) };
-            let flags =
-                Persistent::clone(&self.node).restore(&ctx).and_then(|node| self.call_step(&ctx, &node, program, step));
+            let flags = Persistent::clone(&self.node)
+                .restore(&ctx)
+                .and_then(|node| self.call_step(&ctx, &node, program, step));
             flags.inspect_err(|_| drop(ctx.catch()))
         });
         let mut recorder = self.host.recorder.borrow_mut();
@@ -171,7 +196,11 @@ impl Machine {
             recorder.refuse(Refusal::new(Cause::Unsupported, "a changed built-in", 0));
         }
         let flags = flags.unwrap_or_default();
-        Ok(Outcome { effects: recorder.finish()?, threw: flags & 1 != 0, needs_drain: flags & 2 != 0 })
+        Ok(Outcome {
+            effects: recorder.finish()?,
+            threw: flags & 1 != 0,
+            needs_drain: flags & 2 != 0,
+        })
     }
 
     fn call_step<'js>(
@@ -194,25 +223,40 @@ impl Machine {
         }
     }
 
-    fn run_main<'js>(&self, ctx: &Ctx<'js>, node: &Object<'js>, program: &Prepared) -> rquickjs::Result<u8> {
+    fn run_main<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        node: &Object<'js>,
+        program: &Prepared,
+    ) -> rquickjs::Result<u8> {
         call::<()>(node, "start", (ctx.json_parse(program.setup.as_str())?,))?;
         let refuse_syntax = |error| {
             let described = call(node, "describeError", (ctx.catch(),));
-            let List((message, line)) = described.unwrap_or_else(|_| List(("a NUL character".to_owned(), 0)));
-            self.host.recorder.borrow_mut().refuse(Refusal::new(Cause::Syntax, message, program.last_line.min(line)));
+            let List((message, line)) =
+                described.unwrap_or_else(|_| List(("a NUL character".to_owned(), 0)));
+            self.host.recorder.borrow_mut().refuse(Refusal::new(
+                Cause::Syntax,
+                message,
+                program.last_line.min(line),
+            ));
             error
         };
         match program.module {
             ModuleKind::CommonJs => {
                 let mut options = EvalOptions::default();
                 (options.strict, options.filename) = (false, Some(PROGRAM.to_owned()));
-                let wrapped =
-                    format!("(function (exports, require, module, __filename, __dirname) {{{}\n}})", program.code);
-                let body: Value = ctx.eval_with_options(wrapped, options).map_err(refuse_syntax)?;
+                let wrapped = format!(
+                    "(function (exports, require, module, __filename, __dirname) {{{}\n}})",
+                    program.code
+                );
+                let body: Value = ctx
+                    .eval_with_options(wrapped, options)
+                    .map_err(refuse_syntax)?;
                 call(node, "commonJs", (body,))
             }
             ModuleKind::Module => {
-                let module = Module::declare(ctx.clone(), PROGRAM, program.code.as_str()).map_err(refuse_syntax)?;
+                let module = Module::declare(ctx.clone(), PROGRAM, program.code.as_str())
+                    .map_err(refuse_syntax)?;
                 call::<()>(node, "describeModule", (module.meta()?,))?;
                 let (_, evaluated) = module.eval().map_err(refuse_syntax)?;
                 call(node, "esModule", (evaluated,))

@@ -54,11 +54,18 @@ impl Script {
     }
 
     /// The node that `step` leads to from `from`. JavaScript runs only if it is new.
-    pub fn advance(&mut self, from: NodeId, step: Step, deadline: Instant) -> Result<NodeId, Refusal> {
+    pub fn advance(
+        &mut self,
+        from: NodeId,
+        step: Step,
+        deadline: Instant,
+    ) -> Result<NodeId, Refusal> {
         if let Some(known) = self.trie.child(from, step) {
             return Ok(known);
         }
-        let outcome = self.run_under_all_clocks(from, step, deadline).inspect_err(|_| self.abandon_step())?;
+        let outcome = self
+            .run_under_all_clocks(from, step, deadline)
+            .inspect_err(|_| self.abandon_step())?;
         Ok(self.trie.add(from, step, outcome))
     }
 
@@ -68,26 +75,57 @@ impl Script {
         self.early.rewind();
     }
 
-    fn run_under_all_clocks(&mut self, from: NodeId, step: Step, deadline: Instant) -> Result<Outcome, Refusal> {
-        let Self { program, trie, early, .. } = self;
+    fn run_under_all_clocks(
+        &mut self,
+        from: NodeId,
+        step: Step,
+        deadline: Instant,
+    ) -> Result<Outcome, Refusal> {
+        let Self {
+            program,
+            trie,
+            early,
+            ..
+        } = self;
         let outcome = early.extend(program, trie, from, step, deadline);
-        self.looked_for.append(&mut early.machine().take_looked_for());
+        self.looked_for
+            .append(&mut early.machine().take_looked_for());
         let mut outcome = outcome?;
         let recorder = early.machine().recorder().borrow();
         self.unpredictable_line = recorder.unpredictable_line.or(self.unpredictable_line);
-        let Some(source_line) = self.unpredictable_line else { return Ok(outcome) };
-        let refuse =
-            |Divergence(line)| Refusal::new(Cause::Unpredictable, "", if line > 0 { line } else { source_line });
+        let Some(source_line) = self.unpredictable_line else {
+            return Ok(outcome);
+        };
+        let refuse = |Divergence(line)| {
+            Refusal::new(
+                Cause::Unpredictable,
+                "",
+                if line > 0 { line } else { source_line },
+            )
+        };
 
-        let late =
-            self.late.get_or_insert_with(|| Runner::new(Pace::Late)).extend(program, trie, from, step, deadline)?;
+        let late = self
+            .late
+            .get_or_insert_with(|| Runner::new(Pace::Late))
+            .extend(program, trie, from, step, deadline)?;
         clocks::merge_late(&mut outcome.effects, &late.effects).map_err(refuse)?;
-        if outcome.effects.iter().any(|effect| matches!(effect, Effect::Spun { .. })) {
-            let runner = self.backwards.get_or_insert_with(|| Runner::new(Pace::Backwards));
+        if outcome
+            .effects
+            .iter()
+            .any(|effect| matches!(effect, Effect::Spun { .. }))
+        {
+            let runner = self
+                .backwards
+                .get_or_insert_with(|| Runner::new(Pace::Backwards));
             let backwards = runner.extend(program, trie, from, step, deadline)?;
             let backwards_reads = &runner.machine().recorder().borrow().run.clock_reads;
-            clocks::resolve_waits(&mut outcome.effects, &recorder.run.clock_reads, &backwards.effects, backwards_reads)
-                .map_err(refuse)?;
+            clocks::resolve_waits(
+                &mut outcome.effects,
+                &recorder.run.clock_reads,
+                &backwards.effects,
+                backwards_reads,
+            )
+            .map_err(refuse)?;
         }
         Ok(outcome)
     }

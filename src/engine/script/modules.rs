@@ -15,12 +15,19 @@ const BYTECODE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/node_modu
 const IMPORTER: &str = "importer";
 
 fn bytecode(name: &str) -> Option<&'static [u8]> {
-    BYTECODE.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes)
+    BYTECODE
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, bytes)| *bytes)
 }
 
 /// Runs a module, unless it has run, and returns its exports.
 pub fn load<'js>(ctx: &Ctx<'js>, path: &str) -> Result<Object<'js>> {
-    let importer = Module::declare(ctx.clone(), IMPORTER, format!("export * as exports from '{path}'"))?;
+    let importer = Module::declare(
+        ctx.clone(),
+        IMPORTER,
+        format!("export * as exports from '{path}'"),
+    )?;
     let (importer, evaluated) = importer.eval()?;
     evaluated.result::<()>().transpose()?;
     importer.get("exports")
@@ -38,17 +45,29 @@ impl Resolver for OwnImportsOnly {
     ) -> Result<String> {
         if base != IMPORTER && bytecode(base).is_none() {
             // A program's static imports were rewritten, so this is a re-export or an `import()` inside `eval`.
-            self.0.borrow_mut().refuse(Refusal::new(Cause::OtherModule, path, 0));
+            self.0
+                .borrow_mut()
+                .refuse(Refusal::new(Cause::OtherModule, path, 0));
             return Err(Error::new_resolving(base, path));
         }
-        Ok(path.rsplit('/').next().unwrap_or(path).trim_end_matches(".js").to_owned())
+        Ok(path
+            .rsplit('/')
+            .next()
+            .unwrap_or(path)
+            .trim_end_matches(".js")
+            .to_owned())
     }
 }
 
 pub struct Bytecode;
 
 impl Loader for Bytecode {
-    fn load<'js>(&mut self, ctx: &Ctx<'js>, name: &str, _: Option<ImportAttributes<'js>>) -> Result<Module<'js>> {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> Result<Module<'js>> {
         let bytes = bytecode(name).ok_or_else(|| Error::new_loading(name))?;
         // SAFETY: `build.rs` wrote these bytes with the same QuickJS.
         unsafe { Module::load(ctx.clone(), bytes) }

@@ -49,7 +49,10 @@ pub struct RunState {
 
 impl RunState {
     pub fn new(pace: Pace) -> Self {
-        Self { clock: Clock::new(pace), ..Self::default() }
+        Self {
+            clock: Clock::new(pace),
+            ..Self::default()
+        }
     }
 
     fn printed_too_much(&self) -> bool {
@@ -58,9 +61,13 @@ impl RunState {
 }
 
 fn hide_folders(text: String) -> String {
-    MACHINE_FOLDERS
-        .iter()
-        .fold(text, |text, folder| if text.contains(folder) { text.replace(folder, PLACEHOLDER) } else { text })
+    MACHINE_FOLDERS.iter().fold(text, |text, folder| {
+        if text.contains(folder) {
+            text.replace(folder, PLACEHOLDER)
+        } else {
+            text
+        }
+    })
 }
 
 pub enum Halt {
@@ -110,10 +117,16 @@ impl Recorder {
         };
         let (ticks, microtasks) = (begun(Queue::Tick), begun(Queue::Microtask));
         let last_line = self.effects.iter().rev().find_map(|effect| match effect {
-            Effect::Scheduled { line, .. } | Effect::Print { line, .. } => Some(*line).filter(|line| *line > 0),
+            Effect::Scheduled { line, .. } | Effect::Print { line, .. } => {
+                Some(*line).filter(|line| *line > 0)
+            }
             _ => None,
         });
-        let starved = if ticks * 3 > microtasks { Cause::TickStarvation } else { Cause::MicrotaskStarvation };
+        let starved = if ticks * 3 > microtasks {
+            Cause::TickStarvation
+        } else {
+            Cause::MicrotaskStarvation
+        };
         self.refuse(if ticks + microtasks < MANY_TASKS {
             otherwise.into()
         } else {
@@ -125,8 +138,10 @@ impl Recorder {
     fn settle(&mut self) {
         self.run.clock.rest(&mut self.effects);
         if self.run.most_ms >= HEAVY_MS {
-            let work =
-                Effect::Work(Span::covering(mem::take(&mut self.run.least_ms), mem::take(&mut self.run.most_ms)));
+            let work = Effect::Work(Span::covering(
+                mem::take(&mut self.run.least_ms),
+                mem::take(&mut self.run.most_ms),
+            ));
             self.run.clock.observe(&work);
             self.effects.push(work);
         }
@@ -146,7 +161,8 @@ impl Recorder {
 
     /// Takes back the last `Begin`.
     pub fn retract(&mut self) {
-        self.effects.pop_if(|effect| matches!(effect, Effect::Begin { .. }));
+        self.effects
+            .pop_if(|effect| matches!(effect, Effect::Begin { .. }));
     }
 
     pub fn print(&mut self, mut text: String, to_stderr: bool, line: u32) {
@@ -154,17 +170,27 @@ impl Recorder {
             return self.refuse(Refusal::new(Cause::ErrorWording, "Error", line));
         }
         if text.contains(FRAME) {
-            text = text.split_inclusive('\n').filter(|row| !row.contains(FRAME)).collect();
+            text = text
+                .split_inclusive('\n')
+                .filter(|row| !row.contains(FRAME))
+                .collect();
         }
         let text = hide_folders(text);
-        if MACHINE_FOLDERS.iter().any(|folder| text.contains(&folder[1..])) {
+        if MACHINE_FOLDERS
+            .iter()
+            .any(|folder| text.contains(&folder[1..]))
+        {
             return self.refuse(Refusal::new(Cause::OutsideFile, "__dirname", line));
         }
         self.run.output_lines += text.matches('\n').count();
         self.run.output_bytes += text.len();
         // The program runs on without its output: if it never ends, that is the better message.
         if !self.run.printed_too_much() {
-            self.record(Effect::Print { text, to_stderr, line });
+            self.record(Effect::Print {
+                text,
+                to_stderr,
+                line,
+            });
             self.run.most_ms += MOST_MS_PER_PRINT;
         }
     }
@@ -194,7 +220,15 @@ impl Recorder {
 
     pub fn interpreter_report(&mut self) {
         self.run.reports += 1;
-        self.work(MS_PER_REPORT.0 * if self.run.reports <= COLD_REPORTS { 10.0 } else { 1.0 }, MS_PER_REPORT.1);
+        self.work(
+            MS_PER_REPORT.0
+                * if self.run.reports <= COLD_REPORTS {
+                    10.0
+                } else {
+                    1.0
+                },
+            MS_PER_REPORT.1,
+        );
     }
 
     pub fn large_allocations(&mut self, bytes: usize) {
@@ -218,6 +252,10 @@ impl Recorder {
     }
 
     pub fn note_unpredictable(&mut self, line: u32) {
-        self.unpredictable_line = Some(if line > 0 { line } else { self.unpredictable_line.unwrap_or_default() });
+        self.unpredictable_line = Some(if line > 0 {
+            line
+        } else {
+            self.unpredictable_line.unwrap_or_default()
+        });
     }
 }

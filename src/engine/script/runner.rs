@@ -40,7 +40,13 @@ pub struct Runner {
 impl Runner {
     pub fn new(pace: Pace) -> Self {
         let machine = IDLE.with_borrow_mut(Vec::pop).unwrap_or_else(Machine::new);
-        Self { pace, machine: ManuallyDrop::new(machine), at: None, saved: Vec::new(), replays: 0 }
+        Self {
+            pace,
+            machine: ManuallyDrop::new(machine),
+            at: None,
+            saved: Vec::new(),
+            replays: 0,
+        }
     }
 
     pub fn machine(&mut self) -> &mut Machine {
@@ -68,7 +74,13 @@ impl Runner {
         Ok(outcome)
     }
 
-    fn go_to(&mut self, program: &Prepared, trie: &Trie, target: NodeId, deadline: Instant) -> Result<(), Refusal> {
+    fn go_to(
+        &mut self,
+        program: &Prepared,
+        trie: &Trie,
+        target: NodeId,
+        deadline: Instant,
+    ) -> Result<(), Refusal> {
         // Climbs from the target until it meets a snapshot, dropping those that lie off its path.
         let mut to_replay = Vec::new();
         let mut node = target;
@@ -98,7 +110,9 @@ impl Runner {
             // The search backtracks upwards from here: snapshots 0, 8, 16, 32... steps away keep that cheap.
             let distance = to_replay.len();
             if saves
-                && (distance == 0 || (distance >= 8 && distance.is_power_of_two()) || trie[node].step == Step::Main)
+                && (distance == 0
+                    || (distance >= 8 && distance.is_power_of_two())
+                    || trie[node].step == Step::Main)
             {
                 self.save(node);
             }
@@ -111,7 +125,14 @@ impl Runner {
         if size > SNAPSHOT_BUDGET {
             return;
         }
-        while self.saved.iter().map(|(_, snapshot)| snapshot.size()).sum::<usize>() + size > SNAPSHOT_BUDGET {
+        while self
+            .saved
+            .iter()
+            .map(|(_, snapshot)| snapshot.size())
+            .sum::<usize>()
+            + size
+            > SNAPSHOT_BUDGET
+        {
             self.saved.remove(self.saved.len() / 2);
         }
         self.saved.push((node, self.machine.save()));
@@ -123,7 +144,9 @@ impl Runner {
     }
 
     fn forget_snapshots(&mut self) {
-        self.machine.spare.extend(self.saved.drain(..).map(|(_, snapshot)| snapshot));
+        self.machine
+            .spare
+            .extend(self.saved.drain(..).map(|(_, snapshot)| snapshot));
     }
 }
 
@@ -132,7 +155,9 @@ impl Drop for Runner {
         self.forget_snapshots();
         // SAFETY: the field is not used again.
         let mut machine = unsafe { ManuallyDrop::take(&mut self.machine) };
-        machine.spare.retain(|snapshot| snapshot.size() < SNAPSHOT_BUDGET / 16);
+        machine
+            .spare
+            .retain(|snapshot| snapshot.size() < SNAPSHOT_BUDGET / 16);
         machine.spare.truncate(8);
         IDLE.with_borrow_mut(|idle| idle.push(machine));
     }

@@ -27,12 +27,17 @@ pub struct Edit {
 
 pub fn parse(source: &str) -> Option<Tree> {
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_javascript::LANGUAGE.into()).ok()?;
+    parser
+        .set_language(&tree_sitter_javascript::LANGUAGE.into())
+        .ok()?;
     parser.parse(source, None)
 }
 
 /// `root` and all below it, in source order, without going into nodes that `enter` turns down.
-pub fn descendants<'tree>(root: Node<'tree>, enter: impl Fn(Node) -> bool) -> impl Iterator<Item = Node<'tree>> {
+pub fn descendants<'tree>(
+    root: Node<'tree>,
+    enter: impl Fn(Node) -> bool,
+) -> impl Iterator<Item = Node<'tree>> {
     let mut cursor = Some(root.walk());
     std::iter::from_fn(move || {
         let walker = cursor.as_mut()?;
@@ -55,7 +60,8 @@ pub fn is_function(node: Node) -> bool {
 }
 
 fn has_token(node: Node, token: &str) -> bool {
-    node.children(&mut node.walk()).any(|child| child.kind() == token)
+    node.children(&mut node.walk())
+        .any(|child| child.kind() == token)
 }
 
 pub fn line_of(node: Node) -> u32 {
@@ -64,14 +70,21 @@ pub fn line_of(node: Node) -> u32 {
 
 /// Whether the source has syntax that only an ES module allows.
 pub fn needs_module(source: &str) -> bool {
-    if !["import", "export", "await"].iter().any(|word| source.contains(word)) {
+    if !["import", "export", "await"]
+        .iter()
+        .any(|word| source.contains(word))
+    {
         return false;
     }
-    let Some(tree) = parse(source) else { return false };
+    let Some(tree) = parse(source) else {
+        return false;
+    };
     let awaits = descendants(tree.root_node(), |node| !is_function(node)).any(|node| {
         // In CommonJS `await (x)` is a call of a function, and Node runs it as one.
         (node.kind() == "await_expression"
-            && !source[node.start_byte() + "await".len()..].trim_start().starts_with(['(', '[']))
+            && !source[node.start_byte() + "await".len()..]
+                .trim_start()
+                .starts_with(['(', '[']))
             || (node.kind() == "for_in_statement" && has_token(node, "await"))
     });
     awaits
@@ -83,10 +96,15 @@ pub fn needs_module(source: &str) -> bool {
 
 /// The calls whose arguments take in a line, innermost first: the function's name and its line.
 pub fn calls_around(source: &str, line: u32) -> Vec<(String, u32)> {
-    let Some(tree) = parse(source) else { return Vec::new() };
+    let Some(tree) = parse(source) else {
+        return Vec::new();
+    };
     let covers = |node: Node| (line_of(node)..=node.end_position().row as u32 + 1).contains(&line);
     let mut calls: Vec<(String, u32)> = descendants(tree.root_node(), covers)
-        .filter(|node| node.kind() == "call_expression" && node.child_by_field_name("arguments").is_some_and(covers))
+        .filter(|node| {
+            node.kind() == "call_expression"
+                && node.child_by_field_name("arguments").is_some_and(covers)
+        })
         .filter_map(|call| call.child_by_field_name("function"))
         .map(|callee| callee.child_by_field_name("property").unwrap_or(callee))
         .map(|name| (source[name.byte_range()].to_owned(), line_of(name)))
@@ -109,7 +127,13 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
     if program.source.len() > Program::MAX_SOURCE_BYTES {
         return Err(Cause::SourceSize.into());
     }
-    if program.files.iter().map(|(name, text)| name.len() + text.len()).sum::<usize>() > Program::MAX_FILES_BYTES {
+    if program
+        .files
+        .iter()
+        .map(|(name, text)| name.len() + text.len())
+        .sum::<usize>()
+        > Program::MAX_FILES_BYTES
+    {
         return Err(Cause::FilesSize.into());
     }
     let mut code = program.source.clone();
@@ -125,13 +149,25 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
     if let Some(tree) = worth_parsing.then(|| parse(&code)).flatten() {
         for node in descendants(tree.root_node(), |_| true) {
             match node.kind() {
-                "import" => return Err(Refusal::new(Cause::DynamicImport, "import()", line_of(node))),
+                "import" => {
+                    return Err(Refusal::new(
+                        Cause::DynamicImport,
+                        "import()",
+                        line_of(node),
+                    ));
+                }
                 "import_statement" if program.module == ModuleKind::Module && !node.has_error() => {
                     imports.push_str(&hoisted_import(node, &code));
-                    let line_breaks = "\n".repeat(node.end_position().row - node.start_position().row);
-                    edits.push(Edit { range: node.byte_range(), text: format!(";{line_breaks}") });
+                    let line_breaks =
+                        "\n".repeat(node.end_position().row - node.start_position().row);
+                    edits.push(Edit {
+                        range: node.byte_range(),
+                        text: format!(";{line_breaks}"),
+                    });
                 }
-                kind if notes_awaits && (kind == "await_expression" || &code[node.byte_range()] == "await") => {
+                kind if notes_awaits
+                    && (kind == "await_expression" || &code[node.byte_range()] == "await") =>
+                {
                     // The parser can take `await (f)()` for a call of a function named `await`.
                     let is_whole_call = |part: &Node| {
                         part.start_byte() == node.start_byte()
@@ -142,21 +178,34 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
                         .last()
                         .unwrap_or(node);
                     let (start, end, line) = (node.start_byte(), whole.end_byte(), line_of(node));
-                    let opening = format!("__loopquiz.resumes({line}, await __loopquiz.awaits({line}, ");
+                    let opening =
+                        format!("__loopquiz.resumes({line}, await __loopquiz.awaits({line}, ");
                     edits.extend([
-                        Edit { range: start..start + "await".len(), text: opening },
-                        Edit { range: end..end, text: "))".to_owned() },
+                        Edit {
+                            range: start..start + "await".len(),
+                            text: opening,
+                        },
+                        Edit {
+                            range: end..end,
+                            text: "))".to_owned(),
+                        },
                     ]);
                 }
                 "yield_expression" if has_token(node, "*") => {
-                    let function = std::iter::successors(node.parent(), Node::parent).find(|node| is_function(*node));
-                    delegates_async |= function.is_some_and(|function| has_token(function, "async"));
+                    let function = std::iter::successors(node.parent(), Node::parent)
+                        .find(|node| is_function(*node));
+                    delegates_async |=
+                        function.is_some_and(|function| has_token(function, "async"));
                 }
                 _ => {}
             }
         }
         if !tree.root_node().has_error() {
-            edits.extend(counting_loops::skips(tree.root_node(), &code, program.module == ModuleKind::Module));
+            edits.extend(counting_loops::skips(
+                tree.root_node(),
+                &code,
+                program.module == ModuleKind::Module,
+            ));
         }
     }
     edits.sort_by_key(|edit| edit.range.start);
@@ -172,7 +221,12 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
         "belief": if let Variation::Belief(belief) = variation { Some(belief) } else { None },
     });
     let last_line = program.source.lines().count().max(1) as u32;
-    Ok(Prepared { code: imports + &code, module: program.module, setup: setup.to_string(), last_line })
+    Ok(Prepared {
+        code: imports + &code,
+        module: program.module,
+        setup: setup.to_string(),
+        last_line,
+    })
 }
 
 /// Turns `import fs, { stat as look } from 'fs'` into constants, so that a missing member is refused by name.
@@ -183,11 +237,16 @@ fn hoisted_import(statement: Node, source: &str) -> String {
         let name = node.child_by_field_name("name");
         match (node.kind(), name) {
             ("identifier", _) => {
-                members.push(if node.parent().is_some_and(|parent| parent.kind() == "namespace_import") {
-                    "*"
-                } else {
-                    "default"
-                });
+                members.push(
+                    if node
+                        .parent()
+                        .is_some_and(|parent| parent.kind() == "namespace_import")
+                    {
+                        "*"
+                    } else {
+                        "default"
+                    },
+                );
                 locals.push(text(node));
             }
             ("import_specifier", Some(name)) => {
@@ -198,5 +257,9 @@ fn hoisted_import(statement: Node, source: &str) -> String {
         }
     }
     let module = statement.child_by_field_name("source").map_or("''", text);
-    format!("const [{}] = __loopquiz.import({module}, {}, {members:?});", locals.join(", "), line_of(statement))
+    format!(
+        "const [{}] = __loopquiz.import({module}, {}, {members:?});",
+        locals.join(", "),
+        line_of(statement)
+    )
 }

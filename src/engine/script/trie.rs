@@ -29,7 +29,14 @@ pub struct Node {
 impl Node {
     pub fn crash(&self) -> Option<Crash> {
         match self.outcome.effects.last()? {
-            Effect::Exit { error: Some(error), line, .. } => Some(Crash { error: error.clone(), line: *line }),
+            Effect::Exit {
+                error: Some(error),
+                line,
+                ..
+            } => Some(Crash {
+                error: error.clone(),
+                line: *line,
+            }),
             _ => None,
         }
     }
@@ -58,7 +65,9 @@ impl Index<NodeId> for Trie {
 
 fn prints(outcome: &Outcome) -> impl Iterator<Item = (&str, bool)> {
     outcome.effects.iter().filter_map(|effect| match effect {
-        Effect::Print { text, to_stderr, .. } => Some((text.as_str(), *to_stderr)),
+        Effect::Print {
+            text, to_stderr, ..
+        } => Some((text.as_str(), *to_stderr)),
         _ => None,
     })
 }
@@ -79,7 +88,10 @@ impl Trie {
             unfinished_line: String::new(),
             children: SmallVec::new(),
         };
-        Self { nodes: vec![root], bytes: 0 }
+        Self {
+            nodes: vec![root],
+            bytes: 0,
+        }
     }
 
     /// Roughly how much memory it takes.
@@ -102,7 +114,11 @@ impl Trie {
     }
 
     pub fn child(&self, parent: NodeId, step: Step) -> Option<NodeId> {
-        self[parent].children.iter().find(|(known, _)| *known == step).map(|(_, child)| *child)
+        self[parent]
+            .children
+            .iter()
+            .find(|(known, _)| *known == step)
+            .map(|(_, child)| *child)
     }
 
     pub fn add(&mut self, parent: NodeId, step: Step, outcome: Outcome) -> NodeId {
@@ -110,9 +126,16 @@ impl Trie {
         let mut text = above.unfinished_line.clone();
         text.extend(prints(&outcome).map(|(text, _)| text));
         let ended = matches!(outcome.effects.last(), Some(Effect::Exit { .. }));
-        let unfinished_line =
-            text.split_off(if ended { text.len() } else { text.rfind('\n').map_or(0, |end| end + 1) });
-        let lines: Vec<String> = text.lines().filter(|line| !is_blank(line)).map(normalize).collect();
+        let unfinished_line = text.split_off(if ended {
+            text.len()
+        } else {
+            text.rfind('\n').map_or(0, |end| end + 1)
+        });
+        let lines: Vec<String> = text
+            .lines()
+            .filter(|line| !is_blank(line))
+            .map(normalize)
+            .collect();
         let turns = match step {
             Step::Immediate(_) | Step::Message { .. } => above.turns + 1,
             Step::Timer(_) | Step::Job(_) => 0,
@@ -126,7 +149,17 @@ impl Trie {
             + 2 * text.len()
             + lines.len() * 2 * size_of::<String>()
             + unfinished_line.len();
-        self.nodes.push(Node { parent, step, outcome, depth, lines, line_count, turns, unfinished_line, children });
+        self.nodes.push(Node {
+            parent,
+            step,
+            outcome,
+            depth,
+            lines,
+            line_count,
+            turns,
+            unfinished_line,
+            children,
+        });
         self.nodes[parent.0 as usize].children.push((step, id));
         id
     }
@@ -146,12 +179,22 @@ impl Trie {
     /// What the run that ends at `id` printed.
     pub fn order(&self, id: NodeId) -> Order {
         let (mut terminal, mut stdout) = (String::new(), String::new());
-        for (text, to_stderr) in self.path(id).into_iter().flat_map(|id| prints(&self[id].outcome)) {
+        for (text, to_stderr) in self
+            .path(id)
+            .into_iter()
+            .flat_map(|id| prints(&self[id].outcome))
+        {
             terminal.push_str(text);
             stdout.push_str(if to_stderr { "" } else { text });
         }
         let split = |text: String| text.split_terminator('\n').map(str::to_owned).collect();
         let exit_code = self[id].exit_code().unwrap_or_default();
-        Order { output: split(terminal), lines: split(stdout), exit_code, node: Vec::new(), crash: None }
+        Order {
+            output: split(terminal),
+            lines: split(stdout),
+            exit_code,
+            node: Vec::new(),
+            crash: None,
+        }
     }
 }

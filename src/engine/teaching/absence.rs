@@ -15,9 +15,16 @@ use crate::engine::{
 pub fn explain(trace: &Trace, orders: &[Order], program: &Program, line: &str) -> Statement {
     let source = &program.source;
     let is_line = |printed: &str| output::matches(&output::normalize(printed), line);
-    let times = trace.printed.iter().filter(|printed| is_line(&printed.text)).count();
-    let most_times =
-        orders.iter().map(|order| order.graded().filter(|printed| is_line(printed)).count()).max().unwrap_or_default();
+    let times = trace
+        .printed
+        .iter()
+        .filter(|printed| is_line(&printed.text))
+        .count();
+    let most_times = orders
+        .iter()
+        .map(|order| order.graded().filter(|printed| is_line(printed)).count())
+        .max()
+        .unwrap_or_default();
     let (_, crashed, ending_line) = trace.ending();
     let written_on = source_lines_with(source, line);
 
@@ -51,31 +58,56 @@ pub fn explain(trace: &Trace, orders: &[Order], program: &Program, line: &str) -
 
 /// The cancelled callback that the line comes from in a run where cancelling does nothing.
 fn cancelled_source<'a>(trace: &'a Trace, program: &Program, line: &str) -> Option<&'a Callback> {
-    let mut cancelled =
-        trace.callbacks.values().filter(|callback| callback.cleared_on_line.is_some() && !callback.ran).peekable();
+    let mut cancelled = trace
+        .callbacks
+        .values()
+        .filter(|callback| callback.cleared_on_line.is_some() && !callback.ran)
+        .peekable();
     cancelled.peek()?;
     let deadline = Instant::now() + Duration::from_millis(100);
-    let mut checker = Checker::with_variation(program, Variation::Belief("nothing-is-cancelled"), deadline).ok()?;
+    let mut checker =
+        Checker::with_variation(program, Variation::Belief("nothing-is-cancelled"), deadline)
+            .ok()?;
     let witness = checker.run_beginning_with(Rule::default(), &[]).ok()??;
     let other = Trace::new(checker.trie(), witness.end, None);
-    let printed = other.printed.iter().find(|printed| output::matches(&printed.normalized, line))?;
-    let sources: Vec<Fact> = other.lineage(printed.task).map(|task| other.describe(task)).collect();
+    let printed = other
+        .printed
+        .iter()
+        .find(|printed| output::matches(&printed.normalized, line))?;
+    let sources: Vec<Fact> = other
+        .lineage(printed.task)
+        .map(|task| other.describe(task))
+        .collect();
     cancelled.find(|callback| sources.contains(&callback.describe()))
 }
 
 /// The source lines on which the text stands as a whole string.
 fn source_lines_with(source: &str, text: &str) -> Vec<u32> {
     let literals = ['\'', '"', '`'].map(|quote| format!("{quote}{text}{quote}"));
-    let holds = |row: &str| literals.iter().any(|literal| output::normalize(row).contains(literal));
-    (1..).zip(source.lines()).filter(|(_, row)| holds(row)).map(|(number, _)| number).collect()
+    let holds = |row: &str| {
+        literals
+            .iter()
+            .any(|literal| output::normalize(row).contains(literal))
+    };
+    (1..)
+        .zip(source.lines())
+        .filter(|(_, row)| holds(row))
+        .map(|(number, _)| number)
+        .collect()
 }
 
 /// The callback that never ran and whose text holds the only such line.
 fn holder<'a>(trace: &'a Trace, source: &str, written_on: &[u32]) -> Option<&'a Callback> {
     let &[line] = written_on else { return None };
     let calls = syntax::calls_around(source, line);
-    let unrun = || trace.callbacks.values().filter(|callback| !callback.ran && !callback.is_internal());
+    let unrun = || {
+        trace
+            .callbacks
+            .values()
+            .filter(|callback| !callback.ran && !callback.is_internal())
+    };
     calls.iter().find_map(|(name, call_line)| {
-        unrun().find(|callback| callback.line == *call_line && callback.api.ends_with(name.as_str()))
+        unrun()
+            .find(|callback| callback.line == *call_line && callback.api.ends_with(name.as_str()))
     })
 }

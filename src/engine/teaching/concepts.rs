@@ -61,12 +61,17 @@ impl Concept {
     }
 
     pub fn misconceptions(self) -> impl Iterator<Item = &'static Misconception> {
-        MISCONCEPTIONS.iter().filter(move |belief| belief.concept == self)
+        MISCONCEPTIONS
+            .iter()
+            .filter(move |belief| belief.concept == self)
     }
 
     /// Judged by the names in the source. It labels a program, and never decides a mark.
     pub fn touched_by(program: &Program) -> Vec<Self> {
-        let words: Vec<&str> = program.source.split(|letter: char| !letter.is_alphanumeric()).collect();
+        let words: Vec<&str> = program
+            .source
+            .split(|letter: char| !letter.is_alphanumeric())
+            .collect();
         let uses = |names: &[&str]| names.iter().any(|name| words.contains(name));
         let touches = |concept: &Self| match concept {
             Self::CallStack => uses(&["while"]),
@@ -78,12 +83,23 @@ impl Concept {
             Self::TimeoutVsImmediate => uses(&["setTimeout"]) && uses(&["setImmediate"]),
             Self::ThreadPool => uses(&["fs", "crypto", "dns"]),
             Self::Intervals => uses(&["setInterval", "clearTimeout", "clearImmediate", "unref"]),
-            Self::ErrorsAndExit => uses(&["throw", "reject", "exit", "exitCode", "beforeExit", "uncaughtException"]),
+            Self::ErrorsAndExit => uses(&[
+                "throw",
+                "reject",
+                "exit",
+                "exitCode",
+                "beforeExit",
+                "uncaughtException",
+            ]),
             Self::EsModules => program.module == ModuleKind::Module,
             // It is a skill, and no name shows it.
             Self::FixingRaces => false,
         };
         let touched: Vec<Self> = Self::ALL.into_iter().filter(touches).collect();
-        if touched.is_empty() { vec![Self::CallStack] } else { touched }
+        if touched.is_empty() {
+            vec![Self::CallStack]
+        } else {
+            touched
+        }
     }
 }

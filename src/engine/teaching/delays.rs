@@ -23,10 +23,17 @@ pub struct Delay {
 
 /// In source order.
 pub fn literals(source: &str) -> Vec<Delay> {
-    let Some(tree) = parse(source) else { return Vec::new() };
+    let Some(tree) = parse(source) else {
+        return Vec::new();
+    };
     // `scheduler.wait` and `AbortSignal.timeout`.
     let helpers = BTreeSet::from([("wait", 0), ("timeout", 0)]);
-    let mut flow = Flow { source, names: BTreeSet::new(), helpers, found: BTreeMap::new() };
+    let mut flow = Flow {
+        source,
+        names: BTreeSet::new(),
+        helpers,
+        found: BTreeMap::new(),
+    };
     for _ in 0..MAX_ROUNDS {
         let known = (flow.names.len(), flow.helpers.len());
         descendants(tree.root_node(), |_| true).for_each(|node| flow.visit(node));
@@ -47,11 +54,18 @@ struct Flow<'source> {
 }
 
 fn parts(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| child.kind() != "comment")
+        .collect()
 }
 
-fn fields<'tree>(node: Node<'tree>, first: &str, second: &str) -> Option<(Node<'tree>, Node<'tree>)> {
-    node.child_by_field_name(first).zip(node.child_by_field_name(second))
+fn fields<'tree>(
+    node: Node<'tree>,
+    first: &str,
+    second: &str,
+) -> Option<(Node<'tree>, Node<'tree>)> {
+    node.child_by_field_name(first)
+        .zip(node.child_by_field_name(second))
 }
 
 impl<'source> Flow<'source> {
@@ -87,14 +101,17 @@ impl<'source> Flow<'source> {
         let (name, arguments) = (self.last_name(callee), parts(arguments));
         for (index, argument) in arguments.iter().enumerate() {
             // The delay comes first in `timers/promises`, and otherwise after the callback.
-            let is_timer = TIMERS.contains(&name) && (index == 0 || (index == 1 && arguments[0].kind() != "number"));
+            let is_timer = TIMERS.contains(&name)
+                && (index == 0 || (index == 1 && arguments[0].kind() != "number"));
             if is_timer || self.helpers.contains(&(name, index)) {
                 self.follow(*argument);
             }
         }
         if matches!(name, "forEach" | "map")
-            && let (Some(list), Some(callback)) = (callee.child_by_field_name("object"), arguments.first())
-            && (self.delay_parameters(*callback).contains(&0) || self.helpers.contains(&(self.text(*callback), 0)))
+            && let (Some(list), Some(callback)) =
+                (callee.child_by_field_name("object"), arguments.first())
+            && (self.delay_parameters(*callback).contains(&0)
+                || self.helpers.contains(&(self.text(*callback), 0)))
         {
             self.follow(list);
         }
@@ -126,18 +143,30 @@ impl<'source> Flow<'source> {
     }
 
     fn visit_function(&mut self, function: Node) {
-        let name = function.child_by_field_name("name").or_else(|| function.parent()?.child_by_field_name("name"));
+        let name = function
+            .child_by_field_name("name")
+            .or_else(|| function.parent()?.child_by_field_name("name"));
         if let Some(name) = name.map(|name| self.text(name)) {
-            self.helpers.extend(self.delay_parameters(function).into_iter().map(|index| (name, index)));
+            self.helpers.extend(
+                self.delay_parameters(function)
+                    .into_iter()
+                    .map(|index| (name, index)),
+            );
         }
     }
 
     fn delay_parameters(&self, function: Node) -> Vec<usize> {
         let listed = function.child_by_field_name("parameters").map(parts);
-        let parameters = listed.unwrap_or_else(|| Vec::from_iter(function.child_by_field_name("parameter")));
-        let names =
-            parameters.iter().map(|parameter| self.text(parameter.child_by_field_name("left").unwrap_or(*parameter)));
-        names.enumerate().filter(|(_, name)| self.names.contains(name)).map(|(index, _)| index).collect()
+        let parameters =
+            listed.unwrap_or_else(|| Vec::from_iter(function.child_by_field_name("parameter")));
+        let names = parameters.iter().map(|parameter| {
+            self.text(parameter.child_by_field_name("left").unwrap_or(*parameter))
+        });
+        names
+            .enumerate()
+            .filter(|(_, name)| self.names.contains(name))
+            .map(|(index, _)| index)
+            .collect()
     }
 
     /// Notes what a delay is made of.
@@ -150,12 +179,22 @@ impl<'source> Flow<'source> {
                 "identifier" | "member_expression" => drop(self.names.insert(self.last_name(node))),
                 "subscript_expression" => pending.extend(field("object")),
                 "pair" => pending.extend(field("value")),
-                "ternary_expression" => pending.extend(field("consequence").into_iter().chain(field("alternative"))),
-                "binary_expression" if field("operator").is_some_and(|operator| operator.kind() == "*") => {
-                    // In `i * 5` the literal is the unit of time, and `i` only counts.
-                    pending.extend(parts(node).into_iter().max_by_key(|factor| factor.kind() == "number"));
+                "ternary_expression" => {
+                    pending.extend(field("consequence").into_iter().chain(field("alternative")))
                 }
-                "binary_expression" | "parenthesized_expression" | "array" | "object" => pending.extend(parts(node)),
+                "binary_expression"
+                    if field("operator").is_some_and(|operator| operator.kind() == "*") =>
+                {
+                    // In `i * 5` the literal is the unit of time, and `i` only counts.
+                    pending.extend(
+                        parts(node)
+                            .into_iter()
+                            .max_by_key(|factor| factor.kind() == "number"),
+                    );
+                }
+                "binary_expression" | "parenthesized_expression" | "array" | "object" => {
+                    pending.extend(parts(node))
+                }
                 _ => {}
             }
         }
@@ -164,7 +203,11 @@ impl<'source> Flow<'source> {
     fn note(&mut self, number: Node) {
         if let Ok(ms) = self.text(number).replace('_', "").parse::<f64>() {
             // Node drops the fraction too.
-            let delay = Delay { range: number.byte_range(), line: line_of(number), ms: ms as u64 };
+            let delay = Delay {
+                range: number.byte_range(),
+                line: line_of(number),
+                ms: ms as u64,
+            };
             self.found.insert(number.start_byte(), delay);
         }
     }

@@ -24,18 +24,47 @@ const IMMEDIATE: &[&str] = &["setImmediate"];
 const TICK: &[&str] = &["nextTick"];
 const PROMISE: &[&str] = &["Promise", "await", "then", "queueMicrotask"];
 
-const fn narrow(id: &'static str, concept: Concept, needs: &'static [&'static [&'static str]]) -> Misconception {
-    Misconception { id, concept, needs, broad: false }
+const fn narrow(
+    id: &'static str,
+    concept: Concept,
+    needs: &'static [&'static [&'static str]],
+) -> Misconception {
+    Misconception {
+        id,
+        concept,
+        needs,
+        broad: false,
+    }
 }
 
 pub static MISCONCEPTIONS: [Misconception; 17] = [
-    narrow("timers-interrupt", Concept::CallStack, &[TIMEOUT, &["while", "for"]]),
-    narrow("timers-beat-immediates", Concept::TimeoutVsImmediate, &[TIMEOUT, IMMEDIATE]),
+    narrow(
+        "timers-interrupt",
+        Concept::CallStack,
+        &[TIMEOUT, &["while", "for"]],
+    ),
+    narrow(
+        "timers-beat-immediates",
+        Concept::TimeoutVsImmediate,
+        &[TIMEOUT, IMMEDIATE],
+    ),
     narrow("zero-timeout-at-once", Concept::Timers, &[TIMEOUT]),
-    narrow("nested-immediate-same-phase", Concept::TimeoutVsImmediate, &[IMMEDIATE]),
+    narrow(
+        "nested-immediate-same-phase",
+        Concept::TimeoutVsImmediate,
+        &[IMMEDIATE],
+    ),
     narrow("immediate-at-once", Concept::Phases, &[IMMEDIATE]),
-    narrow("immediates-beat-timers", Concept::Phases, &[TIMEOUT, IMMEDIATE]),
-    narrow("io-at-once", Concept::ThreadPool, &[&["fs", "crypto", "dns"]]),
+    narrow(
+        "immediates-beat-timers",
+        Concept::Phases,
+        &[TIMEOUT, IMMEDIATE],
+    ),
+    narrow(
+        "io-at-once",
+        Concept::ThreadPool,
+        &[&["fs", "crypto", "dns"]],
+    ),
     narrow("promises-beat-ticks", Concept::NextTick, &[TICK, PROMISE]),
     narrow("ticks-always-first", Concept::NextTick, &[TICK, PROMISE]),
     narrow(
@@ -46,9 +75,24 @@ pub static MISCONCEPTIONS: [Misconception; 17] = [
     narrow("tick-at-once", Concept::NextTick, &[TICK]),
     narrow("promises-at-once", Concept::Promises, &[PROMISE]),
     narrow("executor-later", Concept::Promises, &[&["new Promise"]]),
-    Misconception { id: "delays-ignored", concept: Concept::Timers, needs: &[TIMEOUT], broad: true },
-    Misconception { id: "written-order", concept: Concept::CallStack, needs: &[], broad: true },
-    Misconception { id: "ticks-are-microtasks", concept: Concept::NextTick, needs: &[TICK, PROMISE], broad: true },
+    Misconception {
+        id: "delays-ignored",
+        concept: Concept::Timers,
+        needs: &[TIMEOUT],
+        broad: true,
+    },
+    Misconception {
+        id: "written-order",
+        concept: Concept::CallStack,
+        needs: &[],
+        broad: true,
+    },
+    Misconception {
+        id: "ticks-are-microtasks",
+        concept: Concept::NextTick,
+        needs: &[TICK, PROMISE],
+        broad: true,
+    },
     Misconception {
         id: "one-queue",
         concept: Concept::Promises,
@@ -65,7 +109,16 @@ impl Misconception {
     /// Whether every order that the belief expects is impossible, so that a right answer shows it is not held.
     pub fn is_refuted_by(&self, program: &Program, real: &[Order]) -> bool {
         let expected = self.expectations(program);
-        let is_real = |order: &Order| grade(real, &Answer { lines: order.output.clone(), exit_code: None }).is_valid();
+        let is_real = |order: &Order| {
+            grade(
+                real,
+                &Answer {
+                    lines: order.output.clone(),
+                    exit_code: None,
+                },
+            )
+            .is_valid()
+        };
         !expected.is_empty() && !expected.iter().any(is_real)
     }
 
@@ -75,15 +128,26 @@ impl Misconception {
     }
 
     fn expected(&self, program: &Program, deadline: Instant) -> Vec<Order> {
-        let listed =
-            self.checker(program, deadline).map(|mut checker| checker.some_orders(Rule::default(), ORDERS_PER_BELIEF));
-        listed.and_then(Result::ok).map(|listed| listed.orders).unwrap_or_default()
+        let listed = self
+            .checker(program, deadline)
+            .map(|mut checker| checker.some_orders(Rule::default(), ORDERS_PER_BELIEF));
+        listed
+            .and_then(Result::ok)
+            .map(|listed| listed.orders)
+            .unwrap_or_default()
     }
 
     fn checker(&self, program: &Program, deadline: Instant) -> Option<Checker> {
-        let applies = self.needs.iter().all(|group| group.iter().any(|word| program.source.contains(word)));
-        let mut checker =
-            Checker::with_variation(program, Variation::Belief(applies.then_some(self.id)?), deadline).ok()?;
+        let applies = self
+            .needs
+            .iter()
+            .all(|group| group.iter().any(|word| program.source.contains(word)));
+        let mut checker = Checker::with_variation(
+            program,
+            Variation::Belief(applies.then_some(self.id)?),
+            deadline,
+        )
+        .ok()?;
         checker.conditions.drains_between_callbacks = self.id != "microtasks-between-phases";
         Some(checker)
     }
@@ -98,14 +162,20 @@ pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String>
         if belief.broad && !found.is_empty() {
             break;
         }
-        if belief.checker(program, deadline).is_some_and(|mut checker| {
-            let mut can_print = |answer: &Answer| checker.can_print(Rule::default(), answer) == Ok(true);
-            can_print(answer)
-                && !real
-                    .iter()
-                    .take(ORDERS_PER_BELIEF)
-                    .all(|order| can_print(&Answer { lines: order.output.clone(), exit_code: None }))
-        }) {
+        if belief
+            .checker(program, deadline)
+            .is_some_and(|mut checker| {
+                let mut can_print =
+                    |answer: &Answer| checker.can_print(Rule::default(), answer) == Ok(true);
+                can_print(answer)
+                    && !real.iter().take(ORDERS_PER_BELIEF).all(|order| {
+                        can_print(&Answer {
+                            lines: order.output.clone(),
+                            exit_code: None,
+                        })
+                    })
+            })
+        {
             found.push(belief.id.to_owned());
         }
     }
@@ -115,5 +185,8 @@ pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String>
 /// What each belief would expect the program to print.
 pub fn expectations(program: &Program) -> Vec<Order> {
     let deadline = Instant::now() + TIME_LIMIT;
-    MISCONCEPTIONS.iter().flat_map(|belief| belief.expected(program, deadline)).collect()
+    MISCONCEPTIONS
+        .iter()
+        .flat_map(|belief| belief.expected(program, deadline))
+        .collect()
 }

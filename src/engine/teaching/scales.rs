@@ -18,10 +18,20 @@ pub type Scale = Vec<u64>;
 /// Scales on which every delay is far from the others.
 pub fn all_apart(delays: &[u64]) -> Vec<Scale> {
     let all: Vec<usize> = (0..delays.len()).collect();
-    let stepped = GAPS.map(|gap| upwards(delays, &all, |below, own| own.max(below + gap).next_multiple_of(ROUND)));
-    let scaled = FACTORS.iter().map(|factor| delays.iter().map(|delay| delay * factor).collect::<Scale>());
+    let stepped = GAPS.map(|gap| {
+        upwards(delays, &all, |below, own| {
+            own.max(below + gap).next_multiple_of(ROUND)
+        })
+    });
+    let scaled = FACTORS
+        .iter()
+        .map(|factor| delays.iter().map(|delay| delay * factor).collect::<Scale>());
     let round = scaled.filter(|scale| scale.iter().all(|delay| delay % ROUND == 0));
-    stepped.into_iter().chain(round).filter(|scale| is_ascending(scale)).collect()
+    stepped
+        .into_iter()
+        .chain(round)
+        .filter(|scale| is_ascending(scale))
+        .collect()
 }
 
 /// Scales on which some delays move away from their neighbours.
@@ -29,13 +39,27 @@ pub fn some_apart(delays: &[u64]) -> Vec<Scale> {
     let mut scales = Vec::new();
     for gap in GAPS {
         for moved in selections(delays.len()) {
-            let raised = upwards(delays, &moved, |below, own| own.max(below + gap).next_multiple_of(ROUND));
-            let lowered = downwards(delays, &moved, |above, own| own.min(above.saturating_sub(gap)) / ROUND * ROUND);
+            let raised = upwards(delays, &moved, |below, own| {
+                own.max(below + gap).next_multiple_of(ROUND)
+            });
+            let lowered = downwards(delays, &moved, |above, own| {
+                own.min(above.saturating_sub(gap)) / ROUND * ROUND
+            });
             let has_room = |scale: &Scale| {
-                moved.iter().all(|&index| scale[index] - below(scale, index) >= ROUND)
-                    && moved.iter().all(|&index| scale.get(index + 1).is_none_or(|above| above - scale[index] >= ROUND))
+                moved
+                    .iter()
+                    .all(|&index| scale[index] - below(scale, index) >= ROUND)
+                    && moved.iter().all(|&index| {
+                        scale
+                            .get(index + 1)
+                            .is_none_or(|above| above - scale[index] >= ROUND)
+                    })
             };
-            scales.extend([raised, lowered].into_iter().filter(|scale| is_ascending(scale) && has_room(scale)));
+            scales.extend(
+                [raised, lowered]
+                    .into_iter()
+                    .filter(|scale| is_ascending(scale) && has_room(scale)),
+            );
         }
     }
     scales
@@ -55,9 +79,13 @@ pub fn some_together(delays: &[u64]) -> Vec<Scale> {
 /// Which delays to move, as ascending indices.
 fn selections(count: usize) -> Vec<Vec<usize>> {
     if count <= MAX_FOR_ALL_SUBSETS {
-        (1..1_usize << count).map(|set| (0..count).filter(|index| set >> index & 1 == 1).collect()).collect()
+        (1..1_usize << count)
+            .map(|set| (0..count).filter(|index| set >> index & 1 == 1).collect())
+            .collect()
     } else {
-        (0..count).flat_map(|first| (first..count).map(move |last| (first..=last).collect())).collect()
+        (0..count)
+            .flat_map(|first| (first..count).map(move |last| (first..=last).collect()))
+            .collect()
     }
 }
 
@@ -86,5 +114,8 @@ fn downwards(delays: &[u64], moved: &[usize], place: impl Fn(u64, u64) -> u64) -
 }
 
 fn is_ascending(scale: &[u64]) -> bool {
-    scale.is_sorted_by(|a, b| a < b) && scale.iter().all(|delay| (SHORTEST + 1..=LONGEST).contains(delay))
+    scale.is_sorted_by(|a, b| a < b)
+        && scale
+            .iter()
+            .all(|delay| (SHORTEST + 1..=LONGEST).contains(delay))
 }

@@ -33,7 +33,10 @@ pub enum Fact {
 
 impl Statement {
     pub fn new(rule: &str) -> Self {
-        Self { rule: rule.to_owned(), facts: BTreeMap::new() }
+        Self {
+            rule: rule.to_owned(),
+            facts: BTreeMap::new(),
+        }
     }
 
     pub fn with(mut self, name: &str, fact: Fact) -> Self {

@@ -11,7 +11,9 @@ use super::{
     delays::{self, Delay},
     scales::{self, LONGEST, SHORTEST, Scale},
 };
-use crate::engine::{Bounds, Checker, Order, Orders, Program, Refusal, Rule, script::syntax::Variation};
+use crate::engine::{
+    Bounds, Checker, Order, Orders, Program, Refusal, Rule, script::syntax::Variation,
+};
 
 /// For each of three parts: the program as it is, the guarantee and the race.
 const TIME_LIMIT: Duration = Duration::from_millis(200);
@@ -45,12 +47,19 @@ pub fn rescalings(program: &Program) -> Result<Vec<Rescaling>, Refusal> {
     };
     let mut literals = delays::literals(&program.source);
     literals.retain(|literal| (SHORTEST + 1..=LONGEST).contains(&literal.ms));
-    let delays = Vec::from_iter(BTreeSet::from_iter(literals.iter().map(|literal| literal.ms)));
+    let delays = Vec::from_iter(BTreeSet::from_iter(
+        literals.iter().map(|literal| literal.ms),
+    ));
     if delays.is_empty() || delays.len() > MAX_DELAYS {
         return Ok(Vec::new());
     }
 
-    let search = Search { program, literals, delays, possible };
+    let search = Search {
+        program,
+        literals,
+        delays,
+        possible,
+    };
     let guarantee = search.guarantee();
     let race = search.race(guarantee.as_ref().map_or(1, |guarantee| guarantee.orders));
     Ok(guarantee.into_iter().chain(race).collect())
@@ -59,7 +68,16 @@ pub fn rescalings(program: &Program) -> Result<Vec<Rescaling>, Refusal> {
 /// The orders under the widest bounds.
 fn orders_if_unstable(program: &Program, deadline: Instant) -> Result<Option<Orders>, Refusal> {
     let mut checker = Checker::with_variation(program, Variation::None, deadline)?;
-    if checker.is_stable()? { Ok(None) } else { checker.orders(Rule { bounds: Bounds::DOUBLED, node: None }).map(Some) }
+    if checker.is_stable()? {
+        Ok(None)
+    } else {
+        checker
+            .orders(Rule {
+                bounds: Bounds::DOUBLED,
+                node: None,
+            })
+            .map(Some)
+    }
 }
 
 struct Search<'program> {
@@ -75,12 +93,19 @@ impl Search<'_> {
     /// Then the smallest change that does as well is looked for.
     fn guarantee(&self) -> Option<Rescaling> {
         let deadline = Instant::now() + TIME_LIMIT;
-        let settles =
-            |found: &Rescaling| self.possible.cut_short.is_some() || found.orders < self.possible.orders.len();
+        let settles = |found: &Rescaling| {
+            self.possible.cut_short.is_some() || found.orders < self.possible.orders.len()
+        };
         let mut widest: Option<Rescaling> = None;
-        for found in self.stable(scales::all_apart(&self.delays), deadline).filter(settles) {
+        for found in self
+            .stable(scales::all_apart(&self.delays), deadline)
+            .filter(settles)
+        {
             let is_certain = found.orders == 1;
-            if widest.as_ref().is_none_or(|best| found.orders < best.orders) {
+            if widest
+                .as_ref()
+                .is_none_or(|best| found.orders < best.orders)
+            {
                 widest = Some(found);
             }
             if is_certain {
@@ -89,15 +114,27 @@ impl Search<'_> {
         }
 
         let mut smaller = scales::some_apart(&self.delays);
-        smaller.retain(|scale| widest.as_ref().is_none_or(|best| self.changed(scale).count() < best.changes.len()));
-        let does_as_well = |found: &Rescaling| widest.as_ref().is_none_or(|best| found.orders <= best.orders);
-        let smallest = self.stable(smaller, deadline).filter(settles).find(does_as_well);
+        smaller.retain(|scale| {
+            widest
+                .as_ref()
+                .is_none_or(|best| self.changed(scale).count() < best.changes.len())
+        });
+        let does_as_well = |found: &Rescaling| {
+            widest
+                .as_ref()
+                .is_none_or(|best| found.orders <= best.orders)
+        };
+        let smallest = self
+            .stable(smaller, deadline)
+            .filter(settles)
+            .find(does_as_well);
         smallest.or(widest)
     }
 
     fn race(&self, orders_without: usize) -> Option<Rescaling> {
         let scales = scales::some_together(&self.delays);
-        self.stable(scales, Instant::now() + TIME_LIMIT).find(|found| found.orders > orders_without)
+        self.stable(scales, Instant::now() + TIME_LIMIT)
+            .find(|found| found.orders > orders_without)
     }
 
     /// The rewrites that work, from the fewest changes up.
@@ -105,28 +142,44 @@ impl Search<'_> {
         let mut seen = BTreeSet::from([self.delays.clone()]);
         scales.retain(|scale| seen.insert(scale.clone()));
         scales.sort_by_cached_key(|scale| self.changed(scale).count());
-        let in_time = scales.into_iter().take_while(move |_| Instant::now() < deadline);
+        let in_time = scales
+            .into_iter()
+            .take_while(move |_| Instant::now() < deadline);
         in_time.filter_map(move |scale| self.verified(&scale, deadline))
     }
 
     /// The literals that a scale changes, each with its new value.
     fn changed(&self, scale: &[u64]) -> impl DoubleEndedIterator<Item = (&Delay, u64)> {
-        let placed = |literal: &Delay| scale[self.delays.partition_point(|delay| *delay < literal.ms)];
-        self.literals.iter().map(move |literal| (literal, placed(literal))).filter(|(literal, to)| literal.ms != *to)
+        let placed =
+            |literal: &Delay| scale[self.delays.partition_point(|delay| *delay < literal.ms)];
+        self.literals
+            .iter()
+            .map(move |literal| (literal, placed(literal)))
+            .filter(|(literal, to)| literal.ms != *to)
     }
 
     fn verified(&self, scale: &[u64], deadline: Instant) -> Option<Rescaling> {
         let mut program = self.program.clone();
         for (literal, to) in self.changed(scale).rev() {
-            program.source.replace_range(literal.range.clone(), &to.to_string());
+            program
+                .source
+                .replace_range(literal.range.clone(), &to.to_string());
         }
         let mut checker = Checker::with_variation(&program, Variation::None, deadline).ok()?;
         let Orders { orders, cut_short } = checker.orders(Rule::default()).ok()?;
         let works = cut_short.is_none()
             && orders.iter().all(|order| self.was_possible(order, scale))
             && checker.is_stable().ok()?;
-        let changes = self.changed(scale).map(|(literal, to)| DelayChange { line: literal.line, from: literal.ms, to });
-        works.then(|| Rescaling { source: program.source, changes: changes.collect(), orders: orders.len() })
+        let changes = self.changed(scale).map(|(literal, to)| DelayChange {
+            line: literal.line,
+            from: literal.ms,
+            to,
+        });
+        works.then(|| Rescaling {
+            source: program.source,
+            changes: changes.collect(),
+            orders: orders.len(),
+        })
     }
 
     /// A rewrite may only choose among the author's orders; it must not make another program of theirs.
@@ -134,16 +187,21 @@ impl Search<'_> {
         // A program may print its delays.
         let is_same_word = |old: &str, new: &str| {
             old == new
-                || self.delays.iter().zip(scale).any(|(from, to)| old.parse() == Ok(*from) && new.parse() == Ok(*to))
+                || self
+                    .delays
+                    .iter()
+                    .zip(scale)
+                    .any(|(from, to)| old.parse() == Ok(*from) && new.parse() == Ok(*to))
         };
         let new = words(order);
         self.possible.cut_short.is_some()
-            || self
-                .possible
-                .orders
-                .iter()
-                .map(words)
-                .any(|old| old.len() == new.len() && old.iter().zip(&new).all(|(old, new)| is_same_word(old, new)))
+            || self.possible.orders.iter().map(words).any(|old| {
+                old.len() == new.len()
+                    && old
+                        .iter()
+                        .zip(&new)
+                        .all(|(old, new)| is_same_word(old, new))
+            })
     }
 }
 
@@ -152,7 +210,9 @@ fn words(order: &Order) -> Vec<&str> {
     let mut words = Vec::new();
     for mut rest in order.output.iter().map(String::as_str) {
         while let Some(first) = rest.chars().next() {
-            let end = rest.find(|next: char| next.is_ascii_digit() != first.is_ascii_digit()).unwrap_or(rest.len());
+            let end = rest
+                .find(|next: char| next.is_ascii_digit() != first.is_ascii_digit())
+                .unwrap_or(rest.len());
             words.push(&rest[..end]);
             rest = &rest[end..];
         }

@@ -85,7 +85,11 @@ impl<'a> Trace<'a> {
         let mut time = 0;
         for node in trie.path(end) {
             for (index, effect) in trie[node].outcome.effects.iter().enumerate() {
-                time = time.max(timeline.and_then(|timeline| timeline.before(node, index + 1)).unwrap_or_default());
+                time = time.max(
+                    timeline
+                        .and_then(|timeline| timeline.before(node, index + 1))
+                        .unwrap_or_default(),
+                );
                 trace.add(effect, time);
             }
         }
@@ -93,15 +97,22 @@ impl<'a> Trace<'a> {
     }
 
     fn add(&mut self, effect: &'a Effect, time: i64) {
-        if matches!(effect, Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Print { .. }) {
+        if matches!(
+            effect,
+            Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Print { .. }
+        ) {
             self.landmarks.push(self.events.len());
         }
         if let Effect::Begin { queue, after } = *effect {
             self.begin(queue, after, time);
         }
-        let Some(task) = self.tasks.len().checked_sub(1) else { return };
+        let Some(task) = self.tasks.len().checked_sub(1) else {
+            return;
+        };
         self.events.push(Event { effect, task, time });
-        if let Effect::Print { line, .. } | Effect::Scheduled { line, .. } | Effect::ClearTimer { line, .. } = *effect
+        if let Effect::Print { line, .. }
+        | Effect::Scheduled { line, .. }
+        | Effect::ClearTimer { line, .. } = *effect
             && self.tasks[task].first_line == 0
         {
             self.tasks[task].first_line = line;
@@ -139,13 +150,28 @@ impl<'a> Trace<'a> {
     }
 
     fn begin(&mut self, queue: Queue, after: u32, starts_at: i64) {
-        let queued_after = self.landmarks.get(after as usize).copied().filter(|_| queue == Queue::Microtask);
-        let cause = queued_after.and_then(|event| self.events.get(event)).map(|event| event.task);
+        let queued_after = self
+            .landmarks
+            .get(after as usize)
+            .copied()
+            .filter(|_| queue == Queue::Microtask);
+        let cause = queued_after
+            .and_then(|event| self.events.get(event))
+            .map(|event| event.task);
         let turn = match (queue, self.tasks.last()) {
             (Queue::Tick | Queue::Microtask, Some(previous)) => previous.turn,
             _ => self.tasks.len(),
         };
-        self.tasks.push(Task { queue, callback: None, cause, queued_after, turn, first_line: 0, starts_at, due: 0 });
+        self.tasks.push(Task {
+            queue,
+            callback: None,
+            cause,
+            queued_after,
+            turn,
+            first_line: 0,
+            starts_at,
+            due: 0,
+        });
     }
 
     fn update_callback(&mut self, effect: &Effect, current: usize, time: i64) {
@@ -164,14 +190,31 @@ impl<'a> Trace<'a> {
         if matches!(effect, Effect::Runs(_)) {
             task.callback = task.callback.or(Some(id));
         }
-        let Some(callback) = self.callbacks.get_mut(&id) else { return };
+        let Some(callback) = self.callbacks.get_mut(&id) else {
+            return;
+        };
         match *effect {
             Effect::Runs(_) => {
                 (callback.ran, task.due) = (true, callback.due);
-                task.cause = task.cause.or(Some(callback.task).filter(|cause| *cause != current));
+                task.cause = task
+                    .cause
+                    .or(Some(callback.task).filter(|cause| *cause != current));
             }
-            Effect::SetTimer { duration, referenced, .. } | Effect::RepeatTimer { duration, referenced, .. } => {
-                let start = if matches!(effect, Effect::RepeatTimer { .. }) { task.starts_at } else { time };
+            Effect::SetTimer {
+                duration,
+                referenced,
+                ..
+            }
+            | Effect::RepeatTimer {
+                duration,
+                referenced,
+                ..
+            } => {
+                let start = if matches!(effect, Effect::RepeatTimer { .. }) {
+                    task.starts_at
+                } else {
+                    time
+                };
                 (callback.queue, callback.delay, callback.due) =
                     (Some(Queue::Timers), Some(duration), start + duration);
                 (callback.task, callback.referenced) = (current, referenced);
@@ -188,13 +231,22 @@ impl<'a> Trace<'a> {
 
     fn print(&mut self, text: &str, line: u32) {
         self.unfinished_line.push_str(text);
-        let Some(end) = self.unfinished_line.rfind('\n') else { return };
+        let Some(end) = self.unfinished_line.rfind('\n') else {
+            return;
+        };
         let rest = self.unfinished_line.split_off(end + 1);
         let (task, event) = (self.tasks.len() - 1, self.events.len() - 1);
         // `setTimeout(console.log, 0, 'x')` prints from no line of the program.
-        let source_line = if line > 0 { line } else { self.callback_of(task).map_or(0, |callback| callback.line) };
+        let source_line = if line > 0 {
+            line
+        } else {
+            self.callback_of(task).map_or(0, |callback| callback.line)
+        };
         let in_error_listener = self.caught_in == Some(task);
-        for text in std::mem::replace(&mut self.unfinished_line, rest).lines().filter(|text| !is_blank(text)) {
+        for text in std::mem::replace(&mut self.unfinished_line, rest)
+            .lines()
+            .filter(|text| !is_blank(text))
+        {
             self.printed.push(Printed {
                 text: text.to_owned(),
                 normalized: normalize(text),
@@ -217,26 +269,44 @@ impl<'a> Trace<'a> {
 
     /// A task, then the task that queued it, and so on.
     pub fn lineage(&self, task: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(task), |task| self.tasks[*task].cause.filter(|cause| cause < task))
+        std::iter::successors(Some(task), |task| {
+            self.tasks[*task].cause.filter(|cause| cause < task)
+        })
     }
 
     /// Whether a task is only Node's own bookkeeping.
     pub fn is_hidden(&self, index: usize) -> bool {
         let task = &self.tasks[index];
-        let is_nodes_own = task.callback.is_some() && self.callback_of(index).is_none_or(Callback::is_internal);
-        let prints = self.printed.binary_search_by_key(&index, |printed| printed.task).is_ok();
-        !prints && task.first_line == 0 && (task.queue == Queue::Exit || (is_nodes_own && task.queue != Queue::Poll))
+        let is_nodes_own =
+            task.callback.is_some() && self.callback_of(index).is_none_or(Callback::is_internal);
+        let prints = self
+            .printed
+            .binary_search_by_key(&index, |printed| printed.task)
+            .is_ok();
+        !prints
+            && task.first_line == 0
+            && (task.queue == Queue::Exit || (is_nodes_own && task.queue != Queue::Poll))
     }
 
     /// How a sentence names a task.
     pub fn describe(&self, index: usize) -> Fact {
         let task = &self.tasks[index];
-        let named = |api: &str| Fact::Callback { api: api.to_owned(), line: task.first_line, prints: None };
+        let named = |api: &str| Fact::Callback {
+            api: api.to_owned(),
+            line: task.first_line,
+            prints: None,
+        };
         match (task.queue, self.callback_of(index)) {
             (Queue::Sync, _) => named("main"),
-            (_, Some(callback)) if callback.line > 0 && !callback.is_internal() => callback.describe(),
+            (_, Some(callback)) if callback.line > 0 && !callback.is_internal() => {
+                callback.describe()
+            }
             (Queue::Microtask, _) => named(if task.first_line > 0 { "await" } else { "step" }),
-            _ => named(if task.first_line > 0 { "listener" } else { INTERNAL }),
+            _ => named(if task.first_line > 0 {
+                "listener"
+            } else {
+                INTERNAL
+            }),
         }
     }
 
@@ -245,8 +315,11 @@ impl<'a> Trace<'a> {
         let alike = tasks[0] != tasks[1] && self.describe(tasks[0]) == self.describe(tasks[1]);
         tasks.map(|task| match self.describe(task) {
             Fact::Callback { api, line, .. } if alike => {
-                let prints =
-                    self.printed.iter().find(|printed| printed.task == task).map(|printed| printed.text.clone());
+                let prints = self
+                    .printed
+                    .iter()
+                    .find(|printed| printed.task == task)
+                    .map(|printed| printed.text.clone());
                 Fact::Callback { api, line, prints }
             }
             plain => plain,
@@ -254,7 +327,8 @@ impl<'a> Trace<'a> {
     }
 
     pub fn reports_rejections(&self, task: usize) -> bool {
-        self.callback_of(task).is_some_and(|callback| callback.api == REJECTION)
+        self.callback_of(task)
+            .is_some_and(|callback| callback.api == REJECTION)
     }
 
     /// Whether a task only passes a result along a chain of promises.
@@ -278,7 +352,11 @@ impl Callback {
 
     pub fn describe(&self) -> Fact {
         Fact::Callback {
-            api: if self.line > 0 { self.api.clone() } else { INTERNAL.to_owned() },
+            api: if self.line > 0 {
+                self.api.clone()
+            } else {
+                INTERNAL.to_owned()
+            },
             line: self.line,
             prints: None,
         }

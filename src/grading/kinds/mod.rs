@@ -52,13 +52,20 @@ pub struct Marking {
 
 impl Marking {
     fn right() -> Self {
-        Self { score: 1.0, feedback: Feedback::default(), to_explain: None }
+        Self {
+            score: 1.0,
+            feedback: Feedback::default(),
+            to_explain: None,
+        }
     }
 
     fn wrong(score: f64, reasons: impl IntoIterator<Item = Statement>) -> Self {
         Self {
             score,
-            feedback: Feedback { reasons: reasons.into_iter().collect(), ..Feedback::default() },
+            feedback: Feedback {
+                reasons: reasons.into_iter().collect(),
+                ..Feedback::default()
+            },
             to_explain: None,
         }
     }
@@ -76,12 +83,19 @@ impl Context<'_> {
     }
 
     fn shown<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        lines.into_iter().map(|line| self.wording().reword(line, self.lang)).collect()
+        lines
+            .into_iter()
+            .map(|line| self.wording().reword(line, self.lang))
+            .collect()
     }
 
     /// A sort key that is the same in both languages and has nothing to do with the answer.
     fn shuffled(&self, text: &str) -> [u8; 32] {
-        Sha256::new().chain_update(text).chain_update(&self.exercise.id).finalize().0
+        Sha256::new()
+            .chain_update(text)
+            .chain_update(&self.exercise.id)
+            .finalize()
+            .0
     }
 }
 

@@ -25,10 +25,18 @@ pub struct PutInOrder<'a> {
 
 impl QuestionKind for PutInOrder<'_> {
     fn flaw(&self, context: &Context) -> Option<Flaw> {
-        let printed: BTreeSet<String> =
-            context.key.main().orders().flat_map(|order| order.graded().map(normalize)).collect();
-        let real = self.decoys.iter().find(|decoy| printed.contains(&normalize(&context.wording().for_engine(decoy))));
-        real.map(|decoy| Flaw::about("real-decoy", decoy)).or(printed.is_empty().then(|| Flaw::new("prints-nothing")))
+        let printed: BTreeSet<String> = context
+            .key
+            .main()
+            .orders()
+            .flat_map(|order| order.graded().map(normalize))
+            .collect();
+        let real = self
+            .decoys
+            .iter()
+            .find(|decoy| printed.contains(&normalize(&context.wording().for_engine(decoy))));
+        real.map(|decoy| Flaw::about("real-decoy", decoy))
+            .or(printed.is_empty().then(|| Flaw::new("prints-nothing")))
     }
 
     fn question(&self, context: &Context) -> Question {
@@ -37,16 +45,28 @@ impl QuestionKind for PutInOrder<'_> {
         for order in context.key.main().orders() {
             let mut seen: BTreeMap<&str, usize> = BTreeMap::new();
             for line in order.graded() {
-                let count = *seen.entry(line).and_modify(|count| *count += 1).or_insert(1);
-                copies.entry(line).and_modify(|most| *most = count.max(*most)).or_insert(count);
+                let count = *seen
+                    .entry(line)
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1);
+                copies
+                    .entry(line)
+                    .and_modify(|most| *most = count.max(*most))
+                    .or_insert(count);
             }
         }
         let decoys = context.wording().all_for_engine(self.decoys);
-        let mut pool: Vec<&str> =
-            copies.into_iter().flat_map(|(line, count)| std::iter::repeat_n(line, count)).collect();
+        let mut pool: Vec<&str> = copies
+            .into_iter()
+            .flat_map(|(line, count)| std::iter::repeat_n(line, count))
+            .collect();
         pool.extend(decoys.iter().map(String::as_str));
         pool.sort_by_cached_key(|line| context.shuffled(line));
-        Question { lines: context.shown(pool), endings: endings(context.exercise, context.key), ..Question::default() }
+        Question {
+            lines: context.shown(pool),
+            endings: endings(context.exercise, context.key),
+            ..Question::default()
+        }
     }
 
     fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
@@ -58,7 +78,10 @@ pub struct TypeOutput;
 
 impl QuestionKind for TypeOutput {
     fn question(&self, context: &Context) -> Question {
-        Question { endings: endings(context.exercise, context.key), ..Question::default() }
+        Question {
+            endings: endings(context.exercise, context.key),
+            ..Question::default()
+        }
     }
 
     fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
@@ -70,32 +93,72 @@ impl QuestionKind for TypeOutput {
 pub fn endings(exercise: &Exercise, key: &Key) -> Vec<u8> {
     let real: BTreeSet<u8> = key.main().orders().map(|order| order.exit_code).collect();
     let source = &exercise.sample.program.source;
-    if real.iter().all(|code| *code == 0) && !FAILURE_WORDS.iter().any(|word| source.contains(word)) {
+    if real.iter().all(|code| *code == 0) && !FAILURE_WORDS.iter().any(|word| source.contains(word))
+    {
         return Vec::new();
     }
     // A code that the program names is offered whether or not it ends with it.
-    let mentions = ["process.exit(", "exitCode = "].into_iter().flat_map(|call| source.split(call).skip(1));
-    let named = mentions.filter_map(|rest| rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok());
-    named.chain(real).chain([0, 1]).collect::<BTreeSet<u8>>().into_iter().collect()
+    let mentions = ["process.exit(", "exitCode = "]
+        .into_iter()
+        .flat_map(|call| source.split(call).skip(1));
+    let named = mentions.filter_map(|rest| {
+        rest.split(|letter: char| !letter.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    });
+    named
+        .chain(real)
+        .chain([0, 1])
+        .collect::<BTreeSet<u8>>()
+        .into_iter()
+        .collect()
 }
 
 fn mark_output(context: &Context, response: &Response) -> Marking {
-    let answer = Answer { lines: context.wording().all_for_engine(&response.lines), exit_code: response.exit_code };
+    let answer = Answer {
+        lines: context.wording().all_for_engine(&response.lines),
+        exit_code: response.exit_code,
+    };
     let grade = grade(context.key.main().orders(), &answer);
-    let Some(first_wrong) = grade.first_wrong else { return Marking::right() };
-    let slip = response.lines.get(first_wrong).and_then(|line| slip_of_the_pen(context, line));
+    let Some(first_wrong) = grade.first_wrong else {
+        return Marking::right();
+    };
+    let slip = response
+        .lines
+        .get(first_wrong)
+        .and_then(|line| slip_of_the_pen(context, line));
     let to_explain = slip.is_none().then_some(answer);
-    let feedback =
-        Feedback { first_wrong: Some(first_wrong), reasons: slip.into_iter().collect(), ..Feedback::default() };
-    Marking { score: grade.score, feedback, to_explain }
+    let feedback = Feedback {
+        first_wrong: Some(first_wrong),
+        reasons: slip.into_iter().collect(),
+        ..Feedback::default()
+    };
+    Marking {
+        score: grade.score,
+        feedback,
+        to_explain,
+    }
 }
 
 /// A line that the program does not print, but that only looks or sounds like one that it does.
 fn slip_of_the_pen(context: &Context, given: &str) -> Option<Statement> {
     let typed = normalize(given);
-    let lines: BTreeSet<&str> = context.key.main().orders().flat_map(|order| order.graded()).collect();
-    let shown: Vec<(&str, String)> =
-        lines.into_iter().map(|line| (line, normalize(&context.wording().reword(line, context.lang)))).collect();
+    let lines: BTreeSet<&str> = context
+        .key
+        .main()
+        .orders()
+        .flat_map(|order| order.graded())
+        .collect();
+    let shown: Vec<(&str, String)> = lines
+        .into_iter()
+        .map(|line| {
+            (
+                line,
+                normalize(&context.wording().reword(line, context.lang)),
+            )
+        })
+        .collect();
     if shown.iter().any(|(_, printed)| matches(printed, &typed)) {
         return None;
     }
@@ -126,7 +189,14 @@ fn slip_of_the_pen(context: &Context, given: &str) -> Option<Statement> {
             let letter = typed.chars().nth(index)?;
             Statement::new("differs-by-look-alike")
                 .name("letter", &letter.to_string())
-                .name("script", if letter.is_ascii() { "latin" } else { "cyrillic" })
+                .name(
+                    "script",
+                    if letter.is_ascii() {
+                        "latin"
+                    } else {
+                        "cyrillic"
+                    },
+                )
         } else {
             return None;
         };

@@ -35,10 +35,20 @@ fn options(context: &Context) -> Vec<(Vec<String>, bool)> {
             lines
         })
     });
-    let mut options: Vec<(Vec<String>, bool)> = valid.iter().map(|lines| (lines.clone(), true)).collect();
+    let mut options: Vec<(Vec<String>, bool)> =
+        valid.iter().map(|lines| (lines.clone(), true)).collect();
     for lines in believed.chain(swapped) {
         let is_new = options.len() < OPTIONS && !options.iter().any(|(known, _)| *known == lines);
-        if is_new && !grade(analysis.orders(), &Answer { lines: lines.clone(), exit_code: None }).is_valid() {
+        if is_new
+            && !grade(
+                analysis.orders(),
+                &Answer {
+                    lines: lines.clone(),
+                    exit_code: None,
+                },
+            )
+            .is_valid()
+        {
             options.push((lines, false));
         }
     }
@@ -48,16 +58,24 @@ fn options(context: &Context) -> Vec<(Vec<String>, bool)> {
 
 impl QuestionKind for SelectOrders {
     fn extras(&self, _: &Wording) -> Extras {
-        Extras { mistakes: true, ..Extras::default() }
+        Extras {
+            mistakes: true,
+            ..Extras::default()
+        }
     }
 
     fn flaw(&self, context: &Context) -> Option<Flaw> {
-        options(context).iter().all(|(_, valid)| *valid).then(|| Flaw::new("no-wrong-option"))
+        options(context)
+            .iter()
+            .all(|(_, valid)| *valid)
+            .then(|| Flaw::new("no-wrong-option"))
     }
 
     fn question(&self, context: &Context) -> Question {
-        let options: Vec<Vec<String>> =
-            options(context).iter().map(|(lines, _)| context.shown(lines.iter().map(String::as_str))).collect();
+        let options: Vec<Vec<String>> = options(context)
+            .iter()
+            .map(|(lines, _)| context.shown(lines.iter().map(String::as_str)))
+            .collect();
         Question {
             choices: (0..options.len()).map(|index| index.to_string()).collect(),
             options,
@@ -67,22 +85,39 @@ impl QuestionKind for SelectOrders {
 
     fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
         let options = options(context);
-        let ticked =
-            response.indexes().filter(|ticked| !ticked.is_empty() && ticked.iter().all(|index| *index < options.len()));
+        let ticked = response.indexes().filter(|ticked| {
+            !ticked.is_empty() && ticked.iter().all(|index| *index < options.len())
+        });
         let ticked = ticked.ok_or(Error::Invalid("choose-some"))?;
-        let marks: Vec<bool> =
-            options.iter().enumerate().map(|(index, (_, valid))| *valid == ticked.contains(&index)).collect();
+        let marks: Vec<bool> = options
+            .iter()
+            .enumerate()
+            .map(|(index, (_, valid))| *valid == ticked.contains(&index))
+            .collect();
         let mistakes = marks.iter().filter(|right| !**right).count();
-        let first_mistake = |valid: bool| (0..options.len()).find(|index| !marks[*index] && options[*index].1 == valid);
+        let first_mistake = |valid: bool| {
+            (0..options.len()).find(|index| !marks[*index] && options[*index].1 == valid)
+        };
 
         let mut marking = match (first_mistake(false), first_mistake(true)) {
             (Some(impossible), _) => Marking {
-                to_explain: Some(Answer { lines: options[impossible].0.clone(), exit_code: None }),
-                ..Marking::wrong(0.0, [Statement::new("option-impossible").number("option", impossible + 1)])
+                to_explain: Some(Answer {
+                    lines: options[impossible].0.clone(),
+                    exit_code: None,
+                }),
+                ..Marking::wrong(
+                    0.0,
+                    [Statement::new("option-impossible").number("option", impossible + 1)],
+                )
             },
             (None, Some(missed)) => {
                 let statement = Statement::new("option-missed").number("option", missed + 1);
-                Marking::wrong(0.0, [statement].into_iter().chain(context.key.main().races.first().cloned()))
+                Marking::wrong(
+                    0.0,
+                    [statement]
+                        .into_iter()
+                        .chain(context.key.main().races.first().cloned()),
+                )
             }
             (None, None) => Marking::right(),
         };

@@ -63,7 +63,13 @@ pub async fn show(owner: SignedIn) -> Result<HttpResponse> {
 pub async fn change_password(owner: SignedIn, form: Posted<Form>) -> Result<HttpResponse> {
     let changed = async {
         confirm(&owner, &form.password).await?;
-        accounts::change_password(owner.database(), &owner.me, &owner.token, &form.new_password).await?;
+        accounts::change_password(
+            owner.database(),
+            &owner.me,
+            &owner.token,
+            &form.new_password,
+        )
+        .await?;
         done("/account", "password")
     };
     or_page(&owner, changed.await).await
@@ -72,7 +78,9 @@ pub async fn change_password(owner: SignedIn, form: Posted<Form>) -> Result<Http
 pub async fn end_sessions(owner: SignedIn, form: Posted<Form>) -> Result<HttpResponse> {
     match &form.session {
         Some(id) => sessions::end_listed(owner.database(), owner.me.id, id).await?,
-        None => sessions::end_all(owner.database().writer(), owner.me.id, Some(&owner.token)).await?,
+        None => {
+            sessions::end_all(owner.database().writer(), owner.me.id, Some(&owner.token)).await?
+        }
     }
     done("/account", "sessions-ended")
 }
@@ -88,8 +96,15 @@ pub async fn delete(owner: SignedIn, form: Posted<Form>) -> Result<HttpResponse>
 
 /// A guest can have theirs too. It withholds what the pages withhold.
 pub async fn download_data(visitor: Visit) -> Result<HttpResponse> {
-    let (database, user) = (visitor.database(), visitor.user.as_ref().ok_or(Error::SIGN_IN)?);
-    let (holds, mut marks, mut answers) = (Holds::in_force(database, Some(user.id)).await?, Vec::new(), Vec::new());
+    let (database, user) = (
+        visitor.database(),
+        visitor.user.as_ref().ok_or(Error::SIGN_IN)?,
+    );
+    let (holds, mut marks, mut answers) = (
+        Holds::in_force(database, Some(user.id)).await?,
+        Vec::new(),
+        Vec::new(),
+    );
     for terms in Terms::all_of(database, user.id).await? {
         let view = assignments::with_marks(&terms, &terms.tasks(database).await?, Some(&holds));
         marks.push(json!({ "class": terms.class_name, "assignment": terms.title, "earned": view["earned"], "out_of": view["most"] }));
@@ -107,5 +122,9 @@ pub async fn download_data(visitor: Visit) -> Result<HttpResponse> {
         .into_iter()
         .map(|(class, name)| json!({ "class": class, "name": name }));
     let data = json!({ "login": user.login, "role": user.role, "classes": classes.collect::<Value>(), "marks": marks, "attempts": answers });
-    Ok(download("loopquiz-data.json", "application/json", format!("{data:#}").into_bytes()))
+    Ok(download(
+        "loopquiz-data.json",
+        "application/json",
+        format!("{data:#}").into_bytes(),
+    ))
 }

@@ -25,7 +25,10 @@ use crate::{
 };
 
 pub async fn settings(admin: Admin) -> Result<HttpResponse> {
-    admin.page("admin/settings.html", json!({ "settings": admin.site.settings() }))
+    admin.page(
+        "admin/settings.html",
+        json!({ "settings": admin.site.settings() }),
+    )
 }
 
 pub async fn change_settings(admin: Admin, form: Posted<Settings>) -> Result<HttpResponse> {
@@ -53,12 +56,19 @@ pub struct Invitation {
     role: Role,
 }
 
-async fn list(admin: &Admin, listing: &Listing, typed: Option<(&Invitation, &Error)>) -> Result<HttpResponse> {
+async fn list(
+    admin: &Admin,
+    listing: &Listing,
+    typed: Option<(&Invitation, &Error)>,
+) -> Result<HttpResponse> {
     let mut accounts = directory::search(admin.database(), &listing.q, listing.page).await?;
     let count = listing.page as usize * PAGE_SIZE as usize + accounts.len();
-    let (_, pages) = crate::web::views::paged(admin, count, listing.page as usize, PAGE_SIZE as usize);
+    let (_, pages) =
+        crate::web::views::paged(admin, count, listing.page as usize, PAGE_SIZE as usize);
     accounts.truncate(PAGE_SIZE as usize);
-    let (login, role) = typed.map_or(("", Role::Instructor), |(invitation, _)| (&invitation.login, invitation.role));
+    let (login, role) = typed.map_or(("", Role::Instructor), |(invitation, _)| {
+        (&invitation.login, invitation.role)
+    });
     let values = json!({ "accounts": accounts, "q": listing.q, "pages": pages, "login": login, "role": role });
     admin.page_after(typed.map(|(_, error)| error), "admin/users.html", values)
 }
@@ -67,7 +77,12 @@ pub async fn users(admin: Admin, listing: Query<Listing>) -> Result<HttpResponse
     list(&admin, &listing, None).await
 }
 
-async fn page(admin: &Admin, id: UserId, code: Option<String>, error: Option<&Error>) -> Result<HttpResponse> {
+async fn page(
+    admin: &Admin,
+    id: UserId,
+    code: Option<String>,
+    error: Option<&Error>,
+) -> Result<HttpResponse> {
     let link = code.map(|code| admin.link(&format!("/pass/{code}")));
     admin.page_after(
         error,
@@ -80,12 +95,26 @@ async fn page(admin: &Admin, id: UserId, code: Option<String>, error: Option<&Er
 pub async fn invite(admin: Admin, form: Posted<Invitation>) -> Result<HttpResponse> {
     let database = admin.database();
     let created = async {
-        accounts::create(database.writer(), &Login::new(&form.login)?, None, form.role, None)
-            .await?
-            .ok_or(Broken::Conflict("login-exists"))
+        accounts::create(
+            database.writer(),
+            &Login::new(&form.login)?,
+            None,
+            form.role,
+            None,
+        )
+        .await?
+        .ok_or(Broken::Conflict("login-exists"))
     };
     match created.await {
-        Ok(id) => page(&admin, id, Some(passes::issue_now(database, Pass::Reset(id)).await?), None).await,
+        Ok(id) => {
+            page(
+                &admin,
+                id,
+                Some(passes::issue_now(database, Pass::Reset(id)).await?),
+                None,
+            )
+            .await
+        }
         Err(error) => list(&admin, &Listing::default(), Some((&form, &error.into()))).await,
     }
 }
@@ -114,20 +143,42 @@ pub struct Change {
     login: String,
 }
 
-pub async fn change_user(admin: Admin, id: Path<UserId>, form: Posted<Change>) -> Result<HttpResponse> {
-    let (database, account) = (admin.database(), directory::find(admin.database(), *id).await?);
+pub async fn change_user(
+    admin: Admin,
+    id: Path<UserId>,
+    form: Posted<Change>,
+) -> Result<HttpResponse> {
+    let (database, account) = (
+        admin.database(),
+        directory::find(admin.database(), *id).await?,
+    );
     let outcome = match form.action {
         Action::Reset => {
-            return page(&admin, *id, Some(passes::issue_now(database, Pass::Reset(*id)).await?), None).await;
+            return page(
+                &admin,
+                *id,
+                Some(passes::issue_now(database, Pass::Reset(*id)).await?),
+                None,
+            )
+            .await;
         }
-        Action::Save => directory::set_standing(database, *id, form.role.unwrap_or(account.role), form.disabled)
+        Action::Save => directory::set_standing(
+            database,
+            *id,
+            form.role.unwrap_or(account.role),
+            form.disabled,
+        )
+        .await
+        .map(|()| done(&admin.path, "saved")),
+        Action::SignOut => Ok(sessions::end_all(database.writer(), *id, None)
             .await
-            .map(|()| done(&admin.path, "saved")),
-        Action::SignOut => {
-            Ok(sessions::end_all(database.writer(), *id, None).await.map(|()| done(&admin.path, "sessions-ended"))?)
+            .map(|()| done(&admin.path, "sessions-ended"))?),
+        Action::Delete if text::fold(&form.login) != text::fold(&account.login) => {
+            Err(Broken::Invalid("name-differs"))
         }
-        Action::Delete if text::fold(&form.login) != text::fold(&account.login) => Err(Broken::Invalid("name-differs")),
-        Action::Delete => directory::delete(database, *id).await.map(|()| done("/admin/users", "account-deleted")),
+        Action::Delete => directory::delete(database, *id)
+            .await
+            .map(|()| done("/admin/users", "account-deleted")),
     };
     match outcome {
         Ok(reply) => reply,

@@ -64,10 +64,24 @@ impl Draft {
     }
 
     pub fn of(response: &Response, kind: &Kind) -> Self {
-        let Response { lines, exit_code, choices, time } = response.clone();
-        let (line, text) =
-            if matches!(kind, Kind::Type {}) { (Vec::new(), lines.join("\n")) } else { (lines, String::new()) };
-        Self { line, text, ending: exit_code, choice: choices, time }
+        let Response {
+            lines,
+            exit_code,
+            choices,
+            time,
+        } = response.clone();
+        let (line, text) = if matches!(kind, Kind::Type {}) {
+            (Vec::new(), lines.join("\n"))
+        } else {
+            (lines, String::new())
+        };
+        Self {
+            line,
+            text,
+            ending: exit_code,
+            choice: choices,
+            time,
+        }
     }
 
     pub fn address(&self, path: &str) -> String {
@@ -79,9 +93,17 @@ impl Draft {
     fn edit(&mut self, controls: &Controls) -> bool {
         let count = self.line.len();
         match *controls {
-            Controls { add: Some(ref line), .. } => self.line.push(line.clone()),
-            Controls { remove: Some(index), .. } if index < count => drop(self.line.remove(index)),
-            Controls { up: Some(index), .. } if (1..count).contains(&index) => self.line.swap(index - 1, index),
+            Controls {
+                add: Some(ref line),
+                ..
+            } => self.line.push(line.clone()),
+            Controls {
+                remove: Some(index),
+                ..
+            } if index < count => drop(self.line.remove(index)),
+            Controls {
+                up: Some(index), ..
+            } if (1..count).contains(&index) => self.line.swap(index - 1, index),
             Controls { undo: Some(_), .. } => drop(self.line.pop()),
             _ => return controls.remove.or(controls.up).is_some(),
         }
@@ -91,19 +113,32 @@ impl Draft {
     pub fn response(&self) -> Response {
         let typed = self.text.trim_end().lines().map(str::to_owned);
         let lines = self.line.iter().cloned().chain(typed).collect();
-        Response { lines, exit_code: self.ending, choices: self.choice.clone(), time: self.time.clone() }
+        Response {
+            lines,
+            exit_code: self.ending,
+            choices: self.choice.clone(),
+            time: self.time.clone(),
+        }
     }
 }
 
 impl AnswerForm {
     pub fn parse(body: &[u8]) -> Result<Self> {
         let (mut draft, controls): (Draft, Controls) = (parse(body)?, parse(body)?);
-        Ok(Self { is_move: draft.edit(&controls) || controls.switch_to.is_some(), draft, controls })
+        Ok(Self {
+            is_move: draft.edit(&controls) || controls.switch_to.is_some(),
+            draft,
+            controls,
+        })
     }
 
     /// Where the browser should stand after a move.
     pub fn anchor(&self) -> &'static str {
-        if self.controls.switch_to.is_some() { "" } else { "#answer" }
+        if self.controls.switch_to.is_some() {
+            ""
+        } else {
+            "#answer"
+        }
     }
 
     /// Leads back to the page with the draft in its address, if that is not too long.
@@ -137,14 +172,27 @@ impl AnswerForm {
     /// That the form is ours, and about the revision that is now being asked.
     pub fn check_current(&self, visitor: &Visitor, revision: &Revision) -> Result<()> {
         visitor.check_csrf(&self.controls.csrf)?;
-        let is_current = self.controls.revision.is_none_or(|shown| shown == revision.id);
-        is_current.then_some(()).ok_or(Error::Told(StatusCode::CONFLICT, "exercise-changed"))
+        let is_current = self
+            .controls
+            .revision
+            .is_none_or(|shown| shown == revision.id);
+        is_current
+            .then_some(())
+            .ok_or(Error::Told(StatusCode::CONFLICT, "exercise-changed"))
     }
 
-    pub async fn complete_response(&self, visitor: &Visitor, revision: &Revision) -> Result<Response> {
+    pub async fn complete_response(
+        &self,
+        visitor: &Visitor,
+        revision: &Revision,
+    ) -> Result<Response> {
         self.check_current(visitor, revision)?;
         let response = self.draft.response();
-        visitor.site.grader.check_complete(revision, &response).await?;
+        visitor
+            .site
+            .grader
+            .check_complete(revision, &response)
+            .await?;
         Ok(response)
     }
 }
@@ -155,10 +203,9 @@ fn code_with_slots(program: &Program) -> Value {
     let mut slots = 0..;
     let lines = markup::highlight(&source);
     let line = |html: &String| {
-        let parts = html
-            .split(SLOT)
-            .enumerate()
-            .map(|(index, part)| json!({ "slot": (index > 0).then(|| slots.next()), "html": part }));
+        let parts = html.split(SLOT).enumerate().map(
+            |(index, part)| json!({ "slot": (index > 0).then(|| slots.next()), "html": part }),
+        );
         parts.collect::<Value>()
     };
     lines.iter().map(line).collect()
@@ -174,16 +221,34 @@ fn place_lines(question: &Question, lines: Vec<String>) -> (Vec<String>, Value) 
             .is_some()
     };
     let placed = lines.into_iter().filter(take).collect();
-    (placed, question.lines.iter().zip(used).map(|(text, used)| json!({ "text": text, "used": used })).collect())
+    (
+        placed,
+        question
+            .lines
+            .iter()
+            .zip(used)
+            .map(|(text, used)| json!({ "text": text, "used": used }))
+            .collect(),
+    )
 }
 
 /// What `questions/workspace.html` shows.
-pub fn values_for(visitor: &Visitor, revision: &Revision, question: &Question, draft: Draft) -> Value {
+pub fn values_for(
+    visitor: &Visitor,
+    revision: &Revision,
+    question: &Question,
+    draft: Draft,
+) -> Value {
     let (sample, lang) = (&revision.exercise.sample, visitor.lang);
-    let (program, (placed, pool)) =
-        (sample.in_language(lang), place_lines(question, sample.wording.reword_all(&draft.line, lang)));
-    let choices =
-        if draft.choice.is_empty() { question.start.iter().map(usize::to_string).collect() } else { draft.choice };
+    let (program, (placed, pool)) = (
+        sample.in_language(lang),
+        place_lines(question, sample.wording.reword_all(&draft.line, lang)),
+    );
+    let choices = if draft.choice.is_empty() {
+        question.start.iter().map(usize::to_string).collect()
+    } else {
+        draft.choice
+    };
     json!({
         "exercise": views::exercise_heading(&visitor.catalog, revision, lang),
         "revision": revision.id,
@@ -197,5 +262,10 @@ pub fn values_for(visitor: &Visitor, revision: &Revision, question: &Question, d
 }
 
 pub async fn values(visitor: &Visitor, revision: &Revision, draft: Draft) -> Result<Value> {
-    Ok(values_for(visitor, revision, &visitor.site.grader.question(revision, visitor.lang).await?, draft))
+    Ok(values_for(
+        visitor,
+        revision,
+        &visitor.site.grader.question(revision, visitor.lang).await?,
+        draft,
+    ))
 }

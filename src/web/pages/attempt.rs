@@ -33,13 +33,19 @@ const FULL_ANSWER: u8 = 3;
 /// Lines by queue, in alphabetical order so that their real order stays hidden.
 fn lines_by_queue(analysis: &Analysis, voice: Voice) -> Value {
     let mut by_queue: BTreeMap<Queue, Vec<String>> = BTreeMap::new();
-    for (line, queue) in
-        analysis.outcomes.iter().take(1).flat_map(|outcome| outcome.order.graded().zip(&outcome.queues))
+    for (line, queue) in analysis
+        .outcomes
+        .iter()
+        .take(1)
+        .flat_map(|outcome| outcome.order.graded().zip(&outcome.queues))
     {
         by_queue.entry(*queue).or_default().push(voice.line(line));
     }
     by_queue.values_mut().for_each(|lines| lines.sort());
-    by_queue.into_iter().map(|(queue, lines)| json!({ "queue": queue, "lines": lines })).collect()
+    by_queue
+        .into_iter()
+        .map(|(queue, lines)| json!({ "queue": queue, "lines": lines }))
+        .collect()
 }
 
 #[derive(Deserialize)]
@@ -49,12 +55,35 @@ pub struct Options {
 
 pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Result<HttpResponse> {
     let reopened = Reopened::find(&visitor, *id).await?;
-    let Reopened { attempt, revision, key, is_own, .. } = &reopened;
+    let Reopened {
+        attempt,
+        revision,
+        key,
+        is_own,
+        ..
+    } = &reopened;
     let (exercise, catalog, lang) = (&revision.exercise, &visitor.catalog, visitor.lang);
-    let voice = Voice { lang, wording: &exercise.sample.wording };
-    let (kind, context) = (kinds::of(exercise), Context { exercise, key, lang });
-    let asked_for = options.hint.filter(|_| reopened.may_see_answer()).unwrap_or_default();
-    let hint = if attempt.correct || !is_own { FULL_ANSWER } else { asked_for.min(FULL_ANSWER) };
+    let voice = Voice {
+        lang,
+        wording: &exercise.sample.wording,
+    };
+    let (kind, context) = (
+        kinds::of(exercise),
+        Context {
+            exercise,
+            key,
+            lang,
+        },
+    );
+    let asked_for = options
+        .hint
+        .filter(|_| reopened.may_see_answer())
+        .unwrap_or_default();
+    let hint = if attempt.correct || !is_own {
+        FULL_ANSWER
+    } else {
+        asked_for.min(FULL_ANSWER)
+    };
     if reopened.may_see_answer() && (hint > 0 || reopened.holds.counts_feedback_as_reveal()) {
         reopened.disclose(&visitor).await?;
     }
@@ -66,12 +95,16 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
     }
     let steps = format!("/attempts/{}/steps", attempt.id);
     let own = reopened.own_order().filter(|_| attempt.correct);
-    let solved_variant = kind
-        .solved_variant(&context)
-        .filter(|variant| hint == FULL_ANSWER && !attempt.correct && *variant != attempt.feedback.variant);
-    let next = catalog.exercises().skip_while(|other| other.exercise.id != exercise.id).nth(1);
-    let next_lesson =
-        next.filter(|next| next.exercise.lesson != exercise.lesson).and_then(|next| catalog.lesson_of(&next.exercise));
+    let solved_variant = kind.solved_variant(&context).filter(|variant| {
+        hint == FULL_ANSWER && !attempt.correct && *variant != attempt.feedback.variant
+    });
+    let next = catalog
+        .exercises()
+        .skip_while(|other| other.exercise.id != exercise.id)
+        .nth(1);
+    let next_lesson = next
+        .filter(|next| next.exercise.lesson != exercise.lesson)
+        .and_then(|next| catalog.lesson_of(&next.exercise));
     let own_lines = if attempt.lang == lang {
         attempt.response.lines.clone()
     } else {
@@ -79,7 +112,8 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
     };
 
     let is_open = *is_own
-        && (catalog.exercise(&exercise.id).is_some() || (practice::is_generated(&exercise.id) && !exercise.private));
+        && (catalog.exercise(&exercise.id).is_some()
+            || (practice::is_generated(&exercise.id) && !exercise.private));
     let values = json!({
         "exercise": views::exercise_heading(catalog, revision, lang),
         "program": views::program(&reopened.sample().in_language(lang)),
@@ -108,6 +142,8 @@ pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Res
 pub async fn reveal(visitor: Visit, id: Path<i64>, _: Posted) -> Result<HttpResponse> {
     let Reopened { attempt, holds, .. } = Reopened::find(&visitor, *id).await?;
     holds.check_may_give_up(attempt.question_id)?;
-    holds.note_reveal(&visitor.site.grader, &visitor.catalog).await?;
+    holds
+        .note_reveal(&visitor.site.grader, &visitor.catalog)
+        .await?;
     Ok(redirect(&format!("/attempts/{id}?hint={FULL_ANSWER}#hint")))
 }

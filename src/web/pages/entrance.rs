@@ -38,8 +38,15 @@ impl Form {
     fn next(&self) -> &str {
         let is_local = self.next.starts_with('/')
             && !self.next.starts_with("//")
-            && self.next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-        if is_local && !self.next.starts_with("/sign-") { &self.next } else { "/" }
+            && self
+                .next
+                .bytes()
+                .all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+        if is_local && !self.next.starts_with("/sign-") {
+            &self.next
+        } else {
+            "/"
+        }
     }
 }
 
@@ -82,7 +89,9 @@ pub async fn enter(visitor: Visit, door: Path<String>, body: Bytes) -> Result<Ht
         };
         visitor.continue_as(Some(account), form.next()).await
     };
-    entered.await.or_else(|error| page(&visitor, &door, &form, Some(&error)))
+    entered
+        .await
+        .or_else(|error| page(&visitor, &door, &form, Some(&error)))
 }
 
 pub async fn leave(visitor: Visit, _: Posted) -> Result<HttpResponse> {
@@ -90,7 +99,15 @@ pub async fn leave(visitor: Visit, _: Posted) -> Result<HttpResponse> {
 }
 
 async fn holder(visitor: &Visitor, code: &str) -> Result<passes::Holder> {
-    Ok(visitor.site.guesses.limit(visitor.client, None, passes::holder(visitor.database().read(), code)).await?)
+    Ok(visitor
+        .site
+        .guesses
+        .limit(
+            visitor.client,
+            None,
+            passes::holder(visitor.database().read(), code),
+        )
+        .await?)
 }
 
 fn pass_page(
@@ -114,10 +131,20 @@ pub async fn redeem(visitor: Visit, code: Path<String>, body: Bytes) -> Result<H
     let (form, holder): (Form, _) = (parse(&body)?, holder(&visitor, &code).await?);
     let entered = async {
         visitor.check_csrf(&form.csrf)?;
-        let account = passes::redeem(visitor.database(), &code, &form.login, &form.password).await?;
+        let account =
+            passes::redeem(visitor.database(), &code, &form.login, &form.password).await?;
         visitor
-            .continue_as(Some(account), if holder.login.is_some() { "/?done=password" } else { "/teach?done=set-up" })
+            .continue_as(
+                Some(account),
+                if holder.login.is_some() {
+                    "/?done=password"
+                } else {
+                    "/teach?done=set-up"
+                },
+            )
             .await
     };
-    entered.await.or_else(|error| pass_page(&visitor, &holder, &form.login, Some(&error)))
+    entered
+        .await
+        .or_else(|error| pass_page(&visitor, &holder, &form.login, Some(&error)))
 }

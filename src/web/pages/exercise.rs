@@ -22,17 +22,32 @@ use crate::{
 
 pub async fn show(visitor: Visit, id: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
     let revision = free::open(visitor.database(), &visitor.catalog, &id).await?;
-    match Holds::on(visitor.database(), visitor.account().map(|user| user.id), &id).await?.reserved_by() {
-        Some(hold) if hold.is_member => return done(&format!("/assignments/{}", hold.assignment_id), "reserved"),
+    match Holds::on(
+        visitor.database(),
+        visitor.account().map(|user| user.id),
+        &id,
+    )
+    .await?
+    .reserved_by()
+    {
+        Some(hold) if hold.is_member => {
+            return done(&format!("/assignments/{}", hold.assignment_id), "reserved");
+        }
         Some(_) => return Err(crate::error::Error::Forbidden("exercise-reserved").into()),
         None => {}
     }
-    visitor.page("exercise.html", answer_form::values(&visitor, &revision, Draft::in_address(&request)).await?)
+    visitor.page(
+        "exercise.html",
+        answer_form::values(&visitor, &revision, Draft::in_address(&request)).await?,
+    )
 }
 
 /// Returns the attempt's id.
 pub async fn record(visitor: &Visitor, revision: &Revision, form: &AnswerForm) -> Result<i64> {
-    let (response, is_guest) = (&form.complete_response(visitor, revision).await?, visitor.account().is_none());
+    let (response, is_guest) = (
+        &form.complete_response(visitor, revision).await?,
+        visitor.account().is_none(),
+    );
     match visitor.account() {
         Some(account) => visitor.site.limits.check_answer(account.id)?,
         None => visitor.limit(Rate::Practice)?,
@@ -44,15 +59,31 @@ pub async fn record(visitor: &Visitor, revision: &Revision, form: &AnswerForm) -
         response,
         once: Some(&form.controls.once),
     };
-    Ok(free::answer(&visitor.site.grader, &visitor.catalog, submission, is_guest).await?.0)
+    Ok(
+        free::answer(&visitor.site.grader, &visitor.catalog, submission, is_guest)
+            .await?
+            .0,
+    )
 }
 
 pub async fn submit(visitor: Visit, id: Path<String>, body: Bytes) -> Result<HttpResponse> {
-    let (revision, form) = (free::open(visitor.database(), &visitor.catalog, &id).await?, AnswerForm::parse(&body)?);
+    let (revision, form) = (
+        free::open(visitor.database(), &visitor.catalog, &id).await?,
+        AnswerForm::parse(&body)?,
+    );
     let outcome = if form.is_move {
         Ok(form.back_with_draft(&visitor))
     } else {
-        record(&visitor, &revision, &form).await.map(|attempt| Some(redirect(&format!("/attempts/{attempt}"))))
+        record(&visitor, &revision, &form)
+            .await
+            .map(|attempt| Some(redirect(&format!("/attempts/{attempt}"))))
     };
-    form.respond(&visitor, outcome, &revision, "exercise.html", serde_json::Value::Null).await
+    form.respond(
+        &visitor,
+        outcome,
+        &revision,
+        "exercise.html",
+        serde_json::Value::Null,
+    )
+    .await
 }

@@ -27,12 +27,23 @@ pub struct Typed {
 }
 
 async fn class(visitor: &Visitor, code: &str) -> Result<Class> {
-    Ok(visitor.site.guesses.limit(visitor.client, None, Class::by_code(visitor.database(), code)).await?)
+    Ok(visitor
+        .site
+        .guesses
+        .limit(
+            visitor.client,
+            None,
+            Class::by_code(visitor.database(), code),
+        )
+        .await?)
 }
 
 /// One field takes the code of a room, of a class or of a first sign-in, since their lengths differ.
 pub async fn ask_for_code(visitor: Visit, typed: Query<Typed>) -> Result<HttpResponse> {
-    let (code, database) = (codes::read(typed.code.as_deref().unwrap_or_default()), visitor.database());
+    let (code, database) = (
+        codes::read(typed.code.as_deref().unwrap_or_default()),
+        visitor.database(),
+    );
     let leads_to = async {
         match code.len() {
             rooms::CODE_LENGTH => Room::find(database, &code).await.map(|_| "r"),
@@ -42,7 +53,12 @@ pub async fn ask_for_code(visitor: Visit, typed: Query<Typed>) -> Result<HttpRes
     };
     let error = match &typed.code {
         None => None,
-        Some(_) => match visitor.site.guesses.limit(visitor.client, None, leads_to).await {
+        Some(_) => match visitor
+            .site
+            .guesses
+            .limit(visitor.client, None, leads_to)
+            .await
+        {
             Ok(place) => return Ok(redirect(&format!("/{place}/{code}"))),
             Err(error) => Some(Error::from(error)),
         },
@@ -63,7 +79,12 @@ struct Form {
     password: String,
 }
 
-fn page(visitor: &Visitor, class: &Class, form: &Form, error: Option<&Error>) -> Result<HttpResponse> {
+fn page(
+    visitor: &Visitor,
+    class: &Class,
+    form: &Form,
+    error: Option<&Error>,
+) -> Result<HttpResponse> {
     visitor.page_after(
         error,
         "accounts/join.html",
@@ -72,12 +93,21 @@ fn page(visitor: &Visitor, class: &Class, form: &Form, error: Option<&Error>) ->
 }
 
 pub async fn form(visitor: Visit, code: Path<String>) -> Result<HttpResponse> {
-    page(&visitor, &class(&visitor, &code).await?, &Form::default(), None)
+    page(
+        &visitor,
+        &class(&visitor, &code).await?,
+        &Form::default(),
+        None,
+    )
 }
 
 /// A class's code also makes an account, even where open sign-up is closed.
 pub async fn join(visitor: Visit, code: Path<String>, body: Bytes) -> Result<HttpResponse> {
-    let (class, form, database): (_, Form, _) = (class(&visitor, &code).await?, parse(&body)?, visitor.database());
+    let (class, form, database): (_, Form, _) = (
+        class(&visitor, &code).await?,
+        parse(&body)?,
+        visitor.database(),
+    );
     let joined = async {
         visitor.check_csrf(&form.csrf)?;
         if let Some(account) = visitor.account() {
@@ -86,9 +116,12 @@ pub async fn join(visitor: Visit, code: Path<String>, body: Bytes) -> Result<Htt
         }
         members::check_name(&form.name)?;
         visitor.limit(Rate::Newcomers)?;
-        let account = accounts::sign_up(database, &form.login, &form.password, Some(class.id)).await?;
+        let account =
+            accounts::sign_up(database, &form.login, &form.password, Some(class.id)).await?;
         members::join(database, &class, account, &form.name).await?;
         visitor.continue_as(Some(account), "/?done=joined").await
     };
-    joined.await.or_else(|error| page(&visitor, &class, &form, Some(&error)))
+    joined
+        .await
+        .or_else(|error| page(&visitor, &class, &form, Some(&error)))
 }

@@ -41,7 +41,9 @@ struct Form {
 /// An admin can close it to learners, and a timed assignment closes it to its taker.
 pub async fn check_open(visitor: &Visitor) -> Result<()> {
     let account = visitor.account();
-    if visitor.site.settings().playground_closed && account.is_none_or(|user| user.role == Role::Learner) {
+    if visitor.site.settings().playground_closed
+        && account.is_none_or(|user| user.role == Role::Learner)
+    {
         return Err(Error::Told(StatusCode::FORBIDDEN, "playground-closed"));
     }
     if holds::is_being_timed(visitor.database(), account.map(|user| user.id)).await? {
@@ -53,10 +55,22 @@ pub async fn check_open(visitor: &Visitor) -> Result<()> {
 /// Runs a visitor's program, within the rate that their address is allowed.
 pub async fn analyze(visitor: &Visitor, program: &Program) -> Result<Analysis> {
     visitor.limit(Rate::Playground)?;
-    Ok(visitor.site.sandbox.run(Lane::Playground, Analyze(program.clone(), Extras::default())).await?)
+    Ok(visitor
+        .site
+        .sandbox
+        .run(
+            Lane::Playground,
+            Analyze(program.clone(), Extras::default()),
+        )
+        .await?)
 }
 
-fn page(visitor: &Visitor, source: &str, module: &str, result: Result<Value>) -> Result<HttpResponse> {
+fn page(
+    visitor: &Visitor,
+    source: &str,
+    module: &str,
+    result: Result<Value>,
+) -> Result<HttpResponse> {
     let refusal = match &result {
         Err(Error::Refused(refusal)) => Some(refusal),
         _ => None,
@@ -73,14 +87,22 @@ fn page(visitor: &Visitor, source: &str, module: &str, result: Result<Value>) ->
 
 pub async fn blank(visitor: Visit) -> Result<HttpResponse> {
     check_open(&visitor).await?;
-    page(&visitor, &visitor.locale().text("playground-sample"), "", Ok(Value::Null))
+    page(
+        &visitor,
+        &visitor.locale().text("playground-sample"),
+        "",
+        Ok(Value::Null),
+    )
 }
 
 async fn run(visitor: &Visitor, form: &Form) -> Result<String> {
     visitor.check_csrf(&form.csrf)?;
     check_open(visitor).await?;
     if form.source.trim().is_empty() {
-        return Err(Error::Told(StatusCode::UNPROCESSABLE_ENTITY, "empty-program"));
+        return Err(Error::Told(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            "empty-program",
+        ));
     }
     if form.source.len() > MAX_SOURCE_BYTES {
         return Err(Error::Told(StatusCode::PAYLOAD_TOO_LARGE, "long-program"));
@@ -121,9 +143,14 @@ pub struct Paging {
 
 pub async fn show(visitor: Visit, id: Path<String>, paging: Query<Paging>) -> Result<HttpResponse> {
     check_open(&visitor).await?;
-    let (program, shared) = playground::find(&visitor.site.database, &id).await?.ok_or(Error::NOT_FOUND)?;
+    let (program, shared) = playground::find(&visitor.site.database, &id)
+        .await?
+        .ok_or(Error::NOT_FOUND)?;
     let result = analyze(&visitor, &program).await.map(|analysis| {
-        let voice = Voice { lang: visitor.lang, wording: &Wording::default() };
+        let voice = Voice {
+            lang: visitor.lang,
+            wording: &Wording::default(),
+        };
         let steps = format!("/playground/{id}/steps");
         let orders = match paging.from {
             Some(start) => orders::from(&analysis, start, &steps, voice),

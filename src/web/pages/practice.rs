@@ -34,7 +34,8 @@ async fn to_problem(
     difficulty: Option<u8>,
 ) -> Result<HttpResponse> {
     visitor.limit(Rate::Practice)?;
-    let revision = practice::fresh_problem(&visitor.site.grader, &own.mastery, concept, difficulty).await?;
+    let revision =
+        practice::fresh_problem(&visitor.site.grader, &own.mastery, concept, difficulty).await?;
     Ok(redirect(&format!("/exercises/{}", revision.exercise.id)))
 }
 
@@ -48,8 +49,12 @@ pub struct Wish {
 
 pub async fn draw(visitor: Visit, wish: Posted<Wish>) -> Result<HttpResponse> {
     let (own, _) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    let wanted = Concept::ALL.into_iter().filter(|concept| wish.concept.is_empty() || wish.concept.contains(concept));
-    let weakest = wanted.min_by_key(|concept| own.mastery.level(*concept)).unwrap_or(Concept::CallStack);
+    let wanted = Concept::ALL
+        .into_iter()
+        .filter(|concept| wish.concept.is_empty() || wish.concept.contains(concept));
+    let weakest = wanted
+        .min_by_key(|concept| own.mastery.level(*concept))
+        .unwrap_or(Concept::CallStack);
     to_problem(&visitor, &own, weakest, wish.difficulty).await
 }
 

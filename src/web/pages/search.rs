@@ -23,7 +23,10 @@ pub async fn show(visitor: Visit, words: Query<Words>) -> Result<HttpResponse> {
             json!({ "lesson": views::lesson_link(entry, lang), "section": section, "heading": heading, "html": passage.paragraph.as_deref().map(markup::markdown) })
         })
     });
-    let exercises = catalog.bank.iter().filter(|entry| !search.is_empty() && entry.is_public() && search.finds(entry));
+    let exercises = catalog
+        .bank
+        .iter()
+        .filter(|entry| !search.is_empty() && entry.is_public() && search.finds(entry));
     let values = json!({
         "q": words.q,
         "passages": passages.take(MOST_SHOWN).collect::<Value>(),

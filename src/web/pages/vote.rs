@@ -17,19 +17,36 @@ use crate::{
 const TEMPLATE: &str = "rooms/vote.html";
 
 async fn find(visitor: &Visitor, code: &str) -> Result<(Room, std::sync::Arc<Revision>)> {
-    let room = visitor.site.guesses.limit(visitor.client, None, Room::find(visitor.database(), code)).await?;
+    let room = visitor
+        .site
+        .guesses
+        .limit(visitor.client, None, Room::find(visitor.database(), code))
+        .await?;
     let revision = Revision::find(visitor.database(), room.revision_id).await?;
     Ok((room, revision))
 }
 
-pub async fn show(visitor: Visit, code: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
+pub async fn show(
+    visitor: Visit,
+    code: Path<String>,
+    request: HttpRequest,
+) -> Result<HttpResponse> {
     let ((room, revision), draft) = (find(&visitor, &code).await?, Draft::in_address(&request));
-    let (exercise, vote) =
-        (&revision.exercise, room.vote_of(visitor.database(), &visitor.token.alias(&room.code)).await?);
+    let (exercise, vote) = (
+        &revision.exercise,
+        room.vote_of(visitor.database(), &visitor.token.alias(&room.code))
+            .await?,
+    );
     if room.stage == Stage::Asking && (vote.is_none() || draft != Draft::default()) {
-        return visitor.page(TEMPLATE, answer_form::values(&visitor, &revision, draft).await?);
+        return visitor.page(
+            TEMPLATE,
+            answer_form::values(&visitor, &revision, draft).await?,
+        );
     }
-    let is_reserved = Holds::on(visitor.database(), visitor.user_id(), &exercise.id).await?.reserved_by().is_some();
+    let is_reserved = Holds::on(visitor.database(), visitor.user_id(), &exercise.id)
+        .await?
+        .reserved_by()
+        .is_some();
     let values = json!({
         "stage": room.stage,
         "change": vote.as_ref().map(|vote| Draft::of(&vote.response, &exercise.kind).address(&visitor.path)),
@@ -38,17 +55,39 @@ pub async fn show(visitor: Visit, code: Path<String>, request: HttpRequest) -> R
     visitor.page("rooms/voted.html", values)
 }
 
-async fn vote(visitor: &Visitor, room: &Room, revision: &Revision, form: &AnswerForm) -> Result<HttpResponse> {
+async fn vote(
+    visitor: &Visitor,
+    room: &Room,
+    revision: &Revision,
+    form: &AnswerForm,
+) -> Result<HttpResponse> {
     let response = form.complete_response(visitor, revision).await?;
     visitor.limit(Rate::Practice)?;
-    let correct = visitor.site.grader.judge(revision, visitor.lang, &response).await?.score >= 1.0;
-    room.vote(visitor.database(), &visitor.token.alias(&room.code), &response, correct).await?;
+    let correct = visitor
+        .site
+        .grader
+        .judge(revision, visitor.lang, &response)
+        .await?
+        .score
+        >= 1.0;
+    room.vote(
+        visitor.database(),
+        &visitor.token.alias(&room.code),
+        &response,
+        correct,
+    )
+    .await?;
     Ok(redirect(&visitor.path))
 }
 
 pub async fn submit(visitor: Visit, code: Path<String>, body: Bytes) -> Result<HttpResponse> {
     let ((room, revision), form) = (find(&visitor, &code).await?, AnswerForm::parse(&body)?);
     // The page itself is sent back, since an empty draft in the address would show the earlier vote.
-    let outcome = if form.is_move { Ok(None) } else { vote(&visitor, &room, &revision, &form).await.map(Some) };
-    form.respond(&visitor, outcome, &revision, TEMPLATE, Value::Null).await
+    let outcome = if form.is_move {
+        Ok(None)
+    } else {
+        vote(&visitor, &room, &revision, &form).await.map(Some)
+    };
+    form.respond(&visitor, outcome, &revision, TEMPLATE, Value::Null)
+        .await
 }

@@ -24,7 +24,11 @@ pub fn time(time: i64, zone: &TimeZone) -> String {
 /// For the `countdown` component.
 pub fn time_left(seconds: i64) -> Value {
     let seconds = seconds.max(0);
-    let hours = if seconds < clock::HOUR { String::new() } else { format!("{}:", seconds / clock::HOUR) };
+    let hours = if seconds < clock::HOUR {
+        String::new()
+    } else {
+        format!("{}:", seconds / clock::HOUR)
+    };
     json!({ "seconds": seconds, "days": seconds / clock::DAY, "clock": format!("{hours}{:02}:{:02}", seconds / 60 % 60, seconds % 60) })
 }
 
@@ -34,13 +38,21 @@ pub fn points(points: Option<f64>) -> Value {
 
 pub fn question_title(catalog: &Catalog, question: &Question, lang: Lang) -> String {
     let variant = || {
-        let concept = Locale::from(lang).concept(question.concept.as_deref().and_then(Concept::from_id)?);
-        let named =
-            Statement::new("variant-title").name("concept", &concept).number("difficulty", question.difficulty?);
+        let concept =
+            Locale::from(lang).concept(question.concept.as_deref().and_then(Concept::from_id)?);
+        let named = Statement::new("variant-title")
+            .name("concept", &concept)
+            .number("difficulty", question.difficulty?);
         Some(Locale::from(lang).say(&named, &str::to_owned).to_string())
     };
-    let exercise = question.exercise_id.as_ref().and_then(|id| catalog.entry(id));
-    exercise.map(|entry| super::title(&entry.revision.exercise, lang).1).or_else(variant).unwrap_or_default()
+    let exercise = question
+        .exercise_id
+        .as_ref()
+        .and_then(|id| catalog.entry(id));
+    exercise
+        .map(|entry| super::title(&entry.revision.exercise, lang).1)
+        .or_else(variant)
+        .unwrap_or_default()
 }
 
 /// As its instructor set it.
@@ -51,7 +63,9 @@ pub fn as_set(assignment: &Assignment, zone: &TimeZone) -> Value {
     view["due"] = json!(time(assignment.due_at, zone));
     view["zone"] = json!(zone.iana_name());
     view["stage"] = json!(match assignment {
-        Assignment { published: false, .. } => "draft",
+        Assignment {
+            published: false, ..
+        } => "draft",
         _ if now < assignment.opens_at => "upcoming",
         _ if now < assignment.due_at => "open",
         _ => "closed",
@@ -62,7 +76,11 @@ pub fn as_set(assignment: &Assignment, zone: &TimeZone) -> Value {
 /// As it holds for one member.
 pub fn terms(terms: &Terms) -> Value {
     let (zone, stage) = (classes::zone(&terms.time_zone), terms.stage());
-    let counts_to = if stage == Stage::Upcoming { terms.opens_at } else { terms.ends_at };
+    let counts_to = if stage == Stage::Upcoming {
+        terms.opens_at
+    } else {
+        terms.ends_at
+    };
     json!({
         "id": terms.assignment_id,
         "title": terms.title,
@@ -82,14 +100,19 @@ pub fn terms(terms: &Terms) -> Value {
 
 /// Whether its learner may know how a question went. Another assignment may be withholding the same exercise.
 pub fn is_disclosed(terms: &Terms, task: &Task, holds: &Holds) -> bool {
-    !terms.is_withheld() && !task.exercise_id().is_some_and(|exercise| holds.hides(exercise))
+    !terms.is_withheld()
+        && !task
+            .exercise_id()
+            .is_some_and(|exercise| holds.hides(exercise))
 }
 
 /// The same, with how far the learner has come. An instructor has no `holds`, and sees the marks at once.
 pub fn with_marks(own: &Terms, tasks: &[Task], holds: Option<&Holds>) -> Value {
     let (mut view, (earned, most)) = (terms(own), own.total(tasks));
-    let has_marks = own.stage() == Stage::Closed || tasks.iter().any(|task| own.earned(task).is_some());
-    let is_shown = holds.is_none_or(|holds| tasks.iter().all(|task| is_disclosed(own, task, holds)));
+    let has_marks =
+        own.stage() == Stage::Closed || tasks.iter().any(|task| own.earned(task).is_some());
+    let is_shown =
+        holds.is_none_or(|holds| tasks.iter().all(|task| is_disclosed(own, task, holds)));
     view["earned"] = points((has_marks && is_shown).then_some(earned));
     view["most"] = points(Some(most));
     view["answered"] = json!(tasks.iter().filter(|task| task.tries > 0).count());

@@ -19,7 +19,9 @@ pub fn reading(catalog: &Catalog, id: &str, lang: Lang) -> Option<Value> {
     let (lesson, section) = topics::section_for(id)?;
     let (_, text) = catalog.lesson(lesson)?.text.nearest(lang)?;
     let (_, heading) = text.sections.iter().find(|(id, _)| id == section)?;
-    Some(json!({ "href": format!("/lessons/{lesson}#{section}"), "lesson": text.title, "section": heading }))
+    Some(
+        json!({ "href": format!("/lessons/{lesson}#{section}"), "lesson": text.title, "section": heading }),
+    )
 }
 
 pub fn misconception(catalog: &Catalog, id: &str, lang: Lang) -> Value {
@@ -43,16 +45,27 @@ pub fn for_api(
     catalog: &Catalog,
     exercise: &Exercise,
     key: &Key,
-    Mark { correct, feedback, .. }: &Mark,
+    Mark {
+        correct, feedback, ..
+    }: &Mark,
     lang: Lang,
 ) -> Value {
-    let voice = Voice { lang, wording: &exercise.sample.wording };
+    let voice = Voice {
+        lang,
+        wording: &exercise.sample.wording,
+    };
     let analysis = key.variant(feedback.variant).ok().filter(|_| *correct);
     let races = analysis.iter().flat_map(|analysis| &analysis.races);
-    let sentences: Vec<String> =
-        feedback.reasons.iter().chain(races).map(|statement| voice.say(statement).to_string()).collect();
+    let sentences: Vec<String> = feedback
+        .reasons
+        .iter()
+        .chain(races)
+        .map(|statement| voice.say(statement).to_string())
+        .collect();
     let verdict = correct.then(|| Locale::from(lang).text("verdict-right"));
-    let order = |Outcome { order, rare_stall, .. }: &Outcome| json!({ "lines": voice.wording.reword_all(&order.output, lang), "exit_code": order.exit_code, "node": order.node, "rare_stall_ms": rare_stall });
+    let order = |Outcome {
+                     order, rare_stall, ..
+                 }: &Outcome| json!({ "lines": voice.wording.reword_all(&order.output, lang), "exit_code": order.exit_code, "node": order.node, "rare_stall_ms": rare_stall });
     json!({
         "message": verdict.into_iter().chain(sentences).collect::<Vec<_>>().join(" "),
         "rule": feedback.rule(),

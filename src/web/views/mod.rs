@@ -38,13 +38,19 @@ impl Voice<'_> {
     }
 
     pub fn html(self, statements: &[Statement]) -> Vec<String> {
-        statements.iter().map(|statement| self.say(statement).to_html()).collect()
+        statements
+            .iter()
+            .map(|statement| self.say(statement).to_html())
+            .collect()
     }
 }
 
 /// An author's text, with the language that it is really in.
 pub fn authored<T>(text: &Localized<T>, lang: Lang, show: impl FnOnce(&T) -> Value) -> Value {
-    text.nearest(lang).map_or(Value::Null, |(actual, text)| json!({ "lang": actual, "text": show(text) }))
+    text.nearest(lang).map_or(
+        Value::Null,
+        |(actual, text)| json!({ "lang": actual, "text": show(text) }),
+    )
 }
 
 pub fn prose(markdown: &Localized<String>, lang: Lang) -> Value {
@@ -52,7 +58,11 @@ pub fn prose(markdown: &Localized<String>, lang: Lang) -> Value {
 }
 
 pub fn program(program: &Program) -> Value {
-    let files: Vec<Value> = program.files.iter().map(|(name, text)| json!({ "name": name, "text": text })).collect();
+    let files: Vec<Value> = program
+        .files
+        .iter()
+        .map(|(name, text)| json!({ "name": name, "text": text }))
+        .collect();
     json!({ "lines": markup::highlight(&program.source), "is_module": program.module == ModuleKind::Module, "files": files })
 }
 
@@ -62,8 +72,16 @@ pub fn lesson_link(entry: &LessonEntry, lang: Lang) -> Value {
 
 /// A bare program goes by its id.
 pub fn title(exercise: &Exercise, lang: Lang) -> (Lang, String) {
-    let bare = || (lang, format!("{} {}", Locale::from(lang).text("untitled"), exercise.id));
-    exercise.title.nearest(lang).map_or_else(bare, |(actual, title)| (actual, title.clone()))
+    let bare = || {
+        (
+            lang,
+            format!("{} {}", Locale::from(lang).text("untitled"), exercise.id),
+        )
+    };
+    exercise
+        .title
+        .nearest(lang)
+        .map_or_else(bare, |(actual, title)| (actual, title.clone()))
 }
 
 pub fn exercise_link(revision: &Revision, lang: Lang) -> Value {
@@ -74,7 +92,12 @@ pub fn exercise_link(revision: &Revision, lang: Lang) -> Value {
 /// The breadcrumb, the title and the prompt.
 pub fn exercise_heading(catalog: &Catalog, revision: &Revision, lang: Lang) -> Value {
     let (exercise, entry) = (&revision.exercise, catalog.lesson_of(&revision.exercise));
-    let number = entry.and_then(|entry| entry.exercises.iter().position(|other| other.exercise.id == exercise.id));
+    let number = entry.and_then(|entry| {
+        entry
+            .exercises
+            .iter()
+            .position(|other| other.exercise.id == exercise.id)
+    });
     let mut view = exercise_link(revision, lang);
     view["lesson"] = json!(entry.map(|entry| lesson_link(entry, lang)));
     view["number"] = json!(number.map(|index| index + 1));
@@ -92,20 +115,35 @@ pub fn moment(time: i64) -> Value {
 /// As an SVG path of unit squares, with the quiet margin that scanners need.
 pub fn qr_code(link: &str) -> Value {
     const MARGIN: usize = 4;
-    let Ok(code) = qrcode::QrCode::new(link) else { return Value::Null };
+    let Ok(code) = qrcode::QrCode::new(link) else {
+        return Value::Null;
+    };
     let (width, colors) = (code.width(), code.to_colors());
     let dark = (0..colors.len()).filter(|index| colors[*index] == qrcode::Color::Dark);
-    let path: String =
-        dark.map(|index| format!("M{} {}h1v1h-1z", index % width + MARGIN, index / width + MARGIN)).collect();
+    let path: String = dark
+        .map(|index| {
+            format!(
+                "M{} {}h1v1h-1z",
+                index % width + MARGIN,
+                index / width + MARGIN
+            )
+        })
+        .collect();
     json!({ "size": width + 2 * MARGIN, "path": path })
 }
 
 /// One page of a list, and links to its neighbours.
-pub fn paged(visitor: &Visitor, count: usize, page: usize, size: usize) -> (std::ops::Range<usize>, Value) {
+pub fn paged(
+    visitor: &Visitor,
+    count: usize,
+    page: usize,
+    size: usize,
+) -> (std::ops::Range<usize>, Value) {
     let pages = count.div_ceil(size).max(1);
     let page = page.min(pages - 1);
     let link = |page: Option<usize>| {
-        page.filter(|page| *page < pages).map(|page| visitor.here_with(&[("page", &page.to_string())]))
+        page.filter(|page| *page < pages)
+            .map(|page| visitor.here_with(&[("page", &page.to_string())]))
     };
     (
         page * size..count.min((page + 1) * size),

@@ -19,14 +19,24 @@ const ORDERS_PER_PAGE: usize = 30;
 const LINES_SHOWN: usize = 200;
 
 fn outcome(analysis: &Analysis, index: usize, voice: Voice) -> Value {
-    let Outcome { order, queues, rare_stall } = &analysis.outcomes[index];
+    let Outcome {
+        order,
+        queues,
+        rare_stall,
+    } = &analysis.outcomes[index];
     let lines = order
         .graded()
         .zip(queues)
         .take(LINES_SHOWN)
         .map(|(text, queue)| json!({ "text": voice.line(text), "queue": queue }));
-    let only_on = (analysis.cut_short.is_none() && order.node != NODE_LINES)
-        .then(|| order.node.iter().map(u8::to_string).collect::<Vec<_>>().join(", "));
+    let only_on = (analysis.cut_short.is_none() && order.node != NODE_LINES).then(|| {
+        order
+            .node
+            .iter()
+            .map(u8::to_string)
+            .collect::<Vec<_>>()
+            .join(", ")
+    });
     json!({
         "index": index,
         "lines": lines.collect::<Value>(),
@@ -40,7 +50,9 @@ fn outcome(analysis: &Analysis, index: usize, voice: Voice) -> Value {
 
 /// The lines that do not stand at the same place in every order.
 fn moving_lines(analysis: &Analysis, voice: Voice) -> Vec<String> {
-    let Some(first) = analysis.orders().next() else { return Vec::new() };
+    let Some(first) = analysis.orders().next() else {
+        return Vec::new();
+    };
     let mut moving = BTreeSet::new();
     for order in analysis.orders() {
         moving.extend(
@@ -51,15 +63,26 @@ fn moving_lines(analysis: &Analysis, voice: Voice) -> Vec<String> {
                 .flat_map(|(one, other)| [one, other]),
         );
     }
-    moving.into_iter().take(LINES_SHOWN).map(|line| voice.line(line)).collect()
+    moving
+        .into_iter()
+        .take(LINES_SHOWN)
+        .map(|line| voice.line(line))
+        .collect()
 }
 
 /// `own` is the learner's order, which is shown first. `steps` is the address of the stepper, or empty for none.
 pub fn all(analysis: &Analysis, own: Option<usize>, steps: &str, voice: Voice) -> Value {
     let count = analysis.outcomes.len();
     // Spread over the whole set, so that the ones shown differ from the start.
-    let spread = (0..count).step_by((count / ORDERS_SHOWN).max(1)).filter(|index| Some(*index) != own);
-    let mut view = some(analysis, own.into_iter().chain(spread).take(ORDERS_SHOWN), steps, voice);
+    let spread = (0..count)
+        .step_by((count / ORDERS_SHOWN).max(1))
+        .filter(|index| Some(*index) != own);
+    let mut view = some(
+        analysis,
+        own.into_iter().chain(spread).take(ORDERS_SHOWN),
+        steps,
+        voice,
+    );
     view["own"] = json!(own);
     if count > ORDERS_SHOWN {
         view["moving"] = json!(moving_lines(analysis, voice));
@@ -70,13 +93,21 @@ pub fn all(analysis: &Analysis, own: Option<usize>, steps: &str, voice: Voice) -
 
 /// A page of a large set.
 pub fn from(analysis: &Analysis, start: usize, steps: &str, voice: Voice) -> Value {
-    let (count, end) = (analysis.outcomes.len(), start.saturating_add(ORDERS_PER_PAGE));
+    let (count, end) = (
+        analysis.outcomes.len(),
+        start.saturating_add(ORDERS_PER_PAGE),
+    );
     let mut view = some(analysis, start..end.min(count), steps, voice);
     view["rest_from"] = json!((end < count).then_some(end));
     view
 }
 
-fn some(analysis: &Analysis, indexes: impl Iterator<Item = usize>, steps: &str, voice: Voice) -> Value {
+fn some(
+    analysis: &Analysis,
+    indexes: impl Iterator<Item = usize>,
+    steps: &str,
+    voice: Voice,
+) -> Value {
     json!({
         "count": analysis.outcomes.len(),
         "shown": indexes.map(|index| outcome(analysis, index, voice)).collect::<Value>(),

@@ -13,7 +13,13 @@ use crate::engine::{
 
 const BRANCHES_SHOWN: usize = 6;
 /// Shown even when empty, so that the picture is the same for every program.
-const USUAL_QUEUES: [Queue; 5] = [Queue::Tick, Queue::Microtask, Queue::Timers, Queue::Poll, Queue::Check];
+const USUAL_QUEUES: [Queue; 5] = [
+    Queue::Tick,
+    Queue::Microtask,
+    Queue::Timers,
+    Queue::Poll,
+    Queue::Check,
+];
 
 /// Where the stepper opens.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -27,16 +33,27 @@ pub struct Place {
 
 /// Where an answer that is wrong at this line parts from the run.
 pub fn frame_of_mistake(walk: &Walk, line: usize) -> usize {
-    walk.output.get(line).map_or(walk.frames.len().saturating_sub(1), |shown| shown.begun_after)
+    walk.output
+        .get(line)
+        .map_or(walk.frames.len().saturating_sub(1), |shown| {
+            shown.begun_after
+        })
 }
 
 fn frame_before(walk: &Walk, line: usize) -> usize {
-    walk.output.get(line).map_or(walk.frames.len().saturating_sub(1), |shown| shown.decided_after)
+    walk.output
+        .get(line)
+        .map_or(walk.frames.len().saturating_sub(1), |shown| {
+            shown.decided_after
+        })
 }
 
 /// The points at which other orders part from this one.
 fn forks(analysis: &Analysis, order: usize, walk: &Walk, voice: Voice) -> Vec<Value> {
-    let orders: Vec<Vec<&str>> = analysis.orders().map(|order| order.graded().collect()).collect();
+    let orders: Vec<Vec<&str>> = analysis
+        .orders()
+        .map(|order| order.graded().collect())
+        .collect();
     let mut alike: Vec<usize> = (0..orders.len()).collect();
     let mut forks = Vec::new();
     for line in 0..=walk.output.len() {
@@ -59,11 +76,18 @@ fn forks(analysis: &Analysis, order: usize, walk: &Walk, voice: Voice) -> Vec<Va
 
 pub fn view(analysis: &Analysis, order: usize, walk: &Walk, place: Place, voice: Voice) -> Value {
     let last = walk.frames.len().saturating_sub(1);
-    let step = place.step.or(place.line.map(|line| frame_before(walk, line))).unwrap_or_default().min(last);
+    let step = place
+        .step
+        .or(place.line.map(|line| frame_before(walk, line)))
+        .unwrap_or_default()
+        .min(last);
     let frames = walk.frames.iter().map(|frame| {
         json!({ "says": voice.say(&frame.says).to_html(), "line": frame.line, "running": frame.running, "phase": frame.phase, "clock": frame.clock })
     });
-    let uses_close = walk.waiting.iter().any(|waiting| waiting.queue == Queue::Close);
+    let uses_close = walk
+        .waiting
+        .iter()
+        .any(|waiting| waiting.queue == Queue::Close);
     let queues = USUAL_QUEUES.into_iter().chain(uses_close.then_some(Queue::Close)).map(|queue| {
         let items = walk.waiting.iter().filter(|waiting| waiting.queue == queue).filter_map(|waiting| {
             let Fact::Callback { api, line, .. } = &waiting.callback else { return None };

@@ -63,23 +63,39 @@ fn query_pairs(request: &HttpRequest) -> Vec<(String, String)> {
 
 /// The value of `?lang=`.
 pub fn asked_language(request: &HttpRequest) -> Option<String> {
-    query_pairs(request).into_iter().rfind(|(name, _)| name == "lang").map(|(_, code)| code)
+    query_pairs(request)
+        .into_iter()
+        .rfind(|(name, _)| name == "lang")
+        .map(|(_, code)| code)
 }
 
 pub fn browser_language(request: &HttpRequest) -> Option<Lang> {
     let mut offered = AcceptLanguage::parse(request).ok()?;
     offered.retain(|item| item.quality > Quality::ZERO);
-    offered.ranked().into_iter().find_map(|preference| Lang::from_code(preference.item()?.primary_language()))
+    offered
+        .ranked()
+        .into_iter()
+        .find_map(|preference| Lang::from_code(preference.item()?.primary_language()))
 }
 
 /// With the prefix, a browser takes the cookie only over HTTPS and from this very host.
 fn session_cookie_name(site: &Site) -> &'static str {
-    if site.address.is_secure() { "__Host-loopquiz_session" } else { "loopquiz_session" }
+    if site.address.is_secure() {
+        "__Host-loopquiz_session"
+    } else {
+        "loopquiz_session"
+    }
 }
 
 fn cookie(site: &Site, name: &'static str, value: &str) -> Cookie<'static> {
-    let cookie = Cookie::build((name, value.to_owned())).path("/").http_only(true).same_site(SameSite::Lax);
-    cookie.secure(site.address.is_secure()).max_age(Duration::days(400)).build()
+    let cookie = Cookie::build((name, value.to_owned()))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Lax);
+    cookie
+        .secure(site.address.is_secure())
+        .max_age(Duration::days(400))
+        .build()
 }
 
 /// Stands before every page: finds the visitor, asks for a language if need be, and draws errors.
@@ -89,17 +105,27 @@ pub async fn welcome(
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     let (http, settings) = (request.request(), site.settings());
-    let value_of = |name| http.cookie_0_18(name).map(|cookie| cookie.value().to_owned());
+    let value_of = |name| {
+        http.cookie_0_18(name)
+            .map(|cookie| cookie.value().to_owned())
+    };
     let known_token = value_of(session_cookie_name(&site)).and_then(|text| Token::parse(&text));
     let asked = asked_language(http).and_then(|code| Lang::from_code(&code));
-    let chosen = settings.only_language().or(asked).or_else(|| Lang::from_code(&value_of(LANGUAGE_COOKIE)?));
-    let lang = chosen.or(settings.language).or_else(|| browser_language(http));
+    let chosen = settings
+        .only_language()
+        .or(asked)
+        .or_else(|| Lang::from_code(&value_of(LANGUAGE_COOKIE)?));
+    let lang = chosen
+        .or(settings.language)
+        .or_else(|| browser_language(http));
     let user = match &known_token {
         Some(token) => sessions::user(&site.database, token).await,
         None => Ok(None),
     };
-    let (done, query): (Vec<_>, _) =
-        query_pairs(http).into_iter().filter(|(name, _)| name != "lang").partition(|(name, _)| name == "done");
+    let (done, query): (Vec<_>, _) = query_pairs(http)
+        .into_iter()
+        .filter(|(name, _)| name != "lang")
+        .partition(|(name, _)| name == "done");
     let visitor = Rc::new(Visitor {
         catalog: site.catalog.now(),
         lang: lang.unwrap_or(Lang::Uk),
@@ -112,7 +138,10 @@ pub async fn welcome(
         query,
         done: done.into_iter().next().map(|(_, id)| id),
         mismatch: site.address.mismatch(http),
-        cross_site: http.headers().get("Sec-Fetch-Site").is_some_and(|site| site == "cross-site"),
+        cross_site: http
+            .headers()
+            .get("Sec-Fetch-Site")
+            .is_some_and(|site| site == "cross-site"),
         site,
     });
     let is_read = http.method() == Method::GET;
@@ -123,19 +152,31 @@ pub async fn welcome(
         Err(error) => request.error_response(Error::from(error)),
     };
     if lang.is_none() && is_read {
-        let status = if response.status().is_redirection() { StatusCode::OK } else { response.status() };
+        let status = if response.status().is_redirection() {
+            StatusCode::OK
+        } else {
+            response.status()
+        };
         response = response.into_response(visitor.page_with(status, "language.html", json!({}))?);
-    } else if let Some(page) = failure_of(response.response(), |error| visitor.error_page(error, is_read)) {
+    } else if let Some(page) = failure_of(response.response(), |error| {
+        visitor.error_page(error, is_read)
+    }) {
         response = response.into_response(page?);
     }
 
     let response_mut = response.response_mut();
     // "Back" must not bring up a question as it was before it was answered.
     if visitor.path.starts_with("/assignments/") || visitor.path.starts_with("/quizzes/") {
-        response_mut.headers_mut().insert(header::CACHE_CONTROL, header::HeaderValue::from_static("no-store"));
+        response_mut.headers_mut().insert(
+            header::CACHE_CONTROL,
+            header::HeaderValue::from_static("no-store"),
+        );
     }
     // A form from another site comes without our cookie, and must not replace it.
-    if known_token.is_none() && (is_read || !visitor.cross_site) && response_mut.cookies_0_18().next().is_none() {
+    if known_token.is_none()
+        && (is_read || !visitor.cross_site)
+        && response_mut.cookies_0_18().next().is_none()
+    {
         response_mut.add_cookie_0_18(&visitor.session_cookie(&visitor.token))?;
     }
     if let Some(lang) = asked.filter(|_| response_mut.status() != StatusCode::NO_CONTENT) {
@@ -184,7 +225,9 @@ impl Visitor {
 
     pub fn check_csrf(&self, sent: &str) -> Result<()> {
         let genuine = !self.cross_site && self.token.accepts_csrf(sent);
-        genuine.then_some(()).ok_or(Error::Told(StatusCode::FORBIDDEN, "stale-form"))
+        genuine
+            .then_some(())
+            .ok_or(Error::Told(StatusCode::FORBIDDEN, "stale-form"))
     }
 
     fn session_cookie(&self, token: &Token) -> Cookie<'static> {
@@ -204,7 +247,9 @@ impl Visitor {
             sessions::end(self.database(), &self.token).await?;
         }
         let mut response = redirect(next);
-        response.add_cookie_0_18(&self.session_cookie(&token)).map_err(anyhow::Error::from)?;
+        response
+            .add_cookie_0_18(&self.session_cookie(&token))
+            .map_err(anyhow::Error::from)?;
         Ok(response)
     }
 

@@ -23,9 +23,14 @@ impl Visitor {
             .map(|(name, value)| (name.as_str(), value.as_str()))
             .filter(|(name, _)| replaced.iter().all(|(other, _)| name != other));
         let query =
-            serde_html_form::to_string(kept.chain(replaced.iter().copied()).collect::<Vec<_>>()).unwrap_or_default();
+            serde_html_form::to_string(kept.chain(replaced.iter().copied()).collect::<Vec<_>>())
+                .unwrap_or_default();
         // Two slashes would make it the address of another site.
-        format!("/{}{}{query}", self.path.trim_start_matches(['/', '\\']), if query.is_empty() { "" } else { "?" })
+        format!(
+            "/{}{}{query}",
+            self.path.trim_start_matches(['/', '\\']),
+            if query.is_empty() { "" } else { "?" }
+        )
     }
 
     pub fn page(&self, template: &str, values: Value) -> Result<HttpResponse> {
@@ -33,9 +38,18 @@ impl Visitor {
     }
 
     /// The same page again, with what was typed and a message.
-    pub fn page_after(&self, error: Option<&Error>, template: &str, mut values: Value) -> Result<HttpResponse> {
+    pub fn page_after(
+        &self,
+        error: Option<&Error>,
+        template: &str,
+        mut values: Value,
+    ) -> Result<HttpResponse> {
         values["problem"] = json!(error.map(|error| error.message(self.lang).to_html()));
-        self.page_with(error.map_or(StatusCode::OK, Error::status_code), template, values)
+        self.page_with(
+            error.map_or(StatusCode::OK, Error::status_code),
+            template,
+            values,
+        )
     }
 
     fn back_here(&self) -> String {
@@ -46,10 +60,19 @@ impl Visitor {
         if is_read && error.code() == Error::SIGN_IN.code() {
             return Ok(redirect(&format!("/sign-in?{}", self.back_here())));
         }
-        self.page_after(Some(error), "error.html", json!({ "status": error.status_code().as_u16() }))
+        self.page_after(
+            Some(error),
+            "error.html",
+            json!({ "status": error.status_code().as_u16() }),
+        )
     }
 
-    pub(super) fn page_with(&self, status: StatusCode, template: &str, mut values: Value) -> Result<HttpResponse> {
+    pub(super) fn page_with(
+        &self,
+        status: StatusCode,
+        template: &str,
+        mut values: Value,
+    ) -> Result<HttpResponse> {
         let (settings, role) = (self.site.settings(), self.account().map(|user| user.role));
         let language = |lang: Lang| json!({ "code": lang, "name": Locale::from(lang).text("language-name"), "href": self.here_with(&[("lang", lang.code())]) });
         values["lang"] = json!(self.lang);
@@ -68,8 +91,8 @@ impl Visitor {
             "done": self.done.as_ref().and_then(|id| self.locale().try_format(&format!("done-{id}"), &Default::default()).ok()),
             "mismatch": self.mismatch.map(|id| json!({ "id": id, "origin": self.origin })),
         });
-        let html =
-            tera::Context::from_serialize(&values).and_then(|context| self.site.templates.render(template, &context));
+        let html = tera::Context::from_serialize(&values)
+            .and_then(|context| self.site.templates.render(template, &context));
         Ok(HttpResponse::build(status)
             .content_type("text/html; charset=utf-8")
             .body(html.map_err(anyhow::Error::from)?))

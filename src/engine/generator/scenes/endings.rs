@@ -17,7 +17,11 @@ const RESCUES: [&str; 3] = [
 ];
 
 pub fn trouble(sketch: &mut Sketch) -> Vec<String> {
-    let (listeners, mut given) = if sketch.rng.u8(..3) == 0 { survived(sketch) } else { fatal(sketch) };
+    let (listeners, mut given) = if sketch.rng.u8(..3) == 0 {
+        survived(sketch)
+    } else {
+        fatal(sketch)
+    };
     if sketch.level == Level::Hard {
         given.push(sketch.pick(&RESCUES).to_owned());
     }
@@ -27,7 +31,10 @@ pub fn trouble(sketch: &mut Sketch) -> Vec<String> {
 
 /// The listeners and the statements of a program that lives through a throw.
 fn survived(sketch: &mut Sketch) -> (Vec<String>, Vec<String>) {
-    let listeners = vec![printing(ON_UNCAUGHT), printing(sketch.pick(&[ON_EXIT, BEFORE_EXIT]))];
+    let listeners = vec![
+        printing(ON_UNCAUGHT),
+        printing(sketch.pick(&[ON_EXIT, BEFORE_EXIT])),
+    ];
     // No ticks here: when those that a throw leaves behind run is a detail that differs between versions.
     let mut body = sketch.body(sketch.level.choose([1, 2, 1]), Vec::new(), &[ZERO, TIMER]);
     body.push(THROW.to_owned());
@@ -37,7 +44,12 @@ fn survived(sketch: &mut Sketch) -> (Vec<String>, Vec<String>) {
 /// The same for one that ends with work still waiting.
 fn fatal(sketch: &mut Sketch) -> (Vec<String>, Vec<String>) {
     let doomed = |call| printing(call).replace('@', "#");
-    let ending = sketch.pick(&[THROW, "process.exit(0);", "process.exit(1);", "Promise.reject(new Error('boom'));"]);
+    let ending = sketch.pick(&[
+        THROW,
+        "process.exit(0);",
+        "process.exit(1);",
+        "Promise.reject(new Error('boom'));",
+    ]);
     let mut listeners = vec![printing(ON_EXIT)];
     let mut body = vec![printing(NOW)];
     if sketch.level == Level::Easy || sketch.rng.bool() {
@@ -48,7 +60,11 @@ fn fatal(sketch: &mut Sketch) -> (Vec<String>, Vec<String>) {
     if sketch.level == Level::Medium {
         // A rejection is noticed only after the ticks and microtasks have run.
         let call = sketch.pick(&[TICK, THEN]);
-        body.push(if ending.starts_with("Promise") { printing(call) } else { doomed(call) });
+        body.push(if ending.starts_with("Promise") {
+            printing(call)
+        } else {
+            doomed(call)
+        });
     }
     sketch.rng.shuffle(&mut body);
     body.push(ending.to_owned());

@@ -5,7 +5,9 @@ use tree_sitter::Node;
 use super::{Code, all, ancestors, is_loop, written};
 
 fn unwrapped(mut node: Node) -> Node {
-    while let ("parenthesized_expression" | "expression_statement", Some(inner)) = (node.kind(), node.named_child(0)) {
+    while let ("parenthesized_expression" | "expression_statement", Some(inner)) =
+        (node.kind(), node.named_child(0))
+    {
         node = inner;
     }
     node
@@ -19,7 +21,10 @@ impl<'a> Code<'a> {
         let mut outer = vec![(node, own)];
         for inner in all(node.child_by_field_name("body")?).filter(|part| is_loop(*part)) {
             // A loop under a condition is skipped by itself, each time that it is reached.
-            if ancestors(inner).take_while(|part| *part != node).any(|part| part.kind() == "if_statement") {
+            if ancestors(inner)
+                .take_while(|part| *part != node)
+                .any(|part| part.kind() == "if_statement")
+            {
                 return None;
             }
             outer.retain(|(enclosing, _)| enclosing.end_byte() >= inner.end_byte());
@@ -42,18 +47,30 @@ impl<'a> Code<'a> {
             _ => (condition, "!=", None),
         };
         let counter = self.text(written(tested).unwrap_or(tested));
-        let initializer = node.child_by_field_name("initializer").map_or(Vec::new(), |part| self.writes(part, counter));
+        let initializer = node
+            .child_by_field_name("initializer")
+            .map_or(Vec::new(), |part| self.writes(part, counter));
         let start = match initializer[..] {
             [] if node == outermost && self.is_declared_beside(node, counter) => None,
-            [only] => Some(only.child_by_field_name("value").or(only.child_by_field_name("right"))?),
+            [only] => Some(
+                only.child_by_field_name("value")
+                    .or(only.child_by_field_name("right"))?,
+            ),
             _ => return None,
         };
-        let [change] = self.writes(node, counter)[initializer.len()..] else { return None };
+        let [change] = self.writes(node, counter)[initializer.len()..] else {
+            return None;
+        };
         let is_plain = |part: Node| {
             part == condition
-                || matches!(part.kind(), "statement_block" | "expression_statement" | "parenthesized_expression")
+                || matches!(
+                    part.kind(),
+                    "statement_block" | "expression_statement" | "parenthesized_expression"
+                )
         };
-        let every_turn = ancestors(change).take_while(|part| *part != node).all(is_plain);
+        let every_turn = ancestors(change)
+            .take_while(|part| *part != node)
+            .all(is_plain);
         let (rises, step) = self.step(change, counter)?;
 
         let is_fixed = |part: Node| match part.kind() {
@@ -61,11 +78,22 @@ impl<'a> Code<'a> {
             "identifier" => self.writes(outermost, self.text(part)).is_empty(),
             _ => self.text(part) != "random",
         };
-        let fixed = [start, bound, step].into_iter().flatten().flat_map(all).all(is_fixed);
+        let fixed = [start, bound, step]
+            .into_iter()
+            .flatten()
+            .flat_map(all)
+            .all(is_fixed);
         let text = |node: Option<Node>, default| node.map_or(default, |node| self.text(node));
         let (start, bound) = (text(start, counter), text(bound, "0"));
-        let distance = if rises { format!("({bound}) - ({start})") } else { format!("({start}) - ({bound})") };
-        let turns = format!("(Math.max(Number({distance}), 0) / Number({}))", text(step, "1"));
+        let distance = if rises {
+            format!("({bound}) - ({start})")
+        } else {
+            format!("({start}) - ({bound})")
+        };
+        let turns = format!(
+            "(Math.max(Number({distance}), 0) / Number({}))",
+            text(step, "1")
+        );
         match (comparison, rises) {
             _ if !fixed || !every_turn => None,
             ("<" | "<=", true) | (">" | ">=", false) => Some(turns),
@@ -94,9 +122,13 @@ impl<'a> Code<'a> {
 
     /// A counter declared further out could carry its value into the loop's next run.
     fn is_declared_beside(self, node: Node<'a>, name: &str) -> bool {
-        std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling).any(|statement| {
-            matches!(statement.kind(), "lexical_declaration" | "variable_declaration")
-                && !self.writes(statement, name).is_empty()
-        })
+        std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling).any(
+            |statement| {
+                matches!(
+                    statement.kind(),
+                    "lexical_declaration" | "variable_declaration"
+                ) && !self.writes(statement, name).is_empty()
+            },
+        )
     }
 }

@@ -61,7 +61,8 @@ fn optional_number(typed: &str, otherwise: &'static str) -> Result<Option<i64>> 
 
 impl Form {
     fn of(assignment: &Assignment, zone: &TimeZone) -> Self {
-        let number = |number: Option<i64>| number.map(|number| number.to_string()).unwrap_or_default();
+        let number =
+            |number: Option<i64>| number.map(|number| number.to_string()).unwrap_or_default();
         Self {
             title: assignment.title.clone(),
             opens_at: clock::for_field(assignment.opens_at, zone),
@@ -88,7 +89,10 @@ impl Form {
             most_tries: optional_number(&self.most_tries, "tries")?,
             minutes: optional_number(&self.minutes, "minutes")?,
             withholds_feedback: self.withholds_feedback,
-            scoring: Scoring { counted: self.counted, partial_credit: self.partial_credit },
+            scoring: Scoring {
+                counted: self.counted,
+                partial_credit: self.partial_credit,
+            },
         })
     }
 
@@ -100,31 +104,52 @@ impl Form {
 
     fn questions(&self, stored: Vec<Question>) -> Result<Vec<Question>> {
         let mut placed = Vec::new();
-        for (index, mut question) in
-            stored.into_iter().enumerate().filter(|(_, question)| !self.removed.contains(&question.id))
+        for (index, mut question) in stored
+            .into_iter()
+            .enumerate()
+            .filter(|(_, question)| !self.removed.contains(&question.id))
         {
             let (was, mut place) = ((index + 1) as f64, None);
             if let Some((points, typed_place)) = self.row_of(&question) {
-                (question.points, question.dropped) =
-                    (checked_points(text::decimal(points))?, self.dropped.contains(&question.id));
+                (question.points, question.dropped) = (
+                    checked_points(text::decimal(points))?,
+                    self.dropped.contains(&question.id),
+                );
                 place = text::decimal(typed_place);
             }
             // Of two with one number, the one that was moved there takes it.
             placed.push(((place.unwrap_or(was), place.unwrap_or(was) - was), question));
         }
-        placed.sort_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        placed.sort_by(|(one, _), (other, _)| {
+            one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1))
+        });
         let count = optional_number(&self.variant_count, "many-questions")?
             .unwrap_or(1)
             .clamp(1, MOST_QUESTIONS as i64 + 1) as usize;
-        let new = Question { points: 1.0, ..Question::default() };
-        let exercises = self.exercise.iter().map(|id| Question { exercise_id: Some(id.clone()), ..new.clone() });
+        let new = Question {
+            points: 1.0,
+            ..Question::default()
+        };
+        let exercises = self.exercise.iter().map(|id| Question {
+            exercise_id: Some(id.clone()),
+            ..new.clone()
+        });
         let variant = |concept: &Concept| Question {
             concept: Some(concept.id().to_owned()),
             difficulty: Some(self.variant_difficulty),
             ..new.clone()
         };
-        let variants = self.variant.iter().take(Concept::ALL.len()).flat_map(|concept| vec![variant(concept); count]);
-        Ok(placed.into_iter().map(|(_, question)| question).chain(exercises).chain(variants).collect())
+        let variants = self
+            .variant
+            .iter()
+            .take(Concept::ALL.len())
+            .flat_map(|concept| vec![variant(concept); count]);
+        Ok(placed
+            .into_iter()
+            .map(|(_, question)| question)
+            .chain(exercises)
+            .chain(variants)
+            .collect())
     }
 }
 
@@ -134,8 +159,15 @@ async fn stored(room: &Classroom<'_>, id: i64) -> Result<(Assignment, Vec<Questi
         let assignment = Assignment::find(database, &room.class, id).await?;
         return Ok((assignment.clone(), assignment.questions(database).await?));
     }
-    let due_at = clock::parse(&clock::format(now + 7 * DAY, &zone, "%Y-%m-%dT23:59"), &zone).unwrap_or(now);
-    let scoring = Scoring { counted: Counted::Best, partial_credit: true };
+    let due_at = clock::parse(
+        &clock::format(now + 7 * DAY, &zone, "%Y-%m-%dT23:59"),
+        &zone,
+    )
+    .unwrap_or(now);
+    let scoring = Scoring {
+        counted: Counted::Best,
+        partial_credit: true,
+    };
     let new = Assignment {
         id,
         title: String::new(),
@@ -155,10 +187,15 @@ fn shelves(instructor: &Instructor, questions: &[Question]) -> Vec<Value> {
     let (catalog, lang) = (&instructor.catalog, instructor.lang);
     let is_new = |entry: &&BankEntry| {
         !entry.archived
-            && !questions.iter().any(|question| question.exercise_id.as_ref() == Some(&entry.revision.exercise.id))
+            && !questions
+                .iter()
+                .any(|question| question.exercise_id.as_ref() == Some(&entry.revision.exercise.id))
     };
-    let (own, others): (Vec<_>, Vec<_>) =
-        catalog.bank.iter().filter(is_new).partition(|entry| entry.owner == Some(instructor.me.id));
+    let (own, others): (Vec<_>, Vec<_>) = catalog
+        .bank
+        .iter()
+        .filter(is_new)
+        .partition(|entry| entry.owner == Some(instructor.me.id));
     let row = |entry: &&BankEntry| {
         let mut view = views::exercise_link(&entry.revision, lang);
         view["private"] = json!(entry.revision.exercise.private);
@@ -172,7 +209,11 @@ fn shelves(instructor: &Instructor, questions: &[Question]) -> Vec<Value> {
     };
     let by_lesson = others.chunk_by(|one, other| lesson(one) == lesson(other));
     let by_lesson = by_lesson.map(|entries| {
-        shelf(lesson(entries[0]).unwrap_or(json!(instructor.locale().text("other-exercises"))), entries, false)
+        shelf(
+            lesson(entries[0]).unwrap_or(json!(instructor.locale().text("other-exercises"))),
+            entries,
+            false,
+        )
     });
     (!own.is_empty())
         .then(|| shelf(json!(instructor.locale().text("my-exercises")), &own, true))
@@ -213,27 +254,59 @@ fn page(
 pub async fn form(instructor: Instructor, path: Path<(i64, i64)>) -> Result<HttpResponse> {
     let room = Classroom::enter(&instructor, path.0).await?;
     let (assignment, questions) = stored(&room, path.1).await?;
-    page(&room, &assignment, &questions, &Form::of(&assignment, &room.class.zone()), None)
+    page(
+        &room,
+        &assignment,
+        &questions,
+        &Form::of(&assignment, &room.class.zone()),
+        None,
+    )
 }
 
-pub async fn store(instructor: Instructor, path: Path<(i64, i64)>, form: Posted<Form>) -> Result<HttpResponse> {
-    let (room, database) = (Classroom::enter(&instructor, path.0).await?, instructor.database());
+pub async fn store(
+    instructor: Instructor,
+    path: Path<(i64, i64)>,
+    form: Posted<Form>,
+) -> Result<HttpResponse> {
+    let (room, database) = (
+        Classroom::enter(&instructor, path.0).await?,
+        instructor.database(),
+    );
     let (before, questions) = stored(&room, path.1).await?;
     let outcome = async {
         if form.delete {
             before.delete(database).await?;
             return done(&room.address(""), "assignment-deleted");
         }
-        let (assignment, questions) =
-            (form.assignment(&before, &room.class.zone())?, form.questions(questions.clone())?);
-        let id = assignment.store(database, &instructor.catalog, &room.class, &questions, &form.removed).await?;
+        let (assignment, questions) = (
+            form.assignment(&before, &room.class.zone())?,
+            form.questions(questions.clone())?,
+        );
+        let id = assignment
+            .store(
+                database,
+                &instructor.catalog,
+                &room.class,
+                &questions,
+                &form.removed,
+            )
+            .await?;
         match (before.published, assignment.published) {
-            (_, false) => done(&room.address(&format!("/assignments/{id}/edit")), "assignment-drafted"),
+            (_, false) => done(
+                &room.address(&format!("/assignments/{id}/edit")),
+                "assignment-drafted",
+            ),
             (was_published, true) => done(
                 &room.address(&format!("/assignments/{id}")),
-                if was_published { "saved" } else { "assignment-published" },
+                if was_published {
+                    "saved"
+                } else {
+                    "assignment-published"
+                },
             ),
         }
     };
-    outcome.await.or_else(|error| page(&room, &before, &questions, &form, Some(&error)))
+    outcome
+        .await
+        .or_else(|error| page(&room, &before, &questions, &form, Some(&error)))
 }

@@ -35,14 +35,22 @@ async fn is_race(instructor: &Instructor, entry: &BankEntry) -> Option<bool> {
 }
 
 pub async fn list(instructor: Instructor, request: HttpRequest) -> Result<HttpResponse> {
-    let (filter, catalog): (Filter, _) = (parse(request.query_string().as_bytes())?, &instructor.catalog);
+    let (filter, catalog): (Filter, _) = (
+        parse(request.query_string().as_bytes())?,
+        &instructor.catalog,
+    );
     let (search, shelf) = (Search::new(&filter.q), filter.shelf.as_deref());
     let fits = |entry: &&BankEntry| {
         let exercise = &entry.revision.exercise;
         entry.archived == (shelf == Some("archived"))
             && (shelf != Some("mine") || entry.owner == Some(instructor.me.id))
-            && filter.kind.as_deref().is_none_or(|kind| kind.is_empty() || kind == exercise.kind.name())
-            && filter.concept.is_none_or(|concept| exercise.concepts().contains(&concept))
+            && filter
+                .kind
+                .as_deref()
+                .is_none_or(|kind| kind.is_empty() || kind == exercise.kind.name())
+            && filter
+                .concept
+                .is_none_or(|concept| exercise.concepts().contains(&concept))
             && search.finds(entry)
     };
     let mut found = Vec::new();
@@ -51,11 +59,24 @@ pub async fn list(instructor: Instructor, request: HttpRequest) -> Result<HttpRe
             found.push(entry);
         }
     }
-    let ((shown, pages), mut rows) = (views::paged(&instructor, found.len(), filter.page, PAGE_SIZE), Vec::new());
+    let ((shown, pages), mut rows) = (
+        views::paged(&instructor, found.len(), filter.page, PAGE_SIZE),
+        Vec::new(),
+    );
     for entry in &found[shown] {
-        let (mut row, exercise) = (views::exercise_link(&entry.revision, instructor.lang), &entry.revision.exercise);
-        row["lesson"] = json!(catalog.lesson_of(exercise).map(|lesson| views::lesson_link(lesson, instructor.lang)));
-        (row["is_race"], row["private"]) = (json!(is_race(&instructor, entry).await), json!(exercise.private));
+        let (mut row, exercise) = (
+            views::exercise_link(&entry.revision, instructor.lang),
+            &entry.revision.exercise,
+        );
+        row["lesson"] = json!(
+            catalog
+                .lesson_of(exercise)
+                .map(|lesson| views::lesson_link(lesson, instructor.lang))
+        );
+        (row["is_race"], row["private"]) = (
+            json!(is_race(&instructor, entry).await),
+            json!(exercise.private),
+        );
         rows.push(row);
     }
     let values = json!({ "filter": filter, "rows": rows, "count": found.len(), "pages": pages, "concepts": Concept::ALL, "kinds": Kind::NAMES });
@@ -65,11 +86,19 @@ pub async fn list(instructor: Instructor, request: HttpRequest) -> Result<HttpRe
 pub async fn lessons(instructor: Instructor) -> Result<HttpResponse> {
     let row = |entry: &LessonEntry| {
         let mut view = views::lesson_link(entry, instructor.lang);
-        (view["may_change"], view["count"]) =
-            (json!(instructor.me.may_change(entry.owner)), json!(entry.exercises.len()));
+        (view["may_change"], view["count"]) = (
+            json!(instructor.me.may_change(entry.owner)),
+            json!(entry.exercises.len()),
+        );
         view
     };
-    let [shown, archived] = [&instructor.catalog.lessons, &instructor.catalog.archived_lessons]
-        .map(|lessons| lessons.iter().map(row).collect::<Value>());
-    instructor.page("teach/lessons.html", json!({ "lessons": shown, "archived": archived }))
+    let [shown, archived] = [
+        &instructor.catalog.lessons,
+        &instructor.catalog.archived_lessons,
+    ]
+    .map(|lessons| lessons.iter().map(row).collect::<Value>());
+    instructor.page(
+        "teach/lessons.html",
+        json!({ "lessons": shown, "archived": archived }),
+    )
 }

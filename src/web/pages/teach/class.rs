@@ -18,8 +18,14 @@ use crate::{
 };
 
 pub async fn show(instructor: Instructor, class: Path<i64>) -> Result<HttpResponse> {
-    let (room, database) = (Classroom::enter(&instructor, *class).await?, instructor.database());
-    let (link, zone) = (instructor.link(&format!("/join/{}", room.class.join_code)), room.class.zone());
+    let (room, database) = (
+        Classroom::enter(&instructor, *class).await?,
+        instructor.database(),
+    );
+    let (link, zone) = (
+        instructor.link(&format!("/join/{}", room.class.join_code)),
+        room.class.zone(),
+    );
     let set = assignments::of_class(database, &room.class).await?;
     let values = json!({
         "assignments": set.iter().rev().map(|assignment| views::assignments::as_set(assignment, &zone)).collect::<Value>(),
@@ -57,7 +63,13 @@ pub struct Form {
 
 async fn page(room: &Classroom<'_>, typed: Option<(&Form, &Error)>) -> Result<HttpResponse> {
     let shown = match typed {
-        Some((form @ Form { action: Action::Save, .. }, _)) => json!(form),
+        Some((
+            form @ Form {
+                action: Action::Save,
+                ..
+            },
+            _,
+        )) => json!(form),
         _ => json!(room.class),
     };
     let values = json!({
@@ -66,26 +78,47 @@ async fn page(room: &Classroom<'_>, typed: Option<(&Form, &Error)>) -> Result<Ht
         "instructors": room.class.instructors(room.instructor.database()).await?,
         "time_zones": super::time_zones(),
     });
-    room.page(typed.map(|(_, error)| error), "classes/settings.html", values)
+    room.page(
+        typed.map(|(_, error)| error),
+        "classes/settings.html",
+        values,
+    )
 }
 
 pub async fn settings(instructor: Instructor, class: Path<i64>) -> Result<HttpResponse> {
     page(&Classroom::enter(&instructor, *class).await?, None).await
 }
 
-pub async fn change(instructor: Instructor, class: Path<i64>, form: Posted<Form>) -> Result<HttpResponse> {
-    let (room, database) = (Classroom::enter(&instructor, *class).await?, instructor.database());
+pub async fn change(
+    instructor: Instructor,
+    class: Path<i64>,
+    form: Posted<Form>,
+) -> Result<HttpResponse> {
+    let (room, database) = (
+        Classroom::enter(&instructor, *class).await?,
+        instructor.database(),
+    );
     let outcome = match form.action {
-        Action::Save => room.class.update(database, &form.name, &form.time_zone, form.joinable).await,
+        Action::Save => {
+            room.class
+                .update(database, &form.name, &form.time_zone, form.joinable)
+                .await
+        }
         Action::RenewCode => Ok(room.class.renew_code(database).await?),
         Action::AddInstructor => room.class.add_instructor(database, &form.login).await,
-        Action::RemoveInstructor => room.class.remove_instructor(database, form.instructor).await,
+        Action::RemoveInstructor => {
+            room.class
+                .remove_instructor(database, form.instructor)
+                .await
+        }
         Action::Delete => room.class.delete(database, &form.confirmation).await,
     };
     match (outcome, form.action) {
         (Err(error), _) => page(&room, Some((&form, &error.into()))).await,
         (Ok(()), Action::Delete) => done("/teach", "class-deleted"),
-        (Ok(()), Action::RemoveInstructor) if form.instructor == instructor.me.id => done("/teach", "saved"),
+        (Ok(()), Action::RemoveInstructor) if form.instructor == instructor.me.id => {
+            done("/teach", "saved")
+        }
         (Ok(()), Action::RenewCode) => done(&room.address(""), "code-renewed"),
         (Ok(()), _) => done(&instructor.path, "saved"),
     }

@@ -78,7 +78,14 @@ fn page<E: Editor>(
 
 async fn open<E: Editor>(instructor: &Instructor, draft: Draft) -> Result<HttpResponse> {
     let fields: E = draft.fields();
-    page(instructor, &draft, draft.version, &fields, fields.preview(instructor, &draft.item_id_or_new()).await, None)
+    page(
+        instructor,
+        &draft,
+        draft.version,
+        &fields,
+        fields.preview(instructor, &draft.item_id_or_new()).await,
+        None,
+    )
 }
 
 pub async fn show(instructor: Instructor, id: Path<i64>) -> Result<HttpResponse> {
@@ -96,7 +103,15 @@ async fn publish(
     replacing: Option<&str>,
 ) -> Result<HttpResponse> {
     let item = item.ok_or(Error::invalid("cannot-publish"))?;
-    draft.publish(instructor.database(), &instructor.catalog, &instructor.me, item, replacing).await?;
+    draft
+        .publish(
+            instructor.database(),
+            &instructor.catalog,
+            &instructor.me,
+            item,
+            replacing,
+        )
+        .await?;
     instructor.site.refresh_catalog().await?;
     match item {
         Item::Exercise(exercise) => done(&format!("/teach/exercises/{}", exercise.id), "published"),
@@ -104,12 +119,28 @@ async fn publish(
     }
 }
 
-async fn take<E: Editor>(instructor: &Instructor, mut draft: Draft, form: Posted<Controls>) -> Result<HttpResponse> {
-    let (mut fields, seen): (E, _) = (parse(&form.body)?, if form.overwrite { draft.version } else { form.version });
+async fn take<E: Editor>(
+    instructor: &Instructor,
+    mut draft: Draft,
+    form: Posted<Controls>,
+) -> Result<HttpResponse> {
+    let (mut fields, seen): (E, _) = (
+        parse(&form.body)?,
+        if form.overwrite {
+            draft.version
+        } else {
+            form.version
+        },
+    );
     let pressed = fields.press(instructor, &form.body).await;
-    let saved = draft.save(instructor.database(), seen, &fields).await.map_err(Error::from);
-    let (version, wants_publishing) =
-        (if saved.is_ok() { draft.version } else { seen }, form.publish || form.replace.is_some());
+    let saved = draft
+        .save(instructor.database(), seen, &fields)
+        .await
+        .map_err(Error::from);
+    let (version, wants_publishing) = (
+        if saved.is_ok() { draft.version } else { seen },
+        form.publish || form.replace.is_some(),
+    );
     let outcome = saved.and(pressed);
     if outcome.is_ok() && !wants_publishing && !form.live {
         return Ok(redirect(&instructor.path));
@@ -117,17 +148,35 @@ async fn take<E: Editor>(instructor: &Instructor, mut draft: Draft, form: Posted
     let preview = fields.preview(instructor, &draft.item_id_or_new()).await;
     let error = match outcome {
         Ok(()) if wants_publishing => {
-            match publish(instructor, &draft, preview.item.as_ref(), form.replace.as_deref()).await {
+            match publish(
+                instructor,
+                &draft,
+                preview.item.as_ref(),
+                form.replace.as_deref(),
+            )
+            .await
+            {
                 Ok(reply) => return Ok(reply),
                 Err(error) => Some(error),
             }
         }
         other => other.err(),
     };
-    page(instructor, &draft, version, &fields, preview, error.as_ref())
+    page(
+        instructor,
+        &draft,
+        version,
+        &fields,
+        preview,
+        error.as_ref(),
+    )
 }
 
-pub async fn submit(instructor: Instructor, id: Path<i64>, form: Posted<Controls>) -> Result<HttpResponse> {
+pub async fn submit(
+    instructor: Instructor,
+    id: Path<i64>,
+    form: Posted<Controls>,
+) -> Result<HttpResponse> {
     let draft = Draft::find(instructor.database(), &instructor.me, *id).await?;
     if form.discard {
         draft.discard(instructor.database()).await?;

@@ -34,8 +34,15 @@ struct Repair {
 }
 
 async fn rescalings(instructor: &Instructor, fields: &ExerciseFields) -> Vec<Rescaling> {
-    let Ok(sample) = fields.sample() else { return Vec::new() };
-    instructor.site.sandbox.run(Lane::Making, Steady(sample.program)).await.unwrap_or_default()
+    let Ok(sample) = fields.sample() else {
+        return Vec::new();
+    };
+    instructor
+        .site
+        .sandbox
+        .run(Lane::Making, Steady(sample.program))
+        .await
+        .unwrap_or_default()
 }
 
 type Made = Option<(Exercise, Option<Analysis>)>;
@@ -57,16 +64,28 @@ async fn examine(
 
 /// What the form needs whatever the engine says.
 fn form_values(instructor: &Instructor, fields: &ExerciseFields) -> Value {
-    let lessons = instructor.catalog.lessons.iter().map(|entry| views::lesson_link(entry, instructor.lang));
-    let files =
-        fields.file_name.iter().zip(&fields.file_text).filter(|(name, text)| !name.is_empty() || !text.is_empty());
+    let lessons = instructor
+        .catalog
+        .lessons
+        .iter()
+        .map(|entry| views::lesson_link(entry, instructor.lang));
+    let files = fields
+        .file_name
+        .iter()
+        .zip(&fields.file_text)
+        .filter(|(name, text)| !name.is_empty() || !text.is_empty());
     let slots = fields
         .slot_starts()
         .into_iter()
         .enumerate()
         .map(|(index, start)| json!({ "start": start, "choices": fields.slot.get(index) }));
-    let prose = [&fields.prompt_uk, &fields.prompt_ru, &fields.explanation_uk, &fields.explanation_ru]
-        .map(|text| markup::markdown(text));
+    let prose = [
+        &fields.prompt_uk,
+        &fields.prompt_ru,
+        &fields.explanation_uk,
+        &fields.explanation_ru,
+    ]
+    .map(|text| markup::markdown(text));
     json!({
         "kinds": Kind::NAMES,
         "lessons": lessons.collect::<Value>(),
@@ -80,7 +99,11 @@ impl Editor for ExerciseFields {
     const TEMPLATE: &str = "teach/exercise-editor.html";
 
     async fn press(&mut self, instructor: &Instructor, form: &[u8]) -> Result<()> {
-        let Repair { mend, add_file, rescale } = parse(form)?;
+        let Repair {
+            mend,
+            add_file,
+            rescale,
+        } = parse(form)?;
         if let Some(mend) = mend {
             self.source = mend.apply(&self.source);
         }
@@ -106,10 +129,16 @@ impl Editor for ExerciseFields {
             .unwrap_or_else(|_| (None, Examination::failed(Flaw::new("engine-busy"))));
         let (mut values, lang, passed) = (json!({}), instructor.lang, examination.passed());
         let flaw = examination.finding.as_ref().map(|(_, flaw)| flaw);
-        if let Some(((exercise, _), key)) =
-            made.as_ref().zip(examination.key.as_ref()).filter(|_| passed || matches!(flaw, Some(Flaw::Unstable)))
+        if let Some(((exercise, _), key)) = made
+            .as_ref()
+            .zip(examination.key.as_ref())
+            .filter(|_| passed || matches!(flaw, Some(Flaw::Unstable)))
         {
-            let question = kinds::of(exercise).question(&Context { exercise, key, lang });
+            let question = kinds::of(exercise).question(&Context {
+                exercise,
+                key,
+                lang,
+            });
             values = answer_form::values_for(
                 instructor,
                 &Revision::new(0, String::new(), exercise.clone()),
@@ -117,12 +146,22 @@ impl Editor for ExerciseFields {
                 Draft::default(),
             );
         }
-        let refusal = if let Some(Flaw::Refused(refusal)) = flaw { Some(refusal) } else { None };
+        let refusal = if let Some(Flaw::Refused(refusal)) = flaw {
+            Some(refusal)
+        } else {
+            None
+        };
         values["form"] = form_values(instructor, self);
         values["faulty_line"] = json!(refusal.and_then(|refusal| refusal.line));
-        values["mends"] = json!(Mend::offered(&self.source, refusal.map(|refusal| refusal.cause)));
-        values["rescalings"] =
-            json!(if let Some(Flaw::Unstable) = flaw { rescalings(instructor, self).await } else { Vec::new() });
+        values["mends"] = json!(Mend::offered(
+            &self.source,
+            refusal.map(|refusal| refusal.cause)
+        ));
+        values["rescalings"] = json!(if let Some(Flaw::Unstable) = flaw {
+            rescalings(instructor, self).await
+        } else {
+            Vec::new()
+        });
         values["engine"] = match &made {
             Some((exercise, Some(analysis))) => json!({
                 "orders": orders::all(analysis, None, "", Voice { lang, wording: &exercise.sample.wording }),
@@ -133,7 +172,9 @@ impl Editor for ExerciseFields {
             _ => Value::Null,
         };
         Preview {
-            item: made.filter(|_| passed).map(|(exercise, _)| Item::Exercise(exercise.into())),
+            item: made
+                .filter(|_| passed)
+                .map(|(exercise, _)| Item::Exercise(exercise.into())),
             findings: examination.finding.into_iter().collect(),
             values,
         }

@@ -38,12 +38,26 @@ pub struct Upload {
     file: Option<File>,
 }
 
-pub async fn import(instructor: Instructor, MultipartForm(form): MultipartForm<Upload>) -> Result<HttpResponse> {
+pub async fn import(
+    instructor: Instructor,
+    MultipartForm(form): MultipartForm<Upload>,
+) -> Result<HttpResponse> {
     let imported = async {
         instructor.check_csrf(&form.csrf)?;
-        let file = form.file.filter(is_chosen).ok_or(Error::invalid("choose-file"))?;
-        let files = web::block(move || archive::unpack(&file.data)).await.map_err(anyhow::Error::from)??;
-        let outcome = transfer::import(&instructor.site.grader, &instructor.catalog, &instructor.me, &files).await?;
+        let file = form
+            .file
+            .filter(is_chosen)
+            .ok_or(Error::invalid("choose-file"))?;
+        let files = web::block(move || archive::unpack(&file.data))
+            .await
+            .map_err(anyhow::Error::from)??;
+        let outcome = transfer::import(
+            &instructor.site.grader,
+            &instructor.catalog,
+            &instructor.me,
+            &files,
+        )
+        .await?;
         instructor.site.refresh_catalog().await?;
         Ok(outcome)
     };

@@ -28,12 +28,21 @@ pub struct NewClass {
 fn draft_view(draft: &drafts::Draft) -> Value {
     let names = match draft.subject {
         Subject::Exercise => {
-            let ExerciseFields { title_uk, title_ru, source, .. } = draft.fields();
+            let ExerciseFields {
+                title_uk,
+                title_ru,
+                source,
+                ..
+            } = draft.fields();
             vec![title_uk, title_ru, crate::text::tidy(&source)]
         }
         Subject::Lesson => {
-            let LessonFields { text_uk, text_ru, .. } = draft.fields();
-            [text_uk, text_ru].map(|text| LessonText::parse(&text).title).into()
+            let LessonFields {
+                text_uk, text_ru, ..
+            } = draft.fields();
+            [text_uk, text_ru]
+                .map(|text| LessonText::parse(&text).title)
+                .into()
         }
     };
     let name: String = names
@@ -68,7 +77,14 @@ pub async fn show(instructor: Instructor) -> Result<HttpResponse> {
 }
 
 pub async fn new_class(instructor: Instructor, form: Posted<NewClass>) -> Result<HttpResponse> {
-    match classes::create(instructor.database(), instructor.me.id, &form.name, &form.time_zone).await {
+    match classes::create(
+        instructor.database(),
+        instructor.me.id,
+        &form.name,
+        &form.time_zone,
+    )
+    .await
+    {
         Ok(class) => Ok(redirect(&format!("/teach/classes/{class}"))),
         Err(error) => page(&instructor, &form, "", Some(&error.into())).await,
     }

@@ -27,24 +27,45 @@ const STUCK_SHOWN: usize = 30;
 type Learners = [(Member, Progress)];
 
 fn holds(progress: &Progress, known: &Misconception) -> bool {
-    progress.mastery.belief(known.id).is_some_and(|belief| belief.owed > 0)
+    progress
+        .mastery
+        .belief(known.id)
+        .is_some_and(|belief| belief.owed > 0)
 }
 
 /// Those that somebody holds, the commonest first.
 fn held(learners: &Learners) -> Vec<(&'static Misconception, usize)> {
-    let count = |known| (known, learners.iter().filter(|(_, progress)| holds(progress, known)).count());
-    let mut held: Vec<_> = MISCONCEPTIONS.iter().map(count).filter(|(_, count)| *count > 0).collect();
+    let count = |known| {
+        (
+            known,
+            learners
+                .iter()
+                .filter(|(_, progress)| holds(progress, known))
+                .count(),
+        )
+    };
+    let mut held: Vec<_> = MISCONCEPTIONS
+        .iter()
+        .map(count)
+        .filter(|(_, count)| *count > 0)
+        .collect();
     held.sort_by_key(|(_, count)| Reverse(*count));
     held
 }
 
 fn hardest(instructor: &Instructor, learners: &Learners) -> Value {
     let mut tries: HashMap<&str, (usize, usize)> = HashMap::new();
-    for (id, standing) in learners.iter().flat_map(|(_, progress)| &progress.exercises) {
+    for (id, standing) in learners
+        .iter()
+        .flat_map(|(_, progress)| &progress.exercises)
+    {
         let (all, right) = tries.entry(id).or_default();
         (*all, *right) = (*all + 1, *right + usize::from(standing.first_try));
     }
-    let mut tries: Vec<_> = tries.into_iter().filter(|(_, (all, right))| right < all).collect();
+    let mut tries: Vec<_> = tries
+        .into_iter()
+        .filter(|(_, (all, right))| right < all)
+        .collect();
     // By the number who missed it, so that one learner's slip does not head the list.
     tries.sort_by_key(|(id, (all, right))| (Reverse(all - right), *all, *id));
     let row = |(id, (all, right)): (&str, (usize, usize))| {
@@ -52,17 +73,26 @@ fn hardest(instructor: &Instructor, learners: &Learners) -> Value {
             json!({ "exercise": views::exercise_link(&instructor.catalog.entry(id)?.revision, instructor.lang), "all": all, "right": right }),
         )
     };
-    tries.into_iter().filter_map(row).take(HARDEST_SHOWN).collect()
+    tries
+        .into_iter()
+        .filter_map(row)
+        .take(HARDEST_SHOWN)
+        .collect()
 }
 
 fn stuck(instructor: &Instructor, learners: &Learners) -> Value {
-    let mut stuck: Vec<_> =
-        learners.iter().filter_map(|(member, progress)| Some((member, progress.stuck()?, progress.last_at))).collect();
+    let mut stuck: Vec<_> = learners
+        .iter()
+        .filter_map(|(member, progress)| Some((member, progress.stuck()?, progress.last_at)))
+        .collect();
     stuck.sort_by_key(|(.., last_at)| Reverse(*last_at));
     let row = |(member, stuck, _): &(&Member, Stuck, _)| {
         let (exercise, count) = match stuck {
             Stuck::On(id, count) => (
-                instructor.catalog.entry(id).map(|entry| views::exercise_link(&entry.revision, instructor.lang)),
+                instructor
+                    .catalog
+                    .entry(id)
+                    .map(|entry| views::exercise_link(&entry.revision, instructor.lang)),
                 count,
             ),
             Stuck::Missing(count) => (None, count),
@@ -74,15 +104,29 @@ fn stuck(instructor: &Instructor, learners: &Learners) -> Value {
 
 /// The share of right first tries, with a tone from 0 to 4.
 fn heat(right: u32, all: u32) -> Value {
-    json!((all > 0).then(|| json!({ "percent": 100 * right / all, "tone": (5 * right / all).min(4) })))
+    json!(
+        (all > 0)
+            .then(|| json!({ "percent": 100 * right / all, "tone": (5 * right / all).min(4) }))
+    )
 }
 
-pub async fn show(instructor: Instructor, class: Path<i64>, page: Query<Page>) -> Result<HttpResponse> {
+pub async fn show(
+    instructor: Instructor,
+    class: Path<i64>,
+    page: Query<Page>,
+) -> Result<HttpResponse> {
     let room = Classroom::enter(&instructor, *class).await?;
     let learners = insight::progress_of(instructor.database(), &room.class).await?;
-    let (held, (shown, pages)) = (held(&learners), views::paged(&instructor, learners.len(), page.page, ROWS_PER_PAGE));
+    let (held, (shown, pages)) = (
+        held(&learners),
+        views::paged(&instructor, learners.len(), page.page, ROWS_PER_PAGE),
+    );
     let concept = |id: Concept| {
-        let skills = || learners.iter().map(move |(_, progress)| progress.mastery.skill(id));
+        let skills = || {
+            learners
+                .iter()
+                .map(move |(_, progress)| progress.mastery.skill(id))
+        };
         json!({ "id": id, "heat": heat(skills().map(|skill| skill.right).sum(), skills().map(|skill| skill.first_tries).sum()) })
     };
     let misconception = |(known, count): &(&Misconception, usize)| {

@@ -37,18 +37,25 @@ pub struct Programs {
 fn fields_from(file: &File, instructor: &Instructor) -> Result<ExerciseFields> {
     let name = file.file_name.as_deref().unwrap_or_default();
     let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-    let (ending, refusal) =
-        (ending.to_lowercase(), |rule| Err(Error::Explained(Statement::new(rule).name("name", name))));
+    let (ending, refusal) = (ending.to_lowercase(), |rule| {
+        Err(Error::Explained(Statement::new(rule).name("name", name)))
+    });
     if !["js", "mjs", "cjs"].contains(&ending.as_str()) {
         return refusal("not-a-program");
     }
     if file.data.len() > Program::MAX_SOURCE_BYTES {
         return refusal("program-too-large");
     }
-    let mut fields =
-        ExerciseFields { source: text::decode(&file.data), is_module: ending == "mjs", ..ExerciseFields::default() };
-    *if instructor.lang == crate::i18n::Lang::Ru { &mut fields.title_ru } else { &mut fields.title_uk } =
-        stem.to_owned();
+    let mut fields = ExerciseFields {
+        source: text::decode(&file.data),
+        is_module: ending == "mjs",
+        ..ExerciseFields::default()
+    };
+    *if instructor.lang == crate::i18n::Lang::Ru {
+        &mut fields.title_ru
+    } else {
+        &mut fields.title_uk
+    } = stem.to_owned();
     Ok(fields)
 }
 
@@ -70,13 +77,28 @@ pub async fn new_exercises(
             return Err(Error::invalid("many-files"));
         }
         if all.is_empty() || !source.trim().is_empty() {
-            all.push(ExerciseFields { source: source.clone(), ..ExerciseFields::default() });
+            all.push(ExerciseFields {
+                source: source.clone(),
+                ..ExerciseFields::default()
+            });
         }
         let mut ids = Vec::new();
         for fields in &all {
-            ids.push(drafts::begin(instructor.database(), &instructor.me, Subject::Exercise, fields).await?);
+            ids.push(
+                drafts::begin(
+                    instructor.database(),
+                    &instructor.me,
+                    Subject::Exercise,
+                    fields,
+                )
+                .await?,
+            );
         }
-        if let [only] = ids[..] { Ok(to_draft(only)) } else { done("/teach", "drafts-made") }
+        if let [only] = ids[..] {
+            Ok(to_draft(only))
+        } else {
+            done("/teach", "drafts-made")
+        }
     };
     match begun.await {
         Err(error) => home::page(&instructor, &Default::default(), &source, Some(&error)).await,
@@ -85,18 +107,34 @@ pub async fn new_exercises(
 }
 
 pub async fn new_lesson(instructor: Instructor, _: Posted) -> Result<HttpResponse> {
-    Ok(to_draft(drafts::begin(instructor.database(), &instructor.me, Subject::Lesson, &LessonFields::default()).await?))
+    Ok(to_draft(
+        drafts::begin(
+            instructor.database(),
+            &instructor.me,
+            Subject::Lesson,
+            &LessonFields::default(),
+        )
+        .await?,
+    ))
 }
 
 fn fields_of(catalog: &Catalog, subject: Subject, id: &str) -> Result<Value> {
     let fields = match subject {
-        Subject::Exercise => catalog.entry(id).map(|entry| json!(ExerciseFields::of(&entry.revision.exercise))),
-        Subject::Lesson => catalog.any_lesson(id).map(|entry| json!(LessonFields::of(&entry.lesson))),
+        Subject::Exercise => catalog
+            .entry(id)
+            .map(|entry| json!(ExerciseFields::of(&entry.revision.exercise))),
+        Subject::Lesson => catalog
+            .any_lesson(id)
+            .map(|entry| json!(LessonFields::of(&entry.lesson))),
     };
     fields.ok_or(Error::NOT_FOUND)
 }
 
-pub async fn edit(instructor: Instructor, path: Path<(Subject, String)>, _: Posted) -> Result<HttpResponse> {
+pub async fn edit(
+    instructor: Instructor,
+    path: Path<(Subject, String)>,
+    _: Posted,
+) -> Result<HttpResponse> {
     let ((subject, id), catalog) = (path.into_inner(), &instructor.catalog);
     Ok(to_draft(
         drafts::resume(
@@ -111,11 +149,17 @@ pub async fn edit(instructor: Instructor, path: Path<(Subject, String)>, _: Post
     ))
 }
 
-pub async fn copy(instructor: Instructor, path: Path<(Subject, String)>, _: Posted) -> Result<HttpResponse> {
+pub async fn copy(
+    instructor: Instructor,
+    path: Path<(Subject, String)>,
+    _: Posted,
+) -> Result<HttpResponse> {
     let mut fields = fields_of(&instructor.catalog, path.0, &path.1)?;
     // Or the lesson would show the exercise twice.
     fields["lesson"] = json!("");
-    Ok(to_draft(drafts::begin(instructor.database(), &instructor.me, path.0, &fields).await?))
+    Ok(to_draft(
+        drafts::begin(instructor.database(), &instructor.me, path.0, &fields).await?,
+    ))
 }
 
 #[derive(Deserialize)]
@@ -132,8 +176,19 @@ pub async fn archive(
     drafts::check_may_change(&instructor.catalog, &instructor.me, subject, &id)?;
     publishing::set_archived(instructor.database(), subject, &id, form.archived).await?;
     instructor.site.refresh_catalog().await?;
-    let back = if subject == Subject::Lesson { "/teach/lessons".to_owned() } else { format!("/teach/exercises/{id}") };
-    done(&back, if form.archived { "archived" } else { "restored" })
+    let back = if subject == Subject::Lesson {
+        "/teach/lessons".to_owned()
+    } else {
+        format!("/teach/exercises/{id}")
+    };
+    done(
+        &back,
+        if form.archived {
+            "archived"
+        } else {
+            "restored"
+        },
+    )
 }
 
 pub async fn move_up(instructor: Instructor, id: Path<String>, _: Posted) -> Result<HttpResponse> {

@@ -20,22 +20,39 @@ impl Editor for LessonFields {
 
     async fn preview(&self, instructor: &Instructor, id: &str) -> Preview {
         let (lesson, flaws) = self.lesson(id);
-        let mut findings: Vec<_> = flaws.into_iter().map(|flaw| (Severity::Error, flaw)).collect();
+        let mut findings: Vec<_> = flaws
+            .into_iter()
+            .map(|flaw| (Severity::Error, flaw))
+            .collect();
         for (name, sample) in &lesson.examples {
             let examined = validation::examine_example(&instructor.site.sandbox, sample).await;
-            let finding = examined.unwrap_or_else(|_| Examination::failed(Flaw::new("engine-busy"))).finding;
-            findings.extend(finding.map(|(severity, flaw)| (severity, Flaw::In(name.clone(), flaw.into()))));
+            let finding = examined
+                .unwrap_or_else(|_| Examination::failed(Flaw::new("engine-busy")))
+                .finding;
+            findings.extend(
+                finding.map(|(severity, flaw)| (severity, Flaw::In(name.clone(), flaw.into()))),
+            );
         }
         let mut values = json!({ "examples": self.examples().chain([[""; 5]]).collect::<Vec<_>>(), "shown": {} });
         for lang in Lang::ALL {
-            values["shown"][lang.code()] = match lesson.text.exactly(lang).map(|markdown| LessonText::parse(markdown)) {
+            values["shown"][lang.code()] = match lesson
+                .text
+                .exactly(lang)
+                .map(|markdown| LessonText::parse(markdown))
+            {
                 Some(text) => {
                     json!({ "title": text.title, "blocks": blocks(instructor, Lane::Making, lang, &lesson, &text).await })
                 }
                 None => Value::Null,
             };
         }
-        let passed = findings.iter().all(|(severity, _)| *severity == Severity::Warning);
-        Preview { item: passed.then_some(Item::Lesson(lesson)), findings, values }
+        let passed = findings
+            .iter()
+            .all(|(severity, _)| *severity == Severity::Warning);
+        Preview {
+            item: passed.then_some(Item::Lesson(lesson)),
+            findings,
+            values,
+        }
     }
 }

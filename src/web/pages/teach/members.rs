@@ -29,13 +29,24 @@ pub struct Page {
     pub page: usize,
 }
 
-pub async fn list(instructor: Instructor, class: Path<i64>, page: Query<Page>) -> Result<HttpResponse> {
+pub async fn list(
+    instructor: Instructor,
+    class: Path<i64>,
+    page: Query<Page>,
+) -> Result<HttpResponse> {
     let room = Classroom::enter(&instructor, *class).await?;
     let mut all = members::all(instructor.database().read(), room.class.id).await?;
     all.sort_by_key(|member| member.removed);
     let (shown, pages) = views::paged(&instructor, all.len(), page.page, ROWS_PER_PAGE);
-    let waiting = all.iter().filter(|member| member.is_resettable && !member.has_password).count();
-    room.page(None, "classes/members.html", json!({ "members": all[shown], "pages": pages, "waiting": waiting }))
+    let waiting = all
+        .iter()
+        .filter(|member| member.is_resettable && !member.has_password)
+        .count();
+    room.page(
+        None,
+        "classes/members.html",
+        json!({ "members": all[shown], "pages": pages, "waiting": waiting }),
+    )
 }
 
 async fn page(
@@ -47,15 +58,33 @@ async fn page(
 ) -> Result<HttpResponse> {
     let learner = member.user_id.filter(|_| !member.removed);
     let progress = Progress::of(room.instructor.database(), learner, &Default::default()).await?;
-    let mut report = views::progress::report(room.instructor, learner, &progress, &Holds::default(), before).await?;
+    let mut report = views::progress::report(
+        room.instructor,
+        learner,
+        &progress,
+        &Holds::default(),
+        before,
+    )
+    .await?;
     (report["member"], report["typed_name"], report["link"]) =
         (json!(member), values["name"].take(), values["link"].take());
     room.page(error, "classes/member.html", report)
 }
 
-pub async fn show(instructor: Instructor, path: Path<(i64, i64)>, paging: Query<Paging>) -> Result<HttpResponse> {
+pub async fn show(
+    instructor: Instructor,
+    path: Path<(i64, i64)>,
+    paging: Query<Paging>,
+) -> Result<HttpResponse> {
     let room = Classroom::enter(&instructor, path.0).await?;
-    page(&room, &members::find(instructor.database(), &room.class, path.1).await?, paging.before, json!({}), None).await
+    page(
+        &room,
+        &members::find(instructor.database(), &room.class, path.1).await?,
+        paging.before,
+        json!({}),
+        None,
+    )
+    .await
 }
 
 #[derive(Deserialize)]
@@ -74,8 +103,15 @@ pub struct Change {
     name: String,
 }
 
-pub async fn change(instructor: Instructor, path: Path<(i64, i64)>, form: Posted<Change>) -> Result<HttpResponse> {
-    let (room, database) = (Classroom::enter(&instructor, path.0).await?, instructor.database());
+pub async fn change(
+    instructor: Instructor,
+    path: Path<(i64, i64)>,
+    form: Posted<Change>,
+) -> Result<HttpResponse> {
+    let (room, database) = (
+        Classroom::enter(&instructor, path.0).await?,
+        instructor.database(),
+    );
     let member = members::find(database, &room.class, path.1).await?;
     match form.action {
         Action::Remove => member.set_removed(database, true).await?,
@@ -86,7 +122,14 @@ pub async fn change(instructor: Instructor, path: Path<(i64, i64)>, form: Posted
         }
         Action::Rename => {
             if let Err(error) = member.rename(database, &form.name).await {
-                return page(&room, &member, None, json!({ "name": form.name }), Some(&error.into())).await;
+                return page(
+                    &room,
+                    &member,
+                    None,
+                    json!({ "name": form.name }),
+                    Some(&error.into()),
+                )
+                .await;
             }
         }
     }

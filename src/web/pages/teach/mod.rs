@@ -39,14 +39,22 @@ struct Classroom<'a> {
 
 impl<'a> Classroom<'a> {
     async fn enter(instructor: &'a Instructor, class: i64) -> Result<Self> {
-        Ok(Self { class: Class::taught(instructor.database(), &instructor.me, class).await?, instructor })
+        Ok(Self {
+            class: Class::taught(instructor.database(), &instructor.me, class).await?,
+            instructor,
+        })
     }
 
     fn address(&self, rest: &str) -> String {
         format!("/teach/classes/{}{rest}", self.class.id)
     }
 
-    fn page(&self, error: Option<&Error>, template: &str, mut values: Value) -> Result<HttpResponse> {
+    fn page(
+        &self,
+        error: Option<&Error>,
+        template: &str,
+        mut values: Value,
+    ) -> Result<HttpResponse> {
         values["class"] = json!(self.class);
         values["class"]["address"] = json!(self.address(""));
         self.instructor.page_after(error, template, values)
@@ -54,10 +62,20 @@ impl<'a> Classroom<'a> {
 }
 
 fn time_zones() -> Vec<String> {
-    const REGIONS: [&str; 8] =
-        ["Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/"];
+    const REGIONS: [&str; 8] = [
+        "Africa/",
+        "America/",
+        "Asia/",
+        "Atlantic/",
+        "Australia/",
+        "Europe/",
+        "Indian/",
+        "Pacific/",
+    ];
     let names = jiff::tz::db().available().map(|name| name.to_string());
-    let mut names: Vec<String> = names.filter(|name| REGIONS.iter().any(|region| name.starts_with(region))).collect();
+    let mut names: Vec<String> = names
+        .filter(|name| REGIONS.iter().any(|region| name.starts_with(region)))
+        .collect();
     names.sort();
     names
 }

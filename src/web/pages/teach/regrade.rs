@@ -28,18 +28,33 @@ fn regradable<'a>(instructor: &'a Instructor, id: &str) -> Result<(&'a Arc<Revis
 
 pub async fn dry_run(instructor: Instructor, id: Path<String>) -> Result<HttpResponse> {
     let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
-    let (Plan { tally, marks, .. }, exercise) = (regrading::plan(grader, revision, reach).await?, &revision.exercise);
+    let (Plan { tally, marks, .. }, exercise) = (
+        regrading::plan(grader, revision, reach).await?,
+        &revision.exercise,
+    );
     let (question, voice) = (
         grader.question(revision, instructor.lang).await?,
-        Voice { lang: instructor.lang, wording: &exercise.sample.wording },
+        Voice {
+            lang: instructor.lang,
+            wording: &exercise.sample.wording,
+        },
     );
-    let changed = marks.iter().filter(|(attempt, mark)| percent(attempt.score) != percent(mark.score));
+    let changed = marks
+        .iter()
+        .filter(|(attempt, mark)| percent(attempt.score) != percent(mark.score));
     let changes = insight::tally(changed, voice.wording, |(attempt, _)| &attempt.response)
         .into_iter()
         .take(CHANGES_SHOWN)
         .map(|((attempt, mark), count)| {
-            let mut view = answers::group(&exercise.kind, &question, &attempt.response, (count, marks.len()), voice);
-            (view["was"], view["becomes"]) = (json!(percent(attempt.score)), json!(percent(mark.score)));
+            let mut view = answers::group(
+                &exercise.kind,
+                &question,
+                &attempt.response,
+                (count, marks.len()),
+                voice,
+            );
+            (view["was"], view["becomes"]) =
+                (json!(percent(attempt.score)), json!(percent(mark.score)));
             view
         });
     let values = json!({ "exercise": views::exercise_link(revision, instructor.lang), "revision": revision.id, "tally": tally, "assignments": regrading::outdated(instructor.database(), revision, reach).await?.1, "changes": changes.collect::<Value>() });
@@ -52,9 +67,19 @@ pub struct Confirmation {
     revision: i64,
 }
 
-pub async fn apply(instructor: Instructor, id: Path<String>, form: Posted<Confirmation>) -> Result<HttpResponse> {
+pub async fn apply(
+    instructor: Instructor,
+    id: Path<String>,
+    form: Posted<Confirmation>,
+) -> Result<HttpResponse> {
     let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
-    crate::error::require(form.revision == revision.id, crate::error::Error::Conflict("dry-run-outdated"))?;
-    regrading::plan(grader, revision, reach).await?.apply(grader).await?;
+    crate::error::require(
+        form.revision == revision.id,
+        crate::error::Error::Conflict("dry-run-outdated"),
+    )?;
+    regrading::plan(grader, revision, reach)
+        .await?
+        .apply(grader)
+        .await?;
     done(&format!("/teach/exercises/{id}"), "regraded")
 }
