@@ -24,7 +24,7 @@ use crate::{
     engine::teaching::{Extras, Statement},
     grading::{Grader, Response, attempts::Submission},
     i18n::{Lang, Locale},
-    sandbox::{Lane, Sandbox, jobs::Analyze},
+    sandbox::{Sandbox, Workload, jobs::Analyze},
 };
 
 pub const LEARNERS: usize = 24;
@@ -60,7 +60,7 @@ impl Simulation {
             .grader
             .sandbox()
             .run(
-                Lane::Course,
+                Workload::Course,
                 Analyze(
                     sample.for_engine(),
                     Extras {

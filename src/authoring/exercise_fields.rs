@@ -8,7 +8,7 @@ use crate::{
     engine::teaching::{Analysis, Extras},
     grading::kinds::split_at_slots,
     i18n::Lang,
-    sandbox::{Failure, Lane, Sandbox, jobs::Analyze},
+    sandbox::{Failure, Sandbox, Workload, jobs::Analyze},
     text,
 };
 
@@ -207,7 +207,7 @@ impl ExerciseFields {
         // Validation asks the same, so that the second time is answered from memory.
         let analysis = match sandbox
             .run(
-                Lane::Making,
+                Workload::Authoring,
                 Analyze(
                     sample.for_engine(),
                     Extras {

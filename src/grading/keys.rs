@@ -16,7 +16,7 @@ use crate::{
     },
     error::{Error, Result},
     practice,
-    sandbox::{Failure, Lane, Sandbox, jobs::Analyze},
+    sandbox::{Failure, Sandbox, Workload, jobs::Analyze},
 };
 
 const KEYS_IN_MEMORY: usize = 2_000;
@@ -28,7 +28,7 @@ pub struct Key(Vec<std::result::Result<Analysis, Refusal>>);
 impl Key {
     pub async fn derive(
         sandbox: &Sandbox,
-        lane: Lane,
+        lane: Workload,
         variants: &[Sample],
         extras: &Extras,
     ) -> std::result::Result<Self, Failure> {
@@ -141,7 +141,7 @@ async fn derive(sandbox: &Sandbox, revision: &Revision) -> Result<Key> {
     let refuting = exercise.kind.asks_for_output().then_some(revision.concept);
     let key = Key::derive(
         sandbox,
-        Lane::Course,
+        Workload::Course,
         &variants,
         &Extras {
             refuting,

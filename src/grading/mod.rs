@@ -24,7 +24,7 @@ use crate::{
     engine::{Order, teaching::Statement},
     error::{Error, Result, require},
     i18n::Lang,
-    sandbox::{Lane, Sandbox, jobs::ReviewAnswer},
+    sandbox::{Sandbox, Workload, jobs::ReviewAnswer},
 };
 
 /// In no language, so that it can be read in either.
@@ -168,7 +168,7 @@ impl Grader {
                 answer,
             );
             // An answer is never lost for want of an explanation.
-            let review = self.sandbox.run(Lane::Course, job).await.inspect_err(
+            let review = self.sandbox.run(Workload::Course, job).await.inspect_err(
                 |failure| tracing::warn!(%failure, "a wrong answer is left unexplained"),
             );
             match review.ok().and_then(|review| review.diagnosis) {

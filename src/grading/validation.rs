@@ -17,7 +17,7 @@ use crate::{
         teaching::{Analysis, Extras},
     },
     i18n::Lang,
-    sandbox::{Failure, Lane, Sandbox, jobs::Analyze},
+    sandbox::{Failure, Sandbox, Workload, jobs::Analyze},
 };
 
 /// What the engine made of a program. It has a key unless the program itself cannot be graded.
@@ -154,7 +154,7 @@ async fn derive(
     let derived = async {
         let key = Key::derive(
             sandbox,
-            Lane::Making,
+            Workload::Authoring,
             variants,
             &Extras {
                 stability: true,
@@ -175,7 +175,7 @@ async fn derive(
             {
                 let own = sandbox
                     .run(
-                        Lane::Making,
+                        Workload::Authoring,
                         Analyze(variant.in_language(lang), Extras::default()),
                     )
                     .await?;

@@ -125,8 +125,8 @@ impl Locale {
     /// A misconception's name, and what is true instead.
     pub fn misconception(self, id: &str) -> (Sentence, Sentence) {
         (
-            self.sentence(&format!("belief-{id}")),
-            self.sentence(&format!("belief-{id}.truth")),
+            self.sentence(&format!("misconception-{id}")),
+            self.sentence(&format!("misconception-{id}.truth")),
         )
     }
 }

@@ -20,7 +20,7 @@ use crate::{
     grading::Grader,
     i18n::{Locale, Localized},
     progress::Mastery,
-    sandbox::{Lane, jobs::Analyze},
+    sandbox::{Workload, jobs::Analyze},
 };
 
 /// No id of the course can have an underscore.
@@ -48,7 +48,11 @@ fn unprinted_labels(program: &Program, analysis: &Analysis) -> Vec<String> {
 async fn make(grader: &Grader, recipe: Recipe, kind: Kind, private: bool) -> Result<Arc<Revision>> {
     let (concept, lane) = (
         recipe.concept,
-        if private { Lane::Course } else { Lane::Making },
+        if private {
+            Workload::Course
+        } else {
+            Workload::Authoring
+        },
     );
     let program = grader.sandbox().run(lane, recipe).await?;
     let kind = match kind {
@@ -57,7 +61,7 @@ async fn make(grader: &Grader, recipe: Recipe, kind: Kind, private: bool) -> Res
             let analysis = grader
                 .sandbox()
                 .run(
-                    Lane::Course,
+                    Workload::Course,
                     Analyze(
                         program.clone(),
                         Extras {

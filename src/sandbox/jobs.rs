@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::engine::{
     Answer, Checker, Order, Program, Refusal, Rule,
     generator::{self, Recipe},
-    teaching::{self, Analysis, Extras, Rescaling, Review, Walk},
+    teaching::{self, Analysis, Extras, Review, StableRewrite, Walk},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub enum Request {
     Review(ReviewAnswer),
     Walk(WalkThrough),
     Generate(Recipe),
-    Steady(Steady),
+    Stabilize(Stabilize),
 }
 
 pub trait Job {
@@ -33,7 +33,7 @@ pub struct ReviewAnswer(pub Program, pub Answer);
 pub struct WalkThrough(pub Program, pub Order);
 
 #[derive(Serialize, Deserialize)]
-pub struct Steady(pub Program);
+pub struct Stabilize(pub Program);
 
 impl Job for Recipe {
     type Output = Program;
@@ -43,11 +43,11 @@ impl Job for Recipe {
     }
 }
 
-impl Job for Steady {
-    type Output = Vec<Rescaling>;
+impl Job for Stabilize {
+    type Output = Vec<StableRewrite>;
 
     fn into_request(self) -> Request {
-        Request::Steady(self)
+        Request::Stabilize(self)
     }
 }
 
@@ -89,7 +89,7 @@ impl Request {
                 }))
             }
             Self::Generate(recipe) => reply(generator::generate(&recipe)),
-            Self::Steady(Steady(program)) => reply(teaching::rescalings(&program)),
+            Self::Stabilize(Stabilize(program)) => reply(teaching::stable_rewrites(&program)),
             Self::Walk(WalkThrough(program, order)) => reply(teaching::walk(&program, &order)),
         }
     }

@@ -109,7 +109,7 @@ impl Weighter<[u8; 32], Arc<str>> for ReplySize {
 
 /// Whose program a job is about, which decides the workers that it may use.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lane {
+pub enum Workload {
     /// Published exercises and the answers to them.
     Course,
     /// Authors' drafts and new practice problems. They leave one of the course's workers free.
@@ -179,7 +179,7 @@ impl Sandbox {
         Ok(layers)
     }
 
-    pub async fn run<J: Job>(&self, lane: Lane, job: J) -> Result<J::Output, Failure> {
+    pub async fn run<J: Job>(&self, lane: Workload, job: J) -> Result<J::Output, Failure> {
         let request = serde_json::to_string(&job.into_request()).map_err(io::Error::from)? + "\n";
         // A class that gives the same wrong answer at once waits for one job, but never for one in a slower lane.
         let identity = Sha256::new()
@@ -206,14 +206,14 @@ impl Sandbox {
             .map_err(Failure::Refused)
     }
 
-    async fn ask_worker(&self, lane: Lane, request: &str) -> Result<(Arc<str>, bool), Failure> {
-        let pool = if lane == Lane::Playground {
+    async fn ask_worker(&self, lane: Workload, request: &str) -> Result<(Arc<str>, bool), Failure> {
+        let pool = if lane == Workload::Playground {
             &self.playground
         } else {
             &self.course
         };
         let turn = async {
-            let share = if lane == Lane::Making {
+            let share = if lane == Workload::Authoring {
                 self.making.acquire().await.ok()
             } else {
                 None
@@ -225,7 +225,7 @@ impl Sandbox {
             .map_err(|_| Failure::Busy)?;
         let mut worker = match pool.take() {
             Some(worker) => worker,
-            None => Worker::start(&self.binary, lane == Lane::Playground).await?,
+            None => Worker::start(&self.binary, lane == Workload::Playground).await?,
         };
         tracing::debug!(?lane, "a job goes to a worker");
         let started = Instant::now();

@@ -10,7 +10,7 @@ mod real_node;
 #[path = "../support/records.rs"]
 mod records;
 mod refusals;
-mod steadying;
+mod stabilizing;
 mod timing;
 
 use std::{collections::BTreeSet, fs};

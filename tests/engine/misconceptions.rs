@@ -130,7 +130,7 @@ fn each_is_recognised_refuted_and_linked() {
                     .misconception(id)
                     .1
                     .to_string()
-                    .starts_with("belief-")
+                    .starts_with("misconception-")
             );
         }
     }

@@ -10,8 +10,8 @@ mod precedence;
 mod races;
 mod review;
 mod scales;
+mod stabilizing;
 mod statement;
-mod steadying;
 mod trace;
 mod walk;
 
@@ -19,6 +19,6 @@ pub use analysis::{Analysis, Earliest, Extras, Outcome, analyze};
 pub use concepts::Concept;
 pub use misconceptions::{MISCONCEPTIONS, Misconception};
 pub use review::{Diagnosis, Review, review};
+pub use stabilizing::{DelayChange, StableRewrite, stable_rewrites};
 pub use statement::{Fact, Statement};
-pub use steadying::{DelayChange, Rescaling, rescalings};
 pub use walk::{Walk, walk};

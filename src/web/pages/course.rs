@@ -13,7 +13,7 @@ use crate::{
     engine::teaching::Extras,
     i18n::Lang,
     practice::free,
-    sandbox::{Lane, jobs::Analyze},
+    sandbox::{Workload, jobs::Analyze},
     web::{
         access::Visit,
         error::{Error, Result},
@@ -75,7 +75,7 @@ pub async fn overview(visitor: Visit) -> Result<HttpResponse> {
 
 async fn example(
     visitor: &Visitor,
-    lane: Lane,
+    lane: Workload,
     lang: Lang,
     lesson: &Lesson,
     name: &str,
@@ -85,7 +85,7 @@ async fn example(
         lang,
         wording: &sample.wording,
     };
-    let steps = if lane == Lane::Course {
+    let steps = if lane == Workload::Course {
         format!("/lessons/{}/examples/{name}/steps", lesson.id)
     } else {
         String::new()
@@ -109,7 +109,7 @@ async fn example(
 /// A draft's examples run in another lane than a published lesson's, and have no stepper.
 pub async fn blocks(
     visitor: &Visitor,
-    lane: Lane,
+    lane: Workload,
     lang: Lang,
     lesson: &Lesson,
     text: &LessonText,
@@ -143,7 +143,7 @@ pub async fn lesson(visitor: Visit, id: Path<String>) -> Result<HttpResponse> {
     let values = json!({
         "lesson": progress::lesson(entry, &own, lang),
         "number": index + 1,
-        "blocks": blocks(&visitor, Lane::Course, lang, &entry.lesson, entry.text.nearest(lang).ok_or(Error::NOT_FOUND)?.1).await,
+        "blocks": blocks(&visitor, Workload::Course, lang, &entry.lesson, entry.text.nearest(lang).ok_or(Error::NOT_FOUND)?.1).await,
         "previous": neighbour(index.checked_sub(1)),
         "next": neighbour(Some(index + 1)),
     });

@@ -15,7 +15,7 @@ use crate::{
         teaching::{Analysis, Extras},
     },
     playground::{self, MAX_SOURCE_BYTES, Mend},
-    sandbox::{Lane, jobs::Analyze},
+    sandbox::{Workload, jobs::Analyze},
     web::{
         access::Visit,
         error::{Error, Result},
@@ -59,7 +59,7 @@ pub async fn analyze(visitor: &Visitor, program: &Program) -> Result<Analysis> {
         .site
         .sandbox
         .run(
-            Lane::Playground,
+            Workload::Playground,
             Analyze(program.clone(), Extras::default()),
         )
         .await?)

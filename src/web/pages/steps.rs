@@ -11,7 +11,7 @@ use crate::{
     course::{Sample, Wording},
     engine::teaching::{Analysis, Extras, Walk},
     sandbox::{
-        Lane,
+        Workload,
         jobs::{Analyze, WalkThrough},
     },
     web::{
@@ -84,7 +84,7 @@ pub async fn of_attempt(
     let walk = visitor
         .site
         .sandbox
-        .run(Lane::Course, job(&sample, analysis, place)?)
+        .run(Workload::Course, job(&sample, analysis, place)?)
         .await?
         .ok_or(Error::NOT_FOUND)?;
     let mistake = wrong_line.map(|line| stepper::frame_of_mistake(&walk, line));
@@ -119,12 +119,12 @@ pub async fn of_example(
         .ok_or(Error::NOT_FOUND)?;
     let analysis = sandbox
         .run(
-            Lane::Course,
+            Workload::Course,
             Analyze(sample.for_engine(), Extras::default()),
         )
         .await?;
     let walk = sandbox
-        .run(Lane::Course, job(sample, &analysis, *place)?)
+        .run(Workload::Course, job(sample, &analysis, *place)?)
         .await?
         .ok_or(Error::NOT_FOUND)?;
     visitor.page(
@@ -157,7 +157,7 @@ pub async fn of_playground(
     let walk = visitor
         .site
         .sandbox
-        .run(Lane::Playground, job(&sample, &analysis, *place)?)
+        .run(Workload::Playground, job(&sample, &analysis, *place)?)
         .await?
         .ok_or(Error::NOT_FOUND)?;
     visitor.page(
@@ -190,7 +190,7 @@ pub async fn of_bank(
     let walk = instructor
         .site
         .sandbox
-        .run(Lane::Course, job(&sample, &analysis, *place)?)
+        .run(Workload::Course, job(&sample, &analysis, *place)?)
         .await?
         .ok_or(Error::NOT_FOUND)?;
     instructor.page(

@@ -7,13 +7,13 @@ use super::editor::{Editor, Preview};
 use crate::{
     authoring::{ExerciseFields, drafts::Item},
     course::{Exercise, Kind, problems::Flaw, store::Revision},
-    engine::teaching::{Analysis, Rescaling},
+    engine::teaching::{Analysis, StableRewrite},
     grading::{
         kinds::{self, Context},
         validation::{self, Examination},
     },
     playground::Mend,
-    sandbox::{Failure, Lane, jobs::Steady},
+    sandbox::{Failure, Workload, jobs::Stabilize},
     web::{
         access::Instructor,
         error::{Error, Result},
@@ -29,18 +29,18 @@ use crate::{
 struct Repair {
     mend: Option<Mend>,
     add_file: Option<String>,
-    /// An index among the rescalings that were offered.
+    /// An index among the stable_rewrites that were offered.
     rescale: Option<usize>,
 }
 
-async fn rescalings(instructor: &Instructor, fields: &ExerciseFields) -> Vec<Rescaling> {
+async fn stable_rewrites(instructor: &Instructor, fields: &ExerciseFields) -> Vec<StableRewrite> {
     let Ok(sample) = fields.sample() else {
         return Vec::new();
     };
     instructor
         .site
         .sandbox
-        .run(Lane::Making, Steady(sample.program))
+        .run(Workload::Authoring, Stabilize(sample.program))
         .await
         .unwrap_or_default()
 }
@@ -113,7 +113,7 @@ impl Editor for ExerciseFields {
             self.file_text.push(String::new());
         }
         if let Some(index) = rescale {
-            self.source = rescalings(instructor, self)
+            self.source = stable_rewrites(instructor, self)
                 .await
                 .into_iter()
                 .nth(index)
@@ -157,8 +157,8 @@ impl Editor for ExerciseFields {
             &self.source,
             refusal.map(|refusal| refusal.cause)
         ));
-        values["rescalings"] = json!(if let Some(Flaw::Unstable) = flaw {
-            rescalings(instructor, self).await
+        values["stable_rewrites"] = json!(if let Some(Flaw::Unstable) = flaw {
+            stable_rewrites(instructor, self).await
         } else {
             Vec::new()
         });

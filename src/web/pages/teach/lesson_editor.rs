@@ -11,7 +11,7 @@ use crate::{
     },
     grading::validation::{self, Examination},
     i18n::Lang,
-    sandbox::Lane,
+    sandbox::Workload,
     web::{access::Instructor, pages::course::blocks},
 };
 
@@ -41,7 +41,7 @@ impl Editor for LessonFields {
                 .map(|markdown| LessonText::parse(markdown))
             {
                 Some(text) => {
-                    json!({ "title": text.title, "blocks": blocks(instructor, Lane::Making, lang, &lesson, &text).await })
+                    json!({ "title": text.title, "blocks": blocks(instructor, Workload::Authoring, lang, &lesson, &text).await })
                 }
                 None => Value::Null,
             };

@@ -21,7 +21,7 @@ const TIME_LIMIT: Duration = Duration::from_millis(200);
 const MAX_DELAYS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rescaling {
+pub struct StableRewrite {
     pub source: String,
     pub changes: Vec<DelayChange>,
     /// How many orders the new source has.
@@ -37,7 +37,7 @@ pub struct DelayChange {
 
 /// Up to two stable rewrites: the delays spread into a guarantee, then drawn together into a race.
 /// None if the program is stable already.
-pub fn rescalings(program: &Program) -> Result<Vec<Rescaling>, Refusal> {
+pub fn stable_rewrites(program: &Program) -> Result<Vec<StableRewrite>, Refusal> {
     let deadline = Instant::now() + TIME_LIMIT;
     let possible = match orders_if_unstable(program, deadline) {
         Ok(Some(possible)) => possible,
@@ -91,12 +91,12 @@ struct Search<'program> {
 impl Search<'_> {
     /// Moving every delay shows how few orders can be had: a race that no delay decides will stay.
     /// Then the smallest change that does as well is looked for.
-    fn guarantee(&self) -> Option<Rescaling> {
+    fn guarantee(&self) -> Option<StableRewrite> {
         let deadline = Instant::now() + TIME_LIMIT;
-        let settles = |found: &Rescaling| {
+        let settles = |found: &StableRewrite| {
             self.possible.cut_short.is_some() || found.orders < self.possible.orders.len()
         };
-        let mut widest: Option<Rescaling> = None;
+        let mut widest: Option<StableRewrite> = None;
         for found in self
             .stable(scales::all_apart(&self.delays), deadline)
             .filter(settles)
@@ -119,7 +119,7 @@ impl Search<'_> {
                 .as_ref()
                 .is_none_or(|best| self.changed(scale).count() < best.changes.len())
         });
-        let does_as_well = |found: &Rescaling| {
+        let does_as_well = |found: &StableRewrite| {
             widest
                 .as_ref()
                 .is_none_or(|best| found.orders <= best.orders)
@@ -131,14 +131,18 @@ impl Search<'_> {
         smallest.or(widest)
     }
 
-    fn race(&self, orders_without: usize) -> Option<Rescaling> {
+    fn race(&self, orders_without: usize) -> Option<StableRewrite> {
         let scales = scales::some_together(&self.delays);
         self.stable(scales, Instant::now() + TIME_LIMIT)
             .find(|found| found.orders > orders_without)
     }
 
     /// The rewrites that work, from the fewest changes up.
-    fn stable(&self, mut scales: Vec<Scale>, deadline: Instant) -> impl Iterator<Item = Rescaling> {
+    fn stable(
+        &self,
+        mut scales: Vec<Scale>,
+        deadline: Instant,
+    ) -> impl Iterator<Item = StableRewrite> {
         let mut seen = BTreeSet::from([self.delays.clone()]);
         scales.retain(|scale| seen.insert(scale.clone()));
         scales.sort_by_cached_key(|scale| self.changed(scale).count());
@@ -158,7 +162,7 @@ impl Search<'_> {
             .filter(|(literal, to)| literal.ms != *to)
     }
 
-    fn verified(&self, scale: &[u64], deadline: Instant) -> Option<Rescaling> {
+    fn verified(&self, scale: &[u64], deadline: Instant) -> Option<StableRewrite> {
         let mut program = self.program.clone();
         for (literal, to) in self.changed(scale).rev() {
             program
@@ -175,7 +179,7 @@ impl Search<'_> {
             from: literal.ms,
             to,
         });
-        works.then(|| Rescaling {
+        works.then(|| StableRewrite {
             source: program.source,
             changes: changes.collect(),
             orders: orders.len(),

@@ -1,6 +1,6 @@
 use loopquiz::engine::{
     Cause, Checker, Program,
-    teaching::{Rescaling, rescalings},
+    teaching::{StableRewrite, stable_rewrites},
 };
 
 use crate::{list, program};
@@ -15,7 +15,7 @@ fn proposals(source: &str) -> Vec<String> {
         !Checker::new(&original).unwrap().is_stable().unwrap(),
         "already stable: {source}"
     );
-    let describe = |found: Rescaling| {
+    let describe = |found: StableRewrite| {
         let rewritten = Program {
             source: found.source,
             ..original.clone()
@@ -33,7 +33,7 @@ fn proposals(source: &str) -> Vec<String> {
             .collect();
         format!("{}: {}", changes.join(" "), found.orders)
     };
-    rescalings(&original)
+    stable_rewrites(&original)
         .unwrap()
         .into_iter()
         .map(describe)
@@ -132,7 +132,7 @@ fn only_the_literal_is_rewritten() {
             "\n// десять: 10\nsetTimeout(log,  /*<*/{delay}/*>*/ , 10);\n\tsetTimeout(log, 0, '10 ms')"
         )
     };
-    let found = rescalings(&program(&source(10))).unwrap();
+    let found = stable_rewrites(&program(&source(10))).unwrap();
     assert_eq!(found[0].source, program(&source(100)).source);
     assert_eq!(found[1].source, program(&source(2)).source);
     assert_eq!(found[0].changes[0].line, 3);
@@ -142,7 +142,7 @@ fn only_the_literal_is_rewritten() {
 fn a_stable_program_is_left_alone() {
     for delay in [2, 100] {
         assert_eq!(
-            rescalings(&program(&format!(
+            stable_rewrites(&program(&format!(
                 "setTimeout(log, {delay}, 'a'); setTimeout(log, 0, 'b')"
             ))),
             Ok(vec![])
@@ -153,7 +153,7 @@ fn a_stable_program_is_left_alone() {
 #[test]
 fn a_refusal_is_passed_on() {
     assert_eq!(
-        rescalings(&program("setTimeout(log, Math.random())"))
+        stable_rewrites(&program("setTimeout(log, Math.random())"))
             .unwrap_err()
             .cause,
         Cause::Random
