@@ -161,8 +161,8 @@ not-ticked = не отмечен
 target-order = Нужный вывод
 counter-example = А Node может вывести так
 read-about-it = Об этом в уроке:
-misconception-intro = Такой ответ получается, если думать так:
-misconception-or = Или так:
+mistake-comes-from = Такой ответ получается, если думать так:
+mistake-or-from = Или так:
 in-fact = Это не так.
 hint-button = { $stage ->
     [1] Подсказка

@@ -161,8 +161,8 @@ not-ticked = не позначено
 target-order = Потрібний вивід
 counter-example = А Node може вивести так
 read-about-it = Про це в уроці:
-misconception-intro = Така відповідь виходить, якщо вважати так:
-misconception-or = Або так:
+mistake-comes-from = Така відповідь виходить, якщо вважати так:
+mistake-or-from = Або так:
 in-fact = Це не так.
 hint-button = { $stage ->
     [1] Підказка
