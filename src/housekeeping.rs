@@ -5,38 +5,47 @@ use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use crate::{
-    classes::answering::{self, Scope},
-    course::store::LiveCatalog,
+    answering::deadlines,
+    clock::{self, Time},
     database::{Database, backups},
-    grading::Grader,
+    practice,
+    site::Site,
 };
 
 const OFTEN: Duration = Duration::from_secs(3);
-const SELDOM: Duration = Duration::from_secs(60 * 60);
+const EVERY_MINUTE: Duration = Duration::from_secs(60);
+const HOURLY: Duration = Duration::from_secs(60 * 60);
 /// A server that was restarted in the middle of an exam has better things to do at first.
 const FIRST_SWEEP: Duration = Duration::from_secs(10 * 60);
-/// Answers wait while rows are deleted, so they go a few at a time.
-const SWEEPS: [&str; 7] = [
-    "DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM sessions WHERE expires_at <= unixepoch() LIMIT 500)",
-    "DELETE FROM users WHERE id IN (SELECT id FROM users WHERE login_key IS NULL AND id NOT IN (SELECT user_id FROM sessions) LIMIT 50)",
-    "DELETE FROM passes WHERE expires_at <= unixepoch()",
-    "DELETE FROM rooms WHERE created_at < unixepoch('now', '-1 day')",
-    "DELETE FROM quizzes WHERE id IN (SELECT id FROM quizzes WHERE ends_at < unixepoch('now', '-30 days') LIMIT 500)",
-    "DELETE FROM playground_programs WHERE id IN (SELECT id FROM playground_programs WHERE shared = 0 AND run_at < unixepoch('now', '-1 day') LIMIT 500)",
-    "DELETE FROM playground_programs WHERE id IN (SELECT id FROM playground_programs WHERE shared = 1 AND run_at < unixepoch('now', '-2 years') LIMIT 500)",
-];
 
-/// Deletes what has expired. A guest goes with their last session.
-pub async fn sweep(database: &Database) -> sqlx::Result<()> {
-    for sql in SWEEPS {
-        while sqlx::query(sql)
-            .execute(database.writer())
-            .await?
-            .rows_affected()
-            > 0
-        {}
-    }
-    crate::practice::forget_unused(database).await
+/// Runs every chore at its own pace. Never returns.
+pub async fn run(site: &Site) {
+    let database = &site.database;
+    let load_course = async || Ok(site.refresh_catalog().await?);
+    let submit_overdue = async || Ok(deadlines::submit_all_overdue(site).await?);
+    let forget_rates = async || {
+        site.limits.forget_idle();
+        Ok(())
+    };
+    let delete_expired = async || Ok(sweep(database, clock::now()).await?);
+    let back_up = async || backups::daily(database.folder()).await;
+    tokio::join!(
+        every(OFTEN, OFTEN, "loading the course", load_course),
+        every(
+            Duration::ZERO,
+            OFTEN,
+            "submitting saved work",
+            submit_overdue
+        ),
+        every(EVERY_MINUTE, EVERY_MINUTE, "forgetting rates", forget_rates),
+        every(
+            FIRST_SWEEP,
+            HOURLY,
+            "deleting what has expired",
+            delete_expired
+        ),
+        every(FIRST_SWEEP, HOURLY, "the daily backup", back_up),
+    );
 }
 
 async fn every(
@@ -58,24 +67,47 @@ async fn every(
     }
 }
 
-/// Never returns.
-pub async fn run(grader: &Grader, catalog: &LiveCatalog) {
-    let database = grader.database();
-    tokio::join!(
-        every(OFTEN, OFTEN, "loading the course", async || Ok(catalog
-            .refresh(database)
-            .await?)),
-        every(Duration::ZERO, OFTEN, "submitting saved work", async || Ok(
-            answering::submit_overdue(grader, &catalog.now(), Scope::Everyone).await?
-        )),
-        every(
-            FIRST_SWEEP,
-            SELDOM,
-            "deleting what has expired",
-            async || Ok(sweep(database).await?)
-        ),
-        every(FIRST_SWEEP, SELDOM, "the daily backup", async || {
-            backups::daily(database.folder()).await
-        }),
-    );
+/// Deletes what has expired. A guest goes with their last session.
+pub async fn sweep(database: &Database, now: Time) -> sqlx::Result<()> {
+    let sessions = "
+        DELETE FROM sessions
+        WHERE token_hash IN (SELECT token_hash FROM sessions WHERE expires_at <= ? LIMIT 500)";
+    let guests = "
+        DELETE FROM users WHERE id IN (
+            SELECT id FROM users
+            WHERE login_key IS NULL AND id NOT IN (SELECT user_id FROM sessions WHERE expires_at > ?) LIMIT 50
+        )";
+    let codes = "DELETE FROM one_time_codes WHERE expires_at <= ?";
+    let rooms = "DELETE FROM rooms WHERE created_at < ?";
+    let quizzes =
+        "DELETE FROM quizzes WHERE id IN (SELECT id FROM quizzes WHERE ends_at < ? LIMIT 500)";
+    let programs = "
+        DELETE FROM playground_programs
+        WHERE id IN (SELECT id FROM playground_programs WHERE shared = 0 AND run_at < ? LIMIT 500)";
+    let shared_programs = "
+        DELETE FROM playground_programs
+        WHERE id IN (SELECT id FROM playground_programs WHERE shared = 1 AND run_at < ? LIMIT 500)";
+
+    delete_until(database, sessions, now).await?;
+    delete_until(database, guests, now).await?;
+    delete_until(database, codes, now).await?;
+    delete_until(database, rooms, now - clock::DAY).await?;
+    delete_until(database, quizzes, now - clock::days(30)).await?;
+    delete_until(database, programs, now - clock::DAY).await?;
+    delete_until(database, shared_programs, now - clock::days(2 * 365 + 1)).await?;
+    practice::forget_unused(database, now).await
+}
+
+/// Repeats a statement until it deletes nothing. Answers wait while rows are deleted, so each
+/// statement takes only a few.
+async fn delete_until(database: &Database, sql: &'static str, cutoff: Time) -> sqlx::Result<()> {
+    loop {
+        let deleted = sqlx::query(sql)
+            .bind(cutoff)
+            .execute(database.writer())
+            .await?;
+        if deleted.rows_affected() == 0 {
+            return Ok(());
+        }
+    }
 }

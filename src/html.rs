@@ -1,3 +1,5 @@
+//! HTML that is written outside templates.
+
 /// Makes text safe to put in an element or a quoted attribute.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());

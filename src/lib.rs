@@ -1,25 +1,44 @@
 //! Teaches the Node.js event loop. `docs/architecture.md` is the map.
+//!
+//! The modules stand in layers, top first. Each imports only from the layers below its own.
+
+pub mod cli;
+
+pub mod housekeeping;
+pub mod web;
+
+mod admission;
+pub mod answering;
+mod authoring;
+
+pub mod site;
+
+mod classes;
+mod lectures;
+mod practice;
+
+pub mod progress;
+
+pub mod grading;
 
 pub mod accounts;
-mod authoring;
-mod classes;
-pub mod cli;
-mod clock;
-mod codes;
 pub mod course;
-pub mod database;
-mod demo;
-pub mod engine;
-mod error;
-pub mod grading;
-pub mod housekeeping;
-mod html;
-pub mod i18n;
 mod playground;
-mod practice;
-pub mod progress;
-mod rooms;
-pub mod sandbox;
+
+mod edit;
+mod limits;
 mod settings;
+
+pub mod error;
+
+pub mod database;
+pub mod i18n;
+pub mod sandbox;
+
+mod codes;
+
+pub mod clock;
+pub mod engine;
+mod html;
+pub mod ids;
 mod text;
-pub mod web;

@@ -17,7 +17,7 @@ pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// One line, with single spaces and composed letters.
+/// The text as one line, with single spaces and composed letters.
 pub fn tidy(typed: &str) -> String {
     let composed: String = typed.nfc().collect();
     let words = composed.split(|letter: char| letter.is_whitespace() || letter.is_control());
@@ -27,7 +27,7 @@ pub fn tidy(typed: &str) -> String {
         .join(" ")
 }
 
-/// The same however it is typed: in any case, with any apostrophe, with ё or е.
+/// A form of the text that is the same however it is typed: in any case, with any apostrophe, with ё or е.
 pub fn fold(typed: &str) -> String {
     tidy(&typed.nfkc().collect::<String>())
         .to_lowercase()
@@ -35,7 +35,7 @@ pub fn fold(typed: &str) -> String {
         .replace('ё', "е")
 }
 
-/// Sorts names in both alphabets. By code point, Ґ, Є, І and Ї would follow Я.
+/// A key that sorts names in both alphabets. By code point, Ґ, Є, І and Ї would follow Я.
 pub fn alphabetical(name: &str) -> Vec<u32> {
     const ALPHABET: &str = "абвгґдеєжзиіїйклмнопрстуфхцчшщъыьэюя";
     let rank = |letter: char| {
@@ -59,4 +59,16 @@ pub fn decimal(typed: &str) -> Option<f64> {
         .parse()
         .ok()
         .filter(|number: &f64| number.is_finite())
+}
+
+/// Replaces each letter of `from` with the letter at the same position in `to`.
+pub fn transliterate(text: &str, from: &str, to: &str) -> String {
+    let replace = |letter| {
+        let pair = from
+            .chars()
+            .zip(to.chars())
+            .find(|(source, _)| *source == letter);
+        pair.map_or(letter, |(_, target)| target)
+    };
+    text.chars().map(replace).collect()
 }

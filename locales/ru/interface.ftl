@@ -249,9 +249,9 @@ module-auto = Тип модуля: по коду
 ran-as-module = Судя по синтаксису, это ES-модуль; так он и выполнен.
 share = Получить постоянную ссылку
 share-link = Ссылка на эту программу
-mend-fences = Убрать разметку Markdown
-mend-quotes = Исправить кавычки и лишние символы
-mend-alert = Заменить alert на console.log
+repair-fences = Убрать разметку Markdown
+repair-quotes = Исправить кавычки и лишние символы
+repair-alert = Заменить alert на console.log
 
 ## Errors
 

@@ -249,9 +249,9 @@ module-auto = Тип модуля: за кодом
 ran-as-module = Судячи із синтаксису, це ES-модуль; так його й виконано.
 share = Отримати постійне посилання
 share-link = Посилання на цю програму
-mend-fences = Прибрати розмітку Markdown
-mend-quotes = Виправити лапки й зайві символи
-mend-alert = Замінити alert на console.log
+repair-fences = Прибрати розмітку Markdown
+repair-quotes = Виправити лапки й зайві символи
+repair-alert = Замінити alert на console.log
 
 ## Errors
 

@@ -1,6 +1,9 @@
-//! Limits on wrong passwords and codes. Right ones cost nothing, so a classroom behind one address is not locked out.
+//! Limits on wrong passwords and codes.
+//!
+//! Right ones cost nothing, so a classroom behind one address is not locked out.
 
 use std::{
+    convert::Infallible,
     net::IpAddr,
     sync::{
         Arc,
@@ -8,86 +11,108 @@ use std::{
     },
 };
 
+use jiff::SignedDuration;
 use quick_cache::sync::Cache;
 
+use super::MAX_LOGIN;
 use crate::{
-    clock,
-    error::{Error, Result},
+    clock::{self, Time},
+    error::{Error, Rejection, Result, TooOften},
     text,
 };
 
-const WINDOW_SECONDS: i64 = 15 * 60;
-const PER_LOGIN_FROM_ONE_ADDRESS: u32 = 10;
-/// Higher, so that a stranger at one address cannot lock the owner out at another.
-const PER_LOGIN: u32 = 100;
-/// Of passwords, and apart from those of codes.
-const PER_ADDRESS: u32 = 2_000;
-const REMEMBERED: usize = 50_000;
+const WINDOW: SignedDuration = clock::minutes(15);
+const COUNTERS_KEPT: usize = 50_000;
 
-/// The window, then whose count it is.
-type Counted = (i64, Option<String>, Option<IpAddr>);
+/// What is being guessed.
+#[derive(Clone, Copy)]
+pub enum Guess<'a> {
+    Password { login: &'a str },
+    Code,
+}
 
-pub struct Guesses(Cache<Counted, Arc<AtomicU32>>);
+/// Whose wrong guesses a counter counts.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Counter {
+    CodesFrom(IpAddr),
+    PasswordsFrom(IpAddr),
+    LoginFrom(String, IpAddr),
+    Login(String),
+}
+
+impl Counter {
+    fn limit(&self) -> u32 {
+        match self {
+            Self::CodesFrom(_) | Self::PasswordsFrom(_) => 2_000,
+            Self::LoginFrom(..) => 10,
+            // Higher, so that a stranger at one address cannot lock the owner out at another.
+            Self::Login(_) => 100,
+        }
+    }
+}
+
+impl Guess<'_> {
+    fn counters(self, address: IpAddr) -> Vec<Counter> {
+        match self {
+            Self::Code => vec![Counter::CodesFrom(address)],
+            Self::Password { login } => {
+                let login: String = text::fold(login).chars().take(MAX_LOGIN).collect();
+                vec![
+                    Counter::PasswordsFrom(address),
+                    Counter::LoginFrom(login.clone(), address),
+                    Counter::Login(login),
+                ]
+            }
+        }
+    }
+}
+
+/// The counts of wrong guesses, by the start of their window.
+pub struct Guesses(Cache<(Time, Counter), Arc<AtomicU32>>);
 
 impl Default for Guesses {
     fn default() -> Self {
-        Self(Cache::new(REMEMBERED))
+        Self(Cache::new(COUNTERS_KEPT))
     }
 }
 
 impl Guesses {
-    /// Counts the guess before it is checked, so that many sent at once are limited too, and takes a right one back.
+    /// Runs `check` unless there have been too many wrong guesses.
+    ///
+    /// The guess is counted first, so that many sent at once are limited too. It is taken back
+    /// unless `check` finds no such password or code.
     pub async fn limit<T>(
         &self,
         address: IpAddr,
-        login: Option<&str>,
+        guess: Guess<'_>,
         check: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let login = login.map(|login| {
-            text::fold(login)
-                .chars()
-                .take(super::MAX_LOGIN)
-                .chain([' '])
-                .collect::<String>()
+        let mut counted = Vec::new();
+        let is_allowed = guess.counters(address).into_iter().all(|counter| {
+            let limit = counter.limit();
+            let count = self.count(counter);
+            counted.push(count.clone());
+            count.fetch_add(1, Ordering::Relaxed) < limit
         });
-        let mut limits = vec![(
-            login.as_ref().map(|_| String::new()),
-            Some(address),
-            PER_ADDRESS,
-        )];
-        if login.is_some() {
-            limits.extend([
-                (login.clone(), Some(address), PER_LOGIN_FROM_ONE_ADDRESS),
-                (login, None, PER_LOGIN),
-            ]);
-        }
-        let (window, mut counted, mut allowed) = (clock::now() / WINDOW_SECONDS, Vec::new(), true);
-        for (login, address, most) in limits {
-            let Ok(count) = self.0.get_or_insert_with(&(window, login, address), || {
-                Ok::<_, std::convert::Infallible>(Arc::default())
-            });
-            allowed = count.fetch_add(1, Ordering::Relaxed) < most;
-            counted.push(count);
-            if !allowed {
-                break;
-            }
-        }
-        let outcome = if allowed {
+        let outcome = if is_allowed {
             check.await
         } else {
-            Err(Error::TooOften("too-many-guesses"))
+            Err(TooOften::Guesses.into())
         };
-        if !matches!(
-            outcome,
-            Err(Error::WrongCredentials
-                | Error::Invalid(
-                    "wrong-code" | "wrong-class-code" | "wrong-room-code" | "wrong-password"
-                ))
-        ) {
+        let is_wrong = matches!(outcome, Err(Error::Rejected(Rejection::Unknown(_))));
+        if !is_wrong {
             for count in counted {
                 count.fetch_sub(1, Ordering::Relaxed);
             }
         }
         outcome
+    }
+
+    fn count(&self, counter: Counter) -> Arc<AtomicU32> {
+        let key = (clock::now().rounded_down(WINDOW), counter);
+        let Ok(count) = self
+            .0
+            .get_or_insert_with(&key, || Ok::<_, Infallible>(Arc::default()));
+        count
     }
 }

@@ -1,25 +1,26 @@
-//! Users, guests, their roles and their sessions.
+//! Users and guests, their roles, passwords and sessions.
 
 mod credentials;
 pub mod directory;
 mod guesses;
-pub mod passes;
+pub mod one_time_codes;
 pub mod sessions;
 
 use serde::{Deserialize, Serialize};
+use sqlx::SqliteConnection;
 
-pub use credentials::{Login, MAX_LOGIN, MIN_PASSWORD};
-pub use guesses::Guesses;
+pub use credentials::{Login, MAX_LOGIN, MIN_PASSWORD, PasswordHash};
+pub use guesses::{Guess, Guesses};
 
 use self::{credentials::Password, sessions::Token};
 use crate::{
+    clock,
     database::Database,
-    error::{Error, Result, require},
+    error::{Forbidden, Result, Unknown, require},
+    ids::{ClassId, UserId},
 };
 
-pub type UserId = i64;
-
-/// Each role can do all that the one before it can.
+/// What an account may do. Each role can do all that the one before it can.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type,
 )]
@@ -31,6 +32,7 @@ pub enum Role {
     Admin,
 }
 
+/// An account or a guest.
 #[derive(Clone, sqlx::FromRow)]
 pub struct User {
     pub id: UserId,
@@ -40,128 +42,108 @@ pub struct User {
 }
 
 impl User {
+    pub fn is_guest(&self) -> bool {
+        self.login.is_none()
+    }
+
+    /// Whether they may change a thing with this owner. One with no owner is the admins'.
     pub fn may_change(&self, owner: Option<UserId>) -> bool {
-        self.role == Role::Admin || (self.role == Role::Instructor && owner == Some(self.id))
+        match self.role {
+            Role::Admin => true,
+            Role::Instructor => owner == Some(self.id),
+            Role::Learner => false,
+        }
     }
 }
 
-/// An account without a password is entered with a pass. `None` if the login is taken.
-pub async fn create(
-    executor: impl sqlx::SqliteExecutor<'_>,
-    login: &Login,
-    password_hash: Option<String>,
-    role: Role,
-    made_in: Option<i64>,
-) -> sqlx::Result<Option<UserId>> {
-    let inserted = sqlx::query("INSERT INTO users (login, login_key, password_hash, role, made_in) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
-        .bind(&login.shown)
-        .bind(&login.key)
-        .bind(password_hash)
-        .bind(role)
-        .bind(made_in)
-        .execute(executor)
-        .await?;
-    Ok((inserted.rows_affected() > 0).then(|| inserted.last_insert_rowid()))
+/// An account that is ready to be stored.
+pub struct NewAccount {
+    pub login: Login,
+    /// An account without a password is first entered with a one-time code.
+    pub password: Option<PasswordHash>,
+    pub role: Role,
+    /// The class through which it is made. That class's instructors may reset its password.
+    pub made_in: Option<ClassId>,
 }
 
-/// `made_in` is the class whose link led here.
-pub async fn sign_up(
-    database: &Database,
-    login: &str,
-    password: &str,
-    made_in: Option<i64>,
-) -> Result<UserId> {
-    let login = Login::new(login)?;
-    let hash = Password::choose(password, &login.shown).await?;
-    create(
-        database.writer(),
-        &login,
-        Some(hash),
-        Role::Learner,
-        made_in,
-    )
-    .await?
-    .ok_or(Error::Conflict("login-taken"))
+impl NewAccount {
+    /// A learner's account with what they typed. Hashing is slow, so it precedes the transaction.
+    pub async fn for_learner(login: &str, password: &str) -> Result<Self> {
+        let login = Login::new(login)?;
+        Ok(Self {
+            password: Some(PasswordHash::of_new(password, &login.shown).await?),
+            login,
+            role: Role::Learner,
+            made_in: None,
+        })
+    }
+
+    /// Stores the account. Returns `None` if its login is taken.
+    pub async fn insert(&self, connection: &mut SqliteConnection) -> sqlx::Result<Option<UserId>> {
+        sqlx::query_scalar(
+            "INSERT INTO users (login, login_key, password_hash, role, made_in, created_at)
+             VALUES (?, ?, ?, ?, ?, ?)
+             ON CONFLICT DO NOTHING
+             RETURNING id",
+        )
+        .bind(&self.login.shown)
+        .bind(&self.login.key)
+        .bind(&self.password)
+        .bind(self.role)
+        .bind(self.made_in)
+        .bind(clock::now())
+        .fetch_optional(connection)
+        .await
+    }
 }
 
-pub async fn sign_in(database: &Database, login: &str, password: &str) -> Result<UserId> {
-    let (login, password) = Login::new(login)
-        .ok()
-        .zip(Password::new(password).ok())
-        .ok_or(Error::WrongCredentials)?;
-    let found: Option<(UserId, Option<String>, bool)> =
+#[derive(sqlx::FromRow)]
+struct StoredCredentials {
+    id: UserId,
+    password_hash: Option<PasswordHash>,
+    disabled: bool,
+}
+
+/// The account that has this login and this password.
+pub async fn authenticate(database: &Database, login: &str, password: &str) -> Result<UserId> {
+    let login = Login::new(login).map_err(|_| Unknown::WrongCredentials)?;
+    let password = Password::new(password).map_err(|_| Unknown::WrongCredentials)?;
+    let stored: Option<StoredCredentials> =
         sqlx::query_as("SELECT id, password_hash, disabled FROM users WHERE login_key = ?")
             .bind(&login.key)
-            .fetch_optional(database.read())
+            .fetch_optional(database.reader())
             .await?;
-    let (id, hash, disabled) = found.unwrap_or_default();
-    if !password.verify(hash).await? {
-        tracing::info!(user = (id > 0).then_some(id), "sign-in refused");
-        return Err(Error::WrongCredentials);
-    }
-    require(!disabled, Error::Forbidden("account-disabled"))?;
-    tracing::info!(user = id, "signed in");
-    Ok(id)
-}
-
-/// Asked for again before a change that a passer-by at an open browser must not make.
-pub async fn confirm_password(database: &Database, user: &User, password: &str) -> Result<()> {
-    match sign_in(
-        database,
-        user.login.as_deref().unwrap_or_default(),
-        password,
-    )
-    .await
-    {
-        Err(Error::WrongCredentials) => Err(Error::Invalid("wrong-password")),
-        outcome => outcome.map(drop),
+    let hash = stored
+        .as_ref()
+        .and_then(|stored| stored.password_hash.clone());
+    let is_right = password.verify(hash).await?;
+    match stored {
+        Some(account) if is_right => {
+            require(!account.disabled, Forbidden::AccountDisabled)?;
+            tracing::info!(user = %account.id, "signed in");
+            Ok(account.id)
+        }
+        _ => {
+            let user = stored.map(|account| tracing::field::display(account.id));
+            tracing::info!(user, "sign-in refused");
+            Err(Unknown::WrongCredentials.into())
+        }
     }
 }
 
-/// Ends every session but this one.
-pub async fn change_password(
-    database: &Database,
-    user: &User,
-    session: &Token,
-    password: &str,
-) -> Result<()> {
-    let hash = Password::choose(password, user.login.as_deref().unwrap_or_default()).await?;
-    let mut transaction = database.write().await?;
-    set_password(&mut transaction, user.id, &hash, Some(session)).await?;
-    Ok(transaction.commit().await?)
-}
-
-async fn set_password(
-    connection: &mut sqlx::SqliteConnection,
+/// Sets a password, voids the account's one-time code, and ends every session but `kept`.
+pub async fn set_password(
+    connection: &mut SqliteConnection,
     user: UserId,
-    hash: &str,
+    hash: &PasswordHash,
     kept: Option<&Token>,
 ) -> sqlx::Result<()> {
-    sqlx::query(
-        "UPDATE users SET password_hash = ?2 WHERE id = ?1; DELETE FROM passes WHERE user_id = ?1",
-    )
-    .bind(user)
-    .bind(hash)
-    .execute(&mut *connection)
-    .await?;
-    tracing::info!(user, "password set");
+    sqlx::query("UPDATE users SET password_hash = ? WHERE id = ?")
+        .bind(hash)
+        .bind(user)
+        .execute(&mut *connection)
+        .await?;
+    one_time_codes::void(&mut *connection, Some(user)).await?;
+    tracing::info!(%user, "password set");
     sessions::end_all(connection, user, kept).await
-}
-
-/// Gives a guest's attempts to the account that they have just entered, and ends the guest.
-pub async fn adopt_guest(database: &Database, guest: &User, account: UserId) -> sqlx::Result<()> {
-    if guest.login.is_some() {
-        return Ok(());
-    }
-    let mut transaction = database.write().await?;
-    sqlx::query(
-        "UPDATE attempts SET user_id = ?1 WHERE user_id = ?2;
-         UPDATE quizzes SET user_id = ?1 WHERE user_id = ?2;
-         DELETE FROM users WHERE id = ?2",
-    )
-    .bind(account)
-    .bind(guest.id)
-    .execute(&mut *transaction)
-    .await?;
-    transaction.commit().await
 }

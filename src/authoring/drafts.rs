@@ -1,224 +1,307 @@
-//! Drafts, each its author's alone, and publishing them.
+//! Drafts: an editor's fields as they were typed. Each is its author's alone.
 
-use serde::{Serialize, de::DeserializeOwned};
-use sqlx::types::Json;
+use sqlx::SqliteConnection;
 
+use super::{ExerciseFields, LessonFields, bank};
 use crate::{
-    accounts::{User, UserId},
+    accounts::User,
+    clock::{self, Time},
     codes,
     course::{
-        Exercise, Lesson,
+        Exercise, Lesson, LessonText,
+        catalog::Catalog,
         publishing::{self, Source, Subject},
-        store::Catalog,
     },
     database::Database,
-    error::{Error, Result, require},
+    error::{Conflict, Invalid, Result, Unknown, require},
+    ids::DraftId,
+    site::Site,
+    text,
 };
 
 const MOST_DRAFTS: i64 = 500;
+const MOST_FILES_AT_ONCE: usize = 100;
 
-#[derive(sqlx::FromRow)]
-pub struct Draft {
-    pub id: i64,
-    pub subject: Subject,
-    /// The item that publishing replaces.
-    pub item_id: Option<String>,
-    base: Option<String>,
-    pub version: i64,
-    fields: String,
-    pub saved_at: i64,
+#[derive(Clone, PartialEq)]
+pub enum Fields {
+    Exercise(Box<ExerciseFields>),
+    Lesson(Box<LessonFields>),
 }
 
+/// What a draft's fields make, once they have passed validation.
 pub enum Item {
     Exercise(Box<Exercise>),
     Lesson(Lesson),
 }
 
-/// The owner and the fingerprint of a published item.
-fn published<'a>(
-    catalog: &'a Catalog,
-    subject: Subject,
-    id: &str,
-) -> Result<(Option<UserId>, &'a str)> {
-    let found = match subject {
-        Subject::Exercise => catalog
-            .entry(id)
-            .map(|entry| (entry.owner, entry.revision.fingerprint.as_str())),
-        Subject::Lesson => catalog
-            .any_lesson(id)
-            .map(|entry| (entry.owner, entry.fingerprint.as_str())),
-    };
-    found.ok_or(Error::Missing)
+#[derive(sqlx::FromRow)]
+pub struct Draft {
+    pub id: DraftId,
+    pub subject: Subject,
+    /// The item that publishing replaces.
+    pub item_id: Option<String>,
+    /// That item's fingerprint when the draft was begun.
+    base: Option<String>,
+    /// Counts saves, so that one window cannot overwrite another unawares.
+    pub version: i64,
+    fields: String,
+    pub saved_at: Time,
 }
 
-pub fn check_may_change(catalog: &Catalog, user: &User, subject: Subject, id: &str) -> Result<()> {
-    require(
-        user.may_change(published(catalog, subject, id)?.0),
-        Error::Forbidden("not-owner"),
-    )
+/// A published item that a draft is a change to.
+struct Original<'a> {
+    id: &'a str,
+    fingerprint: &'a str,
 }
 
-async fn insert(
-    database: &Database,
-    author: &User,
-    subject: Subject,
-    item: Option<(&str, &str)>,
-    fields: &impl Serialize,
-) -> Result<i64> {
-    let inserted = sqlx::query(
-        "INSERT INTO drafts (author_id, subject, item_id, base, fields) SELECT ?1, ?2, ?3, ?4, ?5
-         WHERE (SELECT count(*) FROM drafts WHERE author_id = ?1) < ?6",
-    )
-    .bind(author.id)
-    .bind(subject)
-    .bind(item.map(|(id, _)| id))
-    .bind(item.map(|(_, base)| base))
-    .bind(Json(fields))
-    .bind(MOST_DRAFTS)
-    .execute(database.writer())
-    .await?;
-    require(inserted.rows_affected() > 0, Error::Conflict("many-drafts"))
-        .map(|()| inserted.last_insert_rowid())
-}
-
-/// A draft of a new item. Returns its id.
-pub async fn begin(
-    database: &Database,
-    author: &User,
-    subject: Subject,
-    fields: &impl Serialize,
-) -> Result<i64> {
-    insert(database, author, subject, None, fields).await
-}
-
-/// A draft of a published item: the one that the author already has, or else a new one with these fields.
-pub async fn resume(
-    database: &Database,
-    catalog: &Catalog,
-    author: &User,
-    subject: Subject,
-    id: &str,
-    fields: &impl Serialize,
-) -> Result<i64> {
-    check_may_change(catalog, author, subject, id)?;
-    let query = sqlx::query_scalar(
-        "SELECT id FROM drafts WHERE author_id = ? AND subject = ? AND item_id = ?",
-    );
-    match query
-        .bind(author.id)
-        .bind(subject)
-        .bind(id)
-        .fetch_optional(database.read())
-        .await?
-    {
-        Some(draft) => Ok(draft),
-        None => {
-            insert(
-                database,
-                author,
-                subject,
-                Some((id, published(catalog, subject, id)?.1)),
-                fields,
-            )
-            .await
+impl Fields {
+    fn subject(&self) -> Subject {
+        match self {
+            Self::Exercise(_) => Subject::Exercise,
+            Self::Lesson(_) => Subject::Lesson,
         }
+    }
+
+    fn to_json(&self) -> String {
+        let json = match self {
+            Self::Exercise(fields) => serde_json::to_string(fields),
+            Self::Lesson(fields) => serde_json::to_string(fields),
+        };
+        json.expect("fields are plain data")
+    }
+
+    /// The fields of a published item.
+    fn of(catalog: &Catalog, subject: Subject, id: &str) -> Result<Self> {
+        let fields = match subject {
+            Subject::Exercise => {
+                let entry = catalog.entry(id).ok_or(Unknown::NotFound)?;
+                Self::Exercise(ExerciseFields::of(&entry.revision.exercise).into())
+            }
+            Subject::Lesson => {
+                let entry = catalog.any_lesson(id).ok_or(Unknown::NotFound)?;
+                Self::Lesson(LessonFields::of(&entry.lesson).into())
+            }
+        };
+        Ok(fields)
+    }
+
+    /// What a draft goes by: its title, or else its program.
+    pub fn name(&self) -> String {
+        let names = match self {
+            Self::Exercise(fields) => {
+                vec![
+                    fields.title_uk.clone(),
+                    fields.title_ru.clone(),
+                    text::tidy(&fields.source),
+                ]
+            }
+            Self::Lesson(fields) => [&fields.text_uk, &fields.text_ru]
+                .map(|text| LessonText::parse(text).title)
+                .into(),
+        };
+        names
+            .into_iter()
+            .find(|name| !name.trim().is_empty())
+            .unwrap_or_default()
     }
 }
 
-/// The latest first.
+async fn insert(
+    connection: &mut SqliteConnection,
+    author: &User,
+    fields: &Fields,
+    original: Option<Original<'_>>,
+) -> Result<DraftId> {
+    let count: i64 = sqlx::query_scalar("SELECT count(*) FROM drafts WHERE author_id = ?")
+        .bind(author.id)
+        .fetch_one(&mut *connection)
+        .await?;
+    require(count < MOST_DRAFTS, Conflict::ManyDrafts)?;
+    let id = sqlx::query_scalar(
+        "INSERT INTO drafts (author_id, subject, item_id, base, fields, saved_at) VALUES (?, ?, ?, ?, ?, ?)
+         RETURNING id",
+    )
+    .bind(author.id)
+    .bind(fields.subject())
+    .bind(original.as_ref().map(|original| original.id))
+    .bind(original.as_ref().map(|original| original.fingerprint))
+    .bind(fields.to_json())
+    .bind(clock::now())
+    .fetch_one(connection)
+    .await?;
+    Ok(id)
+}
+
+/// Begins a draft of a new item.
+pub async fn begin(database: &Database, author: &User, fields: &Fields) -> Result<DraftId> {
+    let mut transaction = database.begin().await?;
+    let id = insert(&mut transaction, author, fields, None).await?;
+    transaction.commit().await?;
+    Ok(id)
+}
+
+/// Begins a draft for each file, and one for a pasted program: all of them or none.
+pub async fn begin_exercises(
+    database: &Database,
+    author: &User,
+    mut files: Vec<ExerciseFields>,
+    pasted: &str,
+) -> Result<Vec<DraftId>> {
+    require(files.len() <= MOST_FILES_AT_ONCE, Invalid::ManyFiles)?;
+    if files.is_empty() || !pasted.trim().is_empty() {
+        files.push(ExerciseFields {
+            source: pasted.to_owned(),
+            ..ExerciseFields::default()
+        });
+    }
+    let mut transaction = database.begin().await?;
+    let mut ids = Vec::new();
+    for fields in files {
+        ids.push(
+            insert(
+                &mut transaction,
+                author,
+                &Fields::Exercise(fields.into()),
+                None,
+            )
+            .await?,
+        );
+    }
+    transaction.commit().await?;
+    Ok(ids)
+}
+
+/// Begins a draft of a new item that is a copy of a published one.
+pub async fn copy(site: &Site, author: &User, subject: Subject, id: &str) -> Result<DraftId> {
+    let mut fields = Fields::of(&site.catalog.current(), subject, id)?;
+    // Or the lesson would show the exercise twice.
+    if let Fields::Exercise(fields) = &mut fields {
+        fields.lesson.clear();
+    }
+    begin(&site.database, author, &fields).await
+}
+
+/// The author's draft of a published item, which is begun if there is none.
+pub async fn resume(site: &Site, author: &User, subject: Subject, id: &str) -> Result<DraftId> {
+    let catalog = site.catalog.current();
+    bank::check_may_change(&catalog, author, subject, id)?;
+    let mut transaction = site.database.begin().await?;
+    let begun = sqlx::query_scalar(
+        "SELECT id FROM drafts WHERE author_id = ? AND subject = ? AND item_id = ?",
+    )
+    .bind(author.id)
+    .bind(subject)
+    .bind(id)
+    .fetch_optional(&mut *transaction)
+    .await?;
+    if let Some(draft) = begun {
+        return Ok(draft);
+    }
+    let original = Original {
+        id,
+        fingerprint: bank::published(&catalog, subject, id)?.fingerprint,
+    };
+    let draft = insert(
+        &mut transaction,
+        author,
+        &Fields::of(&catalog, subject, id)?,
+        Some(original),
+    )
+    .await?;
+    transaction.commit().await?;
+    Ok(draft)
+}
+
+/// An author's drafts, the latest first.
 pub async fn of(database: &Database, author: &User) -> sqlx::Result<Vec<Draft>> {
     sqlx::query_as("SELECT * FROM drafts WHERE author_id = ? ORDER BY saved_at DESC, id")
         .bind(author.id)
-        .fetch_all(database.read())
+        .fetch_all(database.reader())
         .await
 }
 
 impl Draft {
-    pub async fn find(database: &Database, author: &User, id: i64) -> Result<Self> {
-        let query = sqlx::query_as("SELECT * FROM drafts WHERE id = ? AND author_id = ?");
-        query
+    pub async fn find(database: &Database, author: &User, id: DraftId) -> Result<Self> {
+        let draft = sqlx::query_as("SELECT * FROM drafts WHERE id = ? AND author_id = ?")
             .bind(id)
             .bind(author.id)
-            .fetch_optional(database.read())
-            .await?
-            .ok_or(Error::Missing)
+            .fetch_optional(database.reader())
+            .await?;
+        Ok(draft.ok_or(Unknown::NotFound)?)
     }
 
-    pub fn fields<T: DeserializeOwned + Default>(&self) -> T {
-        serde_json::from_str(&self.fields).unwrap_or_default()
+    pub fn fields(&self) -> Result<Fields> {
+        let fields = match self.subject {
+            Subject::Exercise => serde_json::from_str(&self.fields).map(Fields::Exercise),
+            Subject::Lesson => serde_json::from_str(&self.fields).map(Fields::Lesson),
+        };
+        Ok(fields.map_err(anyhow::Error::from)?)
     }
 
     /// The id of the item that it will be.
     pub fn item_id_or_new(&self) -> String {
-        self.item_id
-            .clone()
-            .unwrap_or_else(|| format!("x{}", codes::random(7).to_lowercase()))
+        let new_id = || format!("x{}", codes::random(7).to_lowercase());
+        self.item_id.clone().unwrap_or_else(new_id)
     }
 
     /// The fingerprint of what someone else has published since this draft was begun.
     pub fn overtaken_by<'a>(&self, catalog: &'a Catalog) -> Option<&'a str> {
-        let (_, current) = published(catalog, self.subject, self.item_id.as_ref()?).ok()?;
+        let current = bank::published(catalog, self.subject, self.item_id.as_ref()?)
+            .ok()?
+            .fingerprint;
         (self.base.as_deref() != Some(current)).then_some(current)
     }
 
-    /// `version` is the one that the window last saw. Sending what is already stored is no conflict.
-    pub async fn save(
-        &mut self,
-        database: &Database,
-        version: i64,
-        fields: &impl Serialize,
-    ) -> Result<()> {
-        let fields = serde_json::to_string(fields).map_err(anyhow::Error::from)?;
-        if fields != self.fields {
-            let update = sqlx::query(
-                "UPDATE drafts SET fields = ?, version = version + 1, saved_at = unixepoch() WHERE id = ? AND version = ?",
-            );
-            let updated = update
-                .bind(&fields)
-                .bind(self.id)
-                .bind(version)
-                .execute(database.writer())
-                .await?;
-            require(
-                updated.rows_affected() > 0,
-                Error::Conflict("draft-changed"),
-            )?;
-            (self.version, self.fields) = (version + 1, fields);
+    /// Saves fields from a window that last saw this version. What is already stored is no conflict.
+    pub async fn save(&mut self, database: &Database, version: i64, fields: &Fields) -> Result<()> {
+        let json = fields.to_json();
+        if json == self.fields {
+            return Ok(());
         }
+        let updated = sqlx::query(
+            "UPDATE drafts SET fields = ?, version = version + 1, saved_at = ? WHERE id = ? AND version = ?",
+        )
+        .bind(&json)
+        .bind(clock::now())
+        .bind(self.id)
+        .bind(version)
+        .execute(database.writer())
+        .await?;
+        require(updated.rows_affected() > 0, Conflict::DraftChanged)?;
+        self.version = version + 1;
+        self.fields = json;
         Ok(())
     }
 
-    pub async fn discard(&self, database: &Database) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM drafts WHERE id = ?")
+    pub async fn discard(&self, executor: impl sqlx::SqliteExecutor<'_>) -> Result<()> {
+        let deleted = sqlx::query("DELETE FROM drafts WHERE id = ?")
             .bind(self.id)
-            .execute(database.writer())
-            .await
-            .map(drop)
+            .execute(executor)
+            .await?;
+        require(deleted.rows_affected() > 0, Unknown::NotFound)
     }
 
-    /// The item has been validated. `replacing` is the fingerprint of a newer version that the author agreed to overwrite.
+    /// Puts an item in the draft's place. `replacing` is the fingerprint of a newer version that the
+    /// author has agreed to overwrite.
     pub async fn publish(
         &self,
-        database: &Database,
-        catalog: &Catalog,
+        site: &Site,
         author: &User,
         item: &Item,
         replacing: Option<&str>,
     ) -> Result<()> {
-        let (mut transaction, source) = (database.write().await?, Source::Editor(author.id));
+        let mut transaction = site.database.begin().await?;
         if let Some(id) = &self.item_id {
-            check_may_change(catalog, author, self.subject, id)?;
-            let current = publishing::current(&mut transaction, self.subject, id).await?;
+            bank::check_may_change(&site.catalog.current(), author, self.subject, id)?;
+            let current =
+                publishing::current_fingerprint(&mut transaction, self.subject, id).await?;
             require(
                 current == self.base || current.as_deref() == replacing,
-                Error::Conflict("published-meanwhile"),
+                Conflict::PublishedMeanwhile,
             )?;
         }
-        let deleted = sqlx::query("DELETE FROM drafts WHERE id = ?")
-            .bind(self.id)
-            .execute(&mut *transaction)
-            .await?;
-        require(deleted.rows_affected() > 0, Error::Missing)?;
+        self.discard(&mut *transaction).await?;
+        let source = Source::Editor(author.id);
         match item {
             Item::Exercise(exercise) => {
                 publishing::put_exercise(&mut transaction, exercise, source).await?
@@ -228,6 +311,7 @@ impl Draft {
             }
         }
         publishing::announce(&mut transaction).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(site.refresh_catalog().await?)
     }
 }

@@ -1,15 +1,18 @@
-//! Writing lessons and exercises in the browser. A draft holds the editor's fields as they were typed.
+//! What instructors do with lessons and exercises: write, publish, import, look into and regrade.
 
+pub mod bank;
 pub mod drafts;
 mod exercise_fields;
 mod lesson_fields;
+pub mod previews;
+pub mod regrading;
 pub mod transfer;
 
-pub use exercise_fields::ExerciseFields;
-pub use lesson_fields::LessonFields;
+pub use exercise_fields::{ExerciseChange, ExerciseFields};
+pub use lesson_fields::{ExampleFields, LessonFields};
 
 use crate::{
-    course::{Wording, problems::Flaw},
+    course::{Wording, problems::Mistake},
     i18n::Localized,
     text,
 };
@@ -23,6 +26,7 @@ fn lines(field: &str) -> Vec<String> {
         .collect()
 }
 
+/// The text of two fields, either of which may be blank.
 fn localized(ru: &str, uk: &str) -> Localized<String> {
     let given = |text: &str| (!text.trim().is_empty()).then(|| text::with_plain_line_ends(text));
     Localized {
@@ -31,17 +35,15 @@ fn localized(ru: &str, uk: &str) -> Localized<String> {
     }
 }
 
-/// From two fields that have a phrase on each line.
-fn wording(ru: &str, uk: &str) -> Result<Wording, Flaw> {
-    let [ru, uk] = [ru, uk].map(|side| {
-        lines(side)
-            .iter()
+/// The wording in two fields that have a phrase on each line.
+fn wording(ru: &str, uk: &str) -> Result<Wording, Mistake> {
+    let phrases = |field| {
+        lines(field)
+            .into_iter()
             .map(|phrase| phrase.trim().to_owned())
-            .collect::<Vec<_>>()
-    });
-    if ru.len() == uk.len() {
-        Ok(Wording::from_pairs(ru.into_iter().zip(uk)))
-    } else {
-        Err(Flaw::new("uneven-wording"))
+    };
+    if phrases(ru).len() != phrases(uk).len() {
+        return Err(Mistake::UnevenWording);
     }
+    Ok(Wording::from_pairs(phrases(ru).zip(phrases(uk))))
 }

@@ -1,216 +1,161 @@
-//! Assignments as their instructors set them.
+//! Assignments and their questions, as they are stored. `planning` changes them.
 
-use std::sync::Arc;
+use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, Row, SqliteExecutor, sqlite::SqliteRow};
 
-use serde::Serialize;
-
-use super::{Class, allowances::close_released, checked_name, scoring::Scoring};
+use super::{Class, scoring::Scoring};
 use crate::{
-    course::store::{Catalog, Revision},
+    clock::Time,
+    course::Difficulty,
     database::Database,
     engine::teaching::Concept,
-    error::{Error, Result, require},
+    error::{Result, Unknown},
+    ids::{AssignmentId, ExerciseId, QuestionId, RevisionId},
 };
 
 pub const MOST_QUESTIONS: usize = 200;
-pub const MOST_MINUTES: i64 = 24 * 60;
+pub const MOST_MINUTES: u32 = 24 * 60;
 /// Even "no limit" has one.
-const MOST_TRIES: i64 = 100;
+pub const MOST_TRIES: u32 = 100;
 
-#[derive(Clone, Serialize, sqlx::FromRow)]
-pub struct Assignment {
-    /// 0 until it is stored.
-    pub id: i64,
+/// What an assignment's instructor has set for the whole class.
+#[derive(Clone, Serialize, Deserialize, FromRow)]
+pub struct Terms {
     pub title: String,
-    pub published: bool,
-    pub opens_at: i64,
-    pub due_at: i64,
-    pub most_tries: Option<i64>,
-    pub minutes: Option<i64>,
+    pub opens_at: Time,
+    pub due_at: Time,
+    /// The limit on tries at each question.
+    pub most_tries: Option<u32>,
+    /// The time limit, counted from when each learner starts.
+    pub minutes: Option<u32>,
+    /// Whether verdicts and marks wait for the due time.
     pub withholds_feedback: bool,
     #[sqlx(flatten)]
     pub scoring: Scoring,
 }
 
-/// Either an exercise, or a concept and a difficulty from which each learner gets a variant.
-#[derive(Clone, Default, Serialize, sqlx::FromRow)]
+#[derive(Clone, FromRow)]
+pub struct Assignment {
+    pub id: AssignmentId,
+    pub published: bool,
+    #[sqlx(flatten)]
+    pub terms: Terms,
+}
+
+/// Where an assignment stands for its class as a whole.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Draft,
+    Upcoming,
+    Open,
+    Closed,
+}
+
+/// What a question of an assignment asks.
+#[derive(Clone)]
+pub enum Source {
+    Exercise {
+        id: ExerciseId,
+        /// Fixed when the assignment is published, and moved only by a regrade. Until then the
+        /// question follows the exercise as it is edited.
+        revision: Option<RevisionId>,
+    },
+    /// Each learner gets a generated problem of their own.
+    Variant {
+        concept: Concept,
+        difficulty: Difficulty,
+    },
+}
+
+#[derive(Clone, FromRow)]
 pub struct Question {
-    /// 0 until it is stored.
-    pub id: i64,
-    pub exercise_id: Option<String>,
-    pub revision_id: Option<i64>,
-    pub concept: Option<String>,
-    pub difficulty: Option<u8>,
+    #[sqlx(rename = "question_id")]
+    pub id: QuestionId,
+    #[sqlx(flatten)]
+    pub source: Source,
     pub points: f64,
+    /// A dropped question keeps its answers, and counts for nobody.
     pub dropped: bool,
 }
 
-impl Question {
-    /// `None` for a variant. A draft assignment follows the exercise as it is edited.
-    pub async fn revision(
-        &self,
-        database: &Database,
-        catalog: &Catalog,
-    ) -> Result<Option<Arc<Revision>>> {
-        Ok(match (&self.exercise_id, self.revision_id) {
-            (Some(exercise), Some(revision)) => {
-                Some(catalog.revision(database, exercise, revision).await?)
-            }
-            (Some(exercise), None) => Some(
-                catalog
-                    .entry(exercise)
-                    .ok_or(Error::Missing)?
-                    .revision
-                    .clone(),
-            ),
-            (None, _) => None,
+impl FromRow<'_, SqliteRow> for Source {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        if let Some(id) = row.try_get("exercise_id")? {
+            return Ok(Self::Exercise {
+                id,
+                revision: row.try_get("revision_id")?,
+            });
+        }
+        let concept = Concept::from_id(row.try_get("concept")?);
+        Ok(Self::Variant {
+            concept: concept.ok_or_else(|| sqlx::Error::Decode("an unknown concept".into()))?,
+            difficulty: row.try_get("difficulty")?,
         })
     }
 }
 
-pub(super) fn tries_left(most: Option<i64>, taken: i64, revealed: bool) -> i64 {
-    if revealed {
-        0
-    } else {
-        (most.unwrap_or(MOST_TRIES) - taken).max(0)
+impl Source {
+    pub fn exercise_id(&self) -> Option<&ExerciseId> {
+        match self {
+            Self::Exercise { id, .. } => Some(id),
+            Self::Variant { .. } => None,
+        }
     }
 }
 
-/// By due time.
+/// A class's assignments, by due time.
 pub async fn of_class(database: &Database, class: &Class) -> sqlx::Result<Vec<Assignment>> {
     sqlx::query_as("SELECT * FROM assignments WHERE class_id = ? ORDER BY due_at, id")
-        .bind(class.id)
-        .fetch_all(database.read())
+        .bind(class.id())
+        .fetch_all(database.reader())
         .await
 }
 
 impl Assignment {
-    pub async fn find(database: &Database, class: &Class, id: i64) -> Result<Self> {
-        let query = sqlx::query_as("SELECT * FROM assignments WHERE class_id = ? AND id = ?");
-        query
-            .bind(class.id)
-            .bind(id)
-            .fetch_optional(database.read())
-            .await?
-            .ok_or(Error::Missing)
-    }
-
-    pub async fn questions(&self, database: &Database) -> sqlx::Result<Vec<Question>> {
-        sqlx::query_as("SELECT * FROM questions WHERE assignment_id = ? ORDER BY position, id")
-            .bind(self.id)
-            .fetch_all(database.read())
-            .await
-    }
-
-    fn check(&self, questions: &[Question], catalog: &Catalog) -> Result<()> {
-        require(
-            self.opens_at < self.due_at,
-            Error::Invalid("due-before-opening"),
-        )?;
-        require(
-            self.most_tries
-                .is_none_or(|tries| (1..=MOST_TRIES).contains(&tries)),
-            Error::Invalid("tries"),
-        )?;
-        require(
-            self.minutes
-                .is_none_or(|minutes| (1..=MOST_MINUTES).contains(&minutes)),
-            Error::Invalid("minutes"),
-        )?;
-        require(
-            !self.published || !questions.is_empty(),
-            Error::Invalid("no-questions"),
-        )?;
-        require(
-            questions.len() <= MOST_QUESTIONS,
-            Error::Invalid("many-questions"),
-        )?;
-        let exists = |question: &Question| match question {
-            Question {
-                exercise_id: Some(id),
-                ..
-            } => catalog.entry(id).is_some(),
-            Question {
-                concept: Some(id),
-                difficulty: Some(1..=3),
-                ..
-            } => Concept::from_id(id).is_some(),
-            _ => false,
-        };
-        require(
-            questions.iter().all(exists),
-            Error::Invalid("no-such-exercise"),
-        )
-    }
-
-    /// Returns its id. Of the `removed` questions, one that somebody has worked on is dropped and not deleted.
-    pub async fn store(
-        &self,
-        database: &Database,
-        catalog: &Catalog,
+    pub async fn find(
+        executor: impl SqliteExecutor<'_>,
         class: &Class,
-        questions: &[Question],
-        removed: &[i64],
-    ) -> Result<i64> {
-        self.check(questions, catalog)?;
-        let mut transaction = database.write().await?;
-        if self.due_at > crate::clock::now() {
-            close_released(&mut transaction, self.id, None).await?;
-        }
-        // Once published it stays so: hiding it again would lift what it withholds.
-        let id: i64 = sqlx::query_scalar(
-            "INSERT INTO assignments VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-             ON CONFLICT DO UPDATE SET title = ?3, published = published OR ?4, opens_at = ?5, due_at = ?6, most_tries = ?7,
-                 minutes = ?8, withholds_feedback = ?9, counted = ?10, partial_credit = ?11
-             RETURNING id",
+        id: AssignmentId,
+    ) -> Result<Self> {
+        let assignment = sqlx::query_as("SELECT * FROM assignments WHERE class_id = ? AND id = ?")
+            .bind(class.id())
+            .bind(id)
+            .fetch_optional(executor)
+            .await?;
+        Ok(assignment.ok_or(Unknown::NotFound)?)
+    }
+
+    /// Its questions in order, dropped ones too.
+    pub async fn all_questions(
+        &self,
+        executor: impl SqliteExecutor<'_>,
+    ) -> sqlx::Result<Vec<Question>> {
+        sqlx::query_as(
+            "SELECT id AS question_id, exercise_id, revision_id, concept, difficulty, points, dropped
+             FROM questions WHERE assignment_id = ? ORDER BY position, id",
         )
         .bind(self.id)
-        .bind(class.id)
-        .bind(checked_name(&self.title)?)
-        .bind(self.published)
-        .bind(self.opens_at)
-        .bind(self.due_at)
-        .bind(self.most_tries)
-        .bind(self.minutes)
-        .bind(self.withholds_feedback)
-        .bind(self.scoring.counted)
-        .bind(self.scoring.partial_credit)
-        .fetch_one(&mut *transaction)
-        .await?;
-        sqlx::query(
-            "UPDATE questions SET dropped = 1 WHERE assignment_id = ?1 AND id IN (SELECT value FROM json_each(?2));
-             DELETE FROM questions WHERE assignment_id = ?1 AND id IN (SELECT value FROM json_each(?2))
-                 AND NOT EXISTS (SELECT 1 FROM work WHERE question_id = questions.id);
-             UPDATE questions SET position = key, points = value ->> 'points', dropped = value ->> 'dropped'
-                 FROM json_each(?3) WHERE assignment_id = ?1 AND questions.id = value ->> 'id';
-             INSERT OR IGNORE INTO questions (assignment_id, position, exercise_id, concept, difficulty, points)
-                 SELECT ?1, key, value ->> 'exercise_id', value ->> 'concept', value ->> 'difficulty', value ->> 'points'
-                 FROM json_each(?3) WHERE value ->> 'id' = 0;
-             UPDATE questions SET revision_id = (SELECT max(id) FROM revisions WHERE exercise_id = questions.exercise_id)
-                 WHERE assignment_id = (SELECT id FROM assignments WHERE id = ?1 AND published) AND revision_id IS NULL",
-        )
-        .bind(id)
-        .bind(sqlx::types::Json(removed))
-        .bind(sqlx::types::Json(questions))
-        .execute(&mut *transaction)
-        .await?;
-        transaction.commit().await?;
-        Ok(id)
+        .fetch_all(executor)
+        .await
     }
 
-    /// Only one that nobody has worked on: marks are not deleted by a click.
-    pub async fn delete(&self, database: &Database) -> Result<()> {
-        let delete = sqlx::query(
-            "DELETE FROM assignments WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM work WHERE question_id IN (SELECT id FROM questions WHERE assignment_id = ?1))",
-        );
-        require(
-            delete
-                .bind(self.id)
-                .execute(database.writer())
-                .await?
-                .rows_affected()
-                > 0,
-            Error::Conflict("assignment-has-work"),
-        )
+    /// The questions that count, in order.
+    pub async fn questions(&self, database: &Database) -> sqlx::Result<Vec<Question>> {
+        let mut questions = self.all_questions(database.reader()).await?;
+        questions.retain(|question| !question.dropped);
+        Ok(questions)
+    }
+
+    pub fn status(&self, now: Time) -> Status {
+        if !self.published {
+            Status::Draft
+        } else if now < self.terms.opens_at {
+            Status::Upcoming
+        } else if now < self.terms.due_at {
+            Status::Open
+        } else {
+            Status::Closed
+        }
     }
 }

@@ -1,28 +1,29 @@
-//! Every member's marks in every assignment.
+//! The gradebook: every member's marks in every assignment.
 
 use std::collections::HashMap;
 
-use sqlx::types::Json;
-
 use super::{
     Class,
-    answering::{self, Scope},
-    assignments::{self, Assignment, Question},
+    assignments::{Assignment, Question},
     members::{self, Member},
-    scoring::{Scores, rounded},
+    scoring::{Scores, rounded, total},
 };
-use crate::{course::store::Catalog, error::Result, grading::Grader};
+use crate::{
+    database::Database,
+    ids::{MemberId, QuestionId},
+};
 
+/// One member's mark for one question.
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
     pub points: Option<f64>,
     pub is_given_by_hand: bool,
 }
 
-/// One assignment.
+/// The marks of one assignment.
 pub struct Sheet {
     pub assignment: Assignment,
-    /// Without the dropped ones.
+    /// Its columns. Dropped questions have none.
     pub questions: Vec<Question>,
     /// A row for each member, in the gradebook's order.
     pub rows: Vec<Vec<Cell>>,
@@ -33,12 +34,18 @@ pub struct Gradebook {
     pub sheets: Vec<Sheet>,
 }
 
-/// `None` if there is nothing to add up.
-fn sum(points: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    points
-        .flatten()
-        .reduce(|sum, points| sum + points)
-        .map(rounded)
+/// Where a question's marks go.
+#[derive(Clone, Copy)]
+struct Column {
+    sheet: usize,
+    index: usize,
+}
+
+#[derive(sqlx::FromRow)]
+struct MemberScores {
+    member: MemberId,
+    #[sqlx(json)]
+    scores: Vec<(QuestionId, Scores)>,
 }
 
 impl Sheet {
@@ -47,79 +54,88 @@ impl Sheet {
     }
 
     pub fn total(&self, row: usize) -> Option<f64> {
-        sum(self.rows[row].iter().map(|cell| cell.points))
+        total(self.rows[row].iter().map(|cell| cell.points))
+    }
+
+    fn fill(&mut self, row: usize, column: usize, scores: Scores) {
+        self.rows[row][column] = Cell {
+            points: self
+                .assignment
+                .terms
+                .scoring
+                .earned(scores, self.questions[column].points),
+            is_given_by_hand: scores.points_given.is_some(),
+        };
     }
 }
 
 impl Gradebook {
-    /// Of every published assignment, or of just one.
-    pub async fn of(
-        grader: &Grader,
-        catalog: &Catalog,
+    /// The marks as they are stored, with a sheet for each of these assignments of the class.
+    pub async fn read(
+        database: &Database,
         class: &Class,
-        only: Option<i64>,
-    ) -> Result<Self> {
-        let database = grader.database();
-        answering::catch_up(grader, catalog, Scope::Class(class.id)).await;
-        let (members, mut sheets) = (members::present(database, class.id).await?, Vec::new());
-        let mut places = HashMap::new();
-        for assignment in assignments::of_class(database, class).await? {
-            if only.map_or(assignment.published, |id| id == assignment.id) {
-                let questions: Vec<Question> = assignment
-                    .questions(database)
-                    .await?
-                    .into_iter()
-                    .filter(|question| !question.dropped)
-                    .collect();
-                places.extend(
-                    questions
-                        .iter()
-                        .enumerate()
-                        .map(|(column, question)| (question.id, (sheets.len(), column))),
-                );
-                sheets.push(Sheet {
-                    rows: vec![vec![Cell::default(); questions.len()]; members.len()],
-                    assignment,
-                    questions,
-                });
+        assignments: Vec<Assignment>,
+    ) -> sqlx::Result<Self> {
+        let members = members::present(database, class).await?;
+        let mut sheets = Vec::new();
+        for assignment in assignments {
+            let questions = assignment.questions(database).await?;
+            let rows = vec![vec![Cell::default(); questions.len()]; members.len()];
+            sheets.push(Sheet {
+                assignment,
+                questions,
+                rows,
+            });
+        }
+        let mut book = Self { members, sheets };
+        book.fill(database, class).await?;
+        Ok(book)
+    }
+
+    fn columns(&self) -> HashMap<QuestionId, Column> {
+        let mut columns = HashMap::new();
+        for (sheet, Sheet { questions, .. }) in self.sheets.iter().enumerate() {
+            for (index, question) in questions.iter().enumerate() {
+                columns.insert(question.id, Column { sheet, index });
             }
         }
+        columns
+    }
+
+    async fn fill(&mut self, database: &Database, class: &Class) -> sqlx::Result<()> {
+        let columns = self.columns();
         // One row for each member, since a row costs far more to fetch than a value in it.
-        type ByQuestion = Vec<(i64, Scores)>;
-        let work: Vec<(i64, Json<ByQuestion>)> = sqlx::query_as(
-            "SELECT members.id, (
-                 SELECT json_group_array(json_array(question_id, json_array(first_score, best_score, last_score, points_given)))
+        let stored: Vec<MemberScores> = sqlx::query_as(
+            "SELECT members.id AS member, (
+                 SELECT json_group_array(json_array(
+                     question_id, json_array(first_score, best_score, last_score, points_given)
+                 ))
                  FROM work WHERE member_id = members.id AND question_id BETWEEN ? AND ?
-             ) FROM members WHERE class_id = ? AND NOT removed",
+             ) AS scores
+             FROM members WHERE class_id = ? AND NOT removed",
         )
-        .bind(places.keys().min())
-        .bind(places.keys().max())
-        .bind(class.id)
-        .fetch_all(database.read())
+        .bind(columns.keys().min())
+        .bind(columns.keys().max())
+        .bind(class.id())
+        .fetch_all(database.reader())
         .await?;
-        let rows: HashMap<i64, usize> = members
+        let rows: HashMap<MemberId, usize> = self
+            .members
             .iter()
-            .enumerate()
-            .map(|(row, member)| (member.id, row))
+            .map(|member| member.id)
+            .zip(0..)
             .collect();
-        for (member, Json(work)) in work {
-            for (question, scores) in work {
-                let Some((&row, &(sheet, column))) = rows.get(&member).zip(places.get(&question))
-                else {
-                    continue;
-                };
-                let sheet = &mut sheets[sheet];
-                let points = sheet
-                    .assignment
-                    .scoring
-                    .earned(scores, sheet.questions[column].points);
-                sheet.rows[row][column] = Cell {
-                    points,
-                    is_given_by_hand: scores.points_given.is_some(),
-                };
+        for MemberScores { member, scores } in stored {
+            let Some(&row) = rows.get(&member) else {
+                continue;
+            };
+            for (question, scores) in scores {
+                if let Some(column) = columns.get(&question) {
+                    self.sheets[column.sheet].fill(row, column.index, scores);
+                }
             }
         }
-        Ok(Self { members, sheets })
+        Ok(())
     }
 
     pub fn most(&self) -> f64 {
@@ -127,6 +143,6 @@ impl Gradebook {
     }
 
     pub fn total(&self, row: usize) -> Option<f64> {
-        sum(self.sheets.iter().map(|sheet| sheet.total(row)))
+        total(self.sheets.iter().map(|sheet| sheet.total(row)))
     }
 }

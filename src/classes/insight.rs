@@ -1,103 +1,113 @@
-//! What a class misunderstands.
+//! What a class misunderstands, and who in it is stuck.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use sqlx::types::Json;
 
 use super::{
     Class,
     members::{self, Member},
 };
 use crate::{
-    course::Wording,
     database::Database,
-    grading::{Feedback, Response},
-    progress::Progress,
+    engine::teaching::{Concept, MISCONCEPTIONS, Misconception},
+    ids::ExerciseId,
+    progress::{
+        Count, Progress, Stuck,
+        folding::{self, Withheld},
+    },
 };
 
 const READ_AT_ONCE: usize = 2;
 
-/// Each member who still has an account, in alphabetical order. Instructors see withheld answers too.
-pub async fn progress_of(
-    database: &Database,
-    class: &Class,
-) -> sqlx::Result<Vec<(Member, Progress)>> {
-    let members = members::present(database, class.id)
-        .await?
-        .into_iter()
-        .filter(|member| member.user_id.is_some());
-    let with_progress = async |member: Member| {
-        Progress::of(database, member.user_id, &Default::default())
-            .await
-            .map(|progress| (member, progress))
-    };
-    stream::iter(members)
-        .map(with_progress)
-        .buffered(READ_AT_ONCE)
-        .try_collect()
-        .await
+pub struct Learner {
+    pub member: Member,
+    pub progress: Progress,
 }
 
-#[derive(sqlx::FromRow)]
-pub struct FirstTry {
-    pub correct: bool,
-    pub response: Json<Response>,
-    pub feedback: Json<Feedback>,
-    pub revision_id: i64,
+/// The progress of each member who still has an account, in alphabetical order.
+pub struct Insight {
+    pub learners: Vec<Learner>,
 }
 
-/// Each learner's first attempt at an exercise: in one class, or on the whole site.
-pub async fn first_tries(
-    database: &Database,
-    exercise: &str,
-    class: Option<&Class>,
-) -> sqlx::Result<Vec<FirstTry>> {
-    let query = match class {
-        Some(class) => sqlx::query_as(
-            "SELECT correct, response, feedback, coalesce(regraded_by, revision_id) AS revision_id FROM members
-             JOIN attempts ON attempts.id = (SELECT min(id) FROM attempts WHERE user_id = members.user_id AND exercise_id = ?)
-             WHERE class_id = ? AND NOT removed",
-        )
-        .bind(exercise)
-        .bind(class.id),
-        // SQLite takes the other columns from the row that has the minimum.
-        None => sqlx::query_as(
-            "SELECT min(id), correct, response, feedback, coalesce(regraded_by, revision_id) AS revision_id FROM attempts
-             WHERE attempts.revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?) GROUP BY user_id",
-        )
-        .bind(exercise),
-    };
-    query.fetch_all(database.read()).await
-}
-
-/// Groups equal answers, whichever language they were given in. The commonest come first.
-pub fn tally<T>(
-    answers: impl IntoIterator<Item = T>,
-    wording: &Wording,
-    response_of: impl Fn(&T) -> &Response,
-) -> Vec<(T, usize)> {
-    let (mut groups, mut places) = (Vec::<(T, usize)>::new(), HashMap::new());
-    for answer in answers {
-        let response = response_of(&answer);
-        let lines = crate::engine::Answer {
-            lines: wording.all_for_engine(&response.lines),
-            exit_code: None,
-        }
-        .graded();
-        let place = *places
-            .entry((
-                lines,
-                response.exit_code,
-                response.choices.clone(),
-                response.time.trim().to_owned(),
-            ))
-            .or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some((_, count)) => *count += 1,
-            None => groups.push((answer, 1)),
-        }
+impl Learner {
+    pub fn holds(&self, misconception: &Misconception) -> bool {
+        let record = self.progress.mastery.misconception(misconception.id);
+        record.is_some_and(|record| record.is_held())
     }
-    groups.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    groups
+}
+
+impl Insight {
+    /// Instructors see withheld answers too.
+    pub async fn of(database: &Database, class: &Class) -> sqlx::Result<Self> {
+        let members = members::present(database, class).await?;
+        let with_accounts = members
+            .into_iter()
+            .filter_map(|member| Some((member.user_id?, member)));
+        let with_progress = async |(user, member)| {
+            let progress = folding::progress_of(database, user, &Withheld::default()).await?;
+            Ok::<_, sqlx::Error>(Learner { member, progress })
+        };
+        let learners = stream::iter(with_accounts)
+            .map(with_progress)
+            .buffered(READ_AT_ONCE);
+        Ok(Self {
+            learners: learners.try_collect().await?,
+        })
+    }
+
+    /// The misconceptions that somebody holds, with how many do. The commonest come first.
+    pub fn misconceptions(&self) -> Vec<(&'static Misconception, usize)> {
+        let holders = |known| {
+            self.learners
+                .iter()
+                .filter(|learner| learner.holds(known))
+                .count()
+        };
+        let mut held: Vec<_> = MISCONCEPTIONS
+            .iter()
+            .map(|known| (known, holders(known)))
+            .collect();
+        held.retain(|(_, count)| *count > 0);
+        held.sort_by_key(|(_, count)| Reverse(*count));
+        held
+    }
+
+    /// The whole class's first tries in one concept.
+    pub fn first_tries(&self, concept: Concept) -> Count {
+        let mut count = Count::default();
+        for learner in &self.learners {
+            count += learner.progress.mastery.skill(concept).first_tries;
+        }
+        count
+    }
+
+    /// The exercises that somebody missed at first, with their first tries. They go by the number
+    /// who missed, so that one learner's slip does not head the list.
+    pub fn hardest(&self) -> Vec<(&ExerciseId, Count)> {
+        let mut first_tries: HashMap<&ExerciseId, Count> = HashMap::new();
+        for (id, record) in self
+            .learners
+            .iter()
+            .flat_map(|learner| &learner.progress.exercises)
+        {
+            *first_tries.entry(id).or_default() += Count::one(record.solved_at_once);
+        }
+        let mut missed: Vec<_> = first_tries
+            .into_iter()
+            .filter(|(_, count)| count.right < count.all)
+            .collect();
+        missed.sort_by_key(|(id, count)| (Reverse(count.all - count.right), count.all, *id));
+        missed
+    }
+
+    /// Those who are stuck, the most recently active first.
+    pub fn stuck(&self) -> Vec<(&Learner, Stuck<'_>)> {
+        let learners = self.learners.iter();
+        let mut stuck: Vec<_> = learners
+            .filter_map(|learner| Some((learner, learner.progress.stuck()?)))
+            .collect();
+        stuck.sort_by_key(|(learner, _)| Reverse(learner.progress.last_at));
+        stuck
+    }
 }

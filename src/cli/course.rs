@@ -8,8 +8,9 @@ use clap::Args;
 use super::{Data, block_on, emit, progress_bar};
 use crate::{
     course::{
-        Course, files,
-        store::Catalog,
+        Course,
+        catalog::Catalog,
+        files,
         updating::{self, Changes},
     },
     grading::validation,
@@ -54,7 +55,7 @@ fn checked(dir: &Path, strict: bool) -> Result<Option<Course>> {
     }))?;
     drop(bar);
     for problem in &mut reading.problems {
-        problem.file = dir.join(&problem.file).display().to_string();
+        problem.location.file = dir.join(&problem.location.file).display().to_string();
         emit(&problem.to_string());
     }
     let errors = reading.errors();

@@ -2,6 +2,7 @@
 
 mod check;
 mod course;
+mod demo;
 mod operating;
 mod orders;
 mod program_file;

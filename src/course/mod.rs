@@ -1,18 +1,22 @@
-//! Lessons and exercises: their files, their wording per language, and their place in the database.
+//! Lessons and exercises: their files, their wording per language, and how they are stored.
 
+pub mod catalog;
 mod exercise;
 pub mod files;
 mod lesson;
 pub mod problems;
 pub mod publishing;
+mod revision;
 pub mod search;
-pub mod store;
 pub mod topics;
 pub mod updating;
 mod wording;
 
-pub use exercise::{Exercise, Kind};
-pub use lesson::{Block, Lesson, LessonText, markdown_options};
+use sha2::{Digest, Sha256};
+
+pub use exercise::{Difficulty, Exercise, Kind, KindName};
+pub use lesson::{Block, Diagram, Lesson, LessonText, Section, markdown_options};
+pub use revision::Revision;
 pub use wording::{Sample, Wording};
 
 #[derive(Debug, Default, PartialEq)]
@@ -24,8 +28,6 @@ pub struct Course {
 
 /// A hash of a lesson or an exercise. Equal content has an equal one.
 pub fn fingerprint(content: &impl serde::Serialize) -> String {
-    use sha2::Digest;
-    hex::encode(sha2::Sha256::digest(
-        serde_json::to_string(content).expect("a course is plain data"),
-    ))
+    let json = serde_json::to_string(content).expect("a course is plain data");
+    hex::encode(Sha256::digest(json))
 }

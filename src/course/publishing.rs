@@ -1,19 +1,32 @@
-//! Changes to single lessons and exercises. The caller has checked who may make them.
+//! Stores single lessons and exercises. The caller has checked who may change them.
 
+use serde::{Deserialize, Serialize};
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{Exercise, Lesson, fingerprint};
-use crate::{accounts::UserId, database::Database};
+use crate::{
+    clock,
+    database::Database,
+    ids::{LessonId, UserId},
+};
 
-/// In `archived`. The bundled course marks what it has dropped with 1, and brings back only that.
-const ARCHIVED_BY_HAND: i64 = 2;
-
-#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize, sqlx::Type)]
+/// The two kinds of thing that a course is made of.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(rename_all = "lowercase")]
 pub enum Subject {
     Exercise,
     Lesson,
+}
+
+/// The values of the `archived` columns.
+#[derive(Clone, Copy, sqlx::Type)]
+#[repr(u8)]
+pub(super) enum Archived {
+    No = 0,
+    /// The bundled course has dropped it, and may bring it back.
+    ByBundle = 1,
+    ByHand = 2,
 }
 
 /// Where new content comes from.
@@ -34,86 +47,107 @@ impl Source {
         }
     }
 
-    /// The value of `archived` that it leaves alone. An import brings back all that it names.
-    fn keeps_archived(self) -> i64 {
-        if let Self::Import(_) = self {
-            0
-        } else {
-            ARCHIVED_BY_HAND
+    /// The state that new content does not bring an item back from. An import brings back all.
+    fn keeps(self) -> Archived {
+        match self {
+            Self::Import(_) => Archived::No,
+            Self::Bundle | Self::Editor(_) => Archived::ByHand,
         }
+    }
+
+    /// What the `bundled` column should become, if it changes.
+    fn bundled(self, fingerprint: &str) -> Option<&str> {
+        (self == Self::Bundle).then_some(fingerprint)
     }
 }
 
+/// Tells running servers that their catalog is out of date.
 pub async fn announce(connection: &mut SqliteConnection) -> sqlx::Result<()> {
     sqlx::query("UPDATE site SET course_version = course_version + 1")
         .execute(connection)
-        .await
-        .map(drop)
+        .await?;
+    Ok(())
 }
 
 /// The fingerprint of an item as it now stands.
-pub async fn current(
+pub async fn current_fingerprint(
     connection: &mut SqliteConnection,
     subject: Subject,
     id: &str,
 ) -> sqlx::Result<Option<String>> {
-    let sql = match subject {
-        Subject::Exercise => {
-            "SELECT fingerprint FROM revisions WHERE exercise_id = ? ORDER BY id DESC LIMIT 1"
+    let query = match subject {
+        Subject::Exercise => sqlx::query_scalar(
+            "SELECT fingerprint FROM revisions WHERE exercise_id = ? ORDER BY id DESC LIMIT 1",
+        )
+        .bind(id),
+        Subject::Lesson => {
+            sqlx::query_scalar("SELECT fingerprint FROM lessons WHERE id = ?").bind(id)
         }
-        Subject::Lesson => "SELECT fingerprint FROM lessons WHERE id = ?",
     };
-    sqlx::query_scalar(sql)
-        .bind(id)
-        .fetch_optional(connection)
-        .await
+    query.fetch_optional(connection).await
 }
 
-/// Binds the id, the content, its fingerprint, whether it is bundled, its owner and the `archived` value to keep.
-async fn put(
-    connection: &mut SqliteConnection,
-    sql: &'static str,
-    id: &str,
-    content: &(impl serde::Serialize + Sync),
-    source: Source,
-) -> sqlx::Result<()> {
-    sqlx::query(sql)
-        .bind(id)
-        .bind(Json(content))
-        .bind(fingerprint(content))
-        .bind(source == Source::Bundle)
-        .bind(source.owner())
-        .bind(source.keeps_archived())
-        .execute(connection)
-        .await
-        .map(drop)
-}
-
-/// A new lesson goes last.
+/// Adds or replaces a lesson. A new one goes last.
 pub async fn put_lesson(
     connection: &mut SqliteConnection,
     lesson: &Lesson,
     source: Source,
 ) -> sqlx::Result<()> {
-    let sql = "INSERT INTO lessons (id, position, content, fingerprint, bundled, owner_id)
-         VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM lessons), ?2, ?3, iif(?4, ?3, NULL), ?5)
-         ON CONFLICT (id) DO UPDATE SET content = ?2, fingerprint = ?3, bundled = iif(?4, ?3, bundled),
-             archived = iif(archived = ?6, archived, 0)";
-    put(connection, sql, &lesson.id, lesson, source).await
+    let fingerprint = fingerprint(lesson);
+    sqlx::query(
+        "INSERT INTO lessons (id, position, content, fingerprint, bundled, owner_id)
+         VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM lessons), ?, ?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET
+             content = excluded.content,
+             fingerprint = excluded.fingerprint,
+             bundled = coalesce(excluded.bundled, bundled),
+             archived = iif(archived = ?, archived, 0)",
+    )
+    .bind(&lesson.id)
+    .bind(Json(lesson))
+    .bind(&fingerprint)
+    .bind(source.bundled(&fingerprint))
+    .bind(source.owner())
+    .bind(source.keeps())
+    .execute(connection)
+    .await?;
+    Ok(())
 }
 
-/// A new exercise goes last in its lesson. A changed one gets a new revision.
+/// Adds an exercise, last in its lesson, or gives a changed one a new revision.
 pub async fn put_exercise(
     connection: &mut SqliteConnection,
     exercise: &Exercise,
     source: Source,
 ) -> sqlx::Result<()> {
-    let sql = "INSERT INTO exercises (id, position, bundled, owner_id)
-         VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM exercises WHERE generated = 0), iif(?4, ?3, NULL), ?5)
-         ON CONFLICT (id) DO UPDATE SET bundled = iif(?4, ?3, bundled), archived = iif(archived = ?6, archived, 0);
-         INSERT INTO revisions (exercise_id, content, fingerprint) SELECT ?1, ?2, ?3
-         WHERE ?3 IS NOT (SELECT fingerprint FROM revisions WHERE exercise_id = ?1 ORDER BY id DESC LIMIT 1)";
-    put(connection, sql, &exercise.id, exercise, source).await
+    let fingerprint = fingerprint(exercise);
+    sqlx::query(
+        "INSERT INTO exercises (id, position, bundled, owner_id)
+         VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM exercises WHERE generated = 0), ?, ?)
+         ON CONFLICT (id) DO UPDATE SET
+             bundled = coalesce(excluded.bundled, bundled),
+             archived = iif(archived = ?, archived, 0)",
+    )
+    .bind(&exercise.id)
+    .bind(source.bundled(&fingerprint))
+    .bind(source.owner())
+    .bind(source.keeps())
+    .execute(&mut *connection)
+    .await?;
+
+    let current = current_fingerprint(connection, Subject::Exercise, &exercise.id).await?;
+    if current.as_ref() != Some(&fingerprint) {
+        sqlx::query(
+            "INSERT INTO revisions (exercise_id, content, fingerprint, created_at) VALUES (?, ?, ?, ?)",
+        )
+        .bind(&exercise.id)
+        .bind(Json(exercise))
+        .bind(&fingerprint)
+        .bind(clock::now())
+        .execute(connection)
+        .await?;
+    }
+    Ok(())
 }
 
 /// Hides an item from learners, or brings it back. Attempts and assignments keep it.
@@ -123,29 +157,37 @@ pub async fn set_archived(
     id: &str,
     archived: bool,
 ) -> sqlx::Result<()> {
-    let sql = match subject {
-        Subject::Exercise => "UPDATE exercises SET archived = ? WHERE id = ?",
-        Subject::Lesson => "UPDATE lessons SET archived = ? WHERE id = ?",
+    let archived = if archived {
+        Archived::ByHand
+    } else {
+        Archived::No
     };
-    let mut transaction = database.write().await?;
-    sqlx::query(sql)
-        .bind(if archived { ARCHIVED_BY_HAND } else { 0 })
-        .bind(id)
-        .execute(&mut *transaction)
-        .await?;
+    let update = match subject {
+        Subject::Exercise => sqlx::query("UPDATE exercises SET archived = ? WHERE id = ?")
+            .bind(archived)
+            .bind(id),
+        Subject::Lesson => sqlx::query("UPDATE lessons SET archived = ? WHERE id = ?")
+            .bind(archived)
+            .bind(id),
+    };
+    let mut transaction = database.begin().await?;
+    update.execute(&mut *transaction).await?;
     announce(&mut transaction).await?;
     transaction.commit().await
 }
 
 /// Swaps a lesson with the one before it.
-pub async fn move_lesson_up(database: &Database, id: &str) -> sqlx::Result<()> {
-    let mut transaction = database.write().await?;
+pub async fn move_lesson_up(database: &Database, id: &LessonId) -> sqlx::Result<()> {
+    let mut transaction = database.begin().await?;
     sqlx::query(
         "WITH pair AS MATERIALIZED (
-             SELECT id, position FROM lessons WHERE NOT archived AND position <= (SELECT position FROM lessons WHERE id = ?)
+             SELECT id, position FROM lessons
+             WHERE NOT archived AND position <= (SELECT position FROM lessons WHERE id = ?)
              ORDER BY position DESC LIMIT 2
          )
-         UPDATE lessons SET position = other.position FROM pair AS own, pair AS other WHERE own.id = lessons.id AND other.id != own.id",
+         UPDATE lessons SET position = other.position
+         FROM pair AS own, pair AS other
+         WHERE own.id = lessons.id AND other.id != own.id",
     )
     .bind(id)
     .execute(&mut *transaction)

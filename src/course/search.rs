@@ -1,8 +1,8 @@
 //! Finds lessons and exercises by their words and their code.
 
 use super::{
-    Block,
-    store::{BankEntry, LessonEntry},
+    Block, Section,
+    catalog::{BankEntry, LessonEntry},
 };
 use crate::{i18n::Lang, text};
 
@@ -14,12 +14,13 @@ const ENDINGS: [&str; 12] = [
 ];
 const VOWELS: &str = "аеиоуыьэюяєїйi";
 
-/// Apostrophes are often left out, and a Latin i often stands in for the Ukrainian one.
+/// Text as it is compared. Apostrophes are often left out, and
+/// a Latin i often stands in for the Ukrainian one.
 fn plain(words: &str) -> String {
     text::fold(words).replace(['\'', '`'], "").replace('і', "i")
 }
 
-/// So that one form of a word finds the others.
+/// A word without its ending, so that one form of a word finds the others.
 fn stem(word: &str) -> &str {
     let without_ending = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending));
     let stem =
@@ -31,13 +32,13 @@ fn stem(word: &str) -> &str {
     }
 }
 
-/// Every term must be found.
+/// The terms of a search, all of which must be found.
 pub struct Search(Vec<String>);
 
 /// A part of a lesson that has every term.
 pub struct Passage<'a> {
-    /// The id and the heading. The opening of a lesson has none.
-    pub section: Option<&'a (String, String)>,
+    /// The opening of a lesson has none.
+    pub section: Option<&'a Section>,
     /// The Markdown of its first paragraph that has one of them.
     pub paragraph: Option<String>,
 }
@@ -65,7 +66,8 @@ impl Search {
         self.0.iter().all(|term| plain_text.contains(term))
     }
 
-    /// In either language. The explanation is left out, since learners search too.
+    /// Whether an exercise has the terms, in either language.
+    /// Its explanation is left out, since learners search too.
     pub fn finds(&self, entry: &BankEntry) -> bool {
         let exercise = &entry.revision.exercise;
         let words = |lang| {
@@ -74,7 +76,7 @@ impl Search {
                 .filter_map(|text| text.exactly(lang).cloned());
             prose
                 .chain([
-                    exercise.id.clone(),
+                    exercise.id.to_string(),
                     exercise.sample.in_language(lang).source,
                 ])
                 .collect::<Vec<_>>()
@@ -83,7 +85,7 @@ impl Search {
         self.is_empty()
             || self.is_in(
                 entry
-                    .searched
+                    .search_text
                     .get_or_init(|| plain(&Lang::ALL.map(words).join(" "))),
             )
     }
@@ -94,7 +96,7 @@ impl Search {
         };
         let prose = text.blocks.iter().filter_map(|block| match block {
             Block::Markdown(markdown) => Some(markdown.as_str()),
-            _ => None,
+            Block::Example(_) | Block::Diagram(_) => None,
         });
         let whole = format!("{}\n\n{}", text.title, prose.collect::<Vec<_>>().join("\n"));
         let passage = |part: &str| {
@@ -107,7 +109,7 @@ impl Search {
                 section: text
                     .sections
                     .iter()
-                    .find(|(id, _)| heading.contains(&format!("{{#{id}}}"))),
+                    .find(|section| heading.contains(&format!("{{#{}}}", section.id))),
                 paragraph: body.split("\n\n").find(is_telling).map(str::to_owned),
             }
         };

@@ -1,18 +1,22 @@
-//! Puts courses into the database: the bundled one at each start, and imported ones.
+//! Puts whole courses into the database: the bundled one at each start, and imported ones.
 
 use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{
-    Course, files, fingerprint,
-    publishing::{self, Source},
+    Course, Exercise, Lesson, files, fingerprint,
+    publishing::{self, Archived, Source},
 };
-use crate::{accounts::UserId, database::Database};
+use crate::{
+    database::Database,
+    ids::{LessonId, UserId},
+};
 
-/// Counts of lessons and exercises.
-#[derive(Default, serde::Serialize)]
+/// How many lessons and exercises an import added, changed and left as they were.
+#[derive(Clone, Copy, Default, Serialize)]
 pub struct Changes {
     pub added: usize,
     pub changed: usize,
@@ -21,9 +25,9 @@ pub struct Changes {
 
 /// What the database holds of one lesson or exercise.
 #[derive(sqlx::FromRow)]
-struct Stored {
+struct StoredItem {
     id: String,
-    lesson: Option<String>,
+    lesson: Option<LessonId>,
     fingerprint: String,
     /// What the bundled course last put there. An item that is no longer that has been edited.
     bundled: Option<String>,
@@ -32,10 +36,8 @@ struct Stored {
 
 /// Opens the database, with the bundled course in it.
 pub async fn open(folder: &Path) -> Result<Database> {
-    let (database, bundled) = (
-        Database::open(folder).await?,
-        files::read(&files::bundled()),
-    );
+    let database = Database::open(folder).await?;
+    let bundled = files::read(&files::bundled());
     if let Some(problem) = bundled.problems.first() {
         anyhow::bail!("the bundled course is broken: {problem}");
     }
@@ -48,64 +50,49 @@ pub async fn open(folder: &Path) -> Result<Database> {
 /// Brings the database up to the bundled course, leaving edited items alone.
 pub async fn install(database: &Database, course: &Course) -> sqlx::Result<()> {
     let whole = fingerprint(&(&course.lessons, &course.exercises));
-    if sqlx::query("SELECT 1 FROM bundle WHERE fingerprint = ?")
+    let installed = sqlx::query("SELECT 1 FROM bundle WHERE fingerprint = ?")
         .bind(&whole)
-        .fetch_optional(database.read())
-        .await?
-        .is_some()
-    {
+        .fetch_optional(database.reader())
+        .await?;
+    if installed.is_some() {
         return Ok(());
     }
-    let mut transaction = database.write().await?;
-    // What the bundle still has comes back below.
+    let mut transaction = database.begin().await?;
+    // All that is unedited goes to the archive, and what the bundle still has comes back below.
     sqlx::query(
-        "UPDATE lessons SET archived = 1 WHERE bundled = fingerprint AND NOT archived;
-         UPDATE exercises SET archived = 1 WHERE id IN (SELECT exercise_id FROM current_revisions WHERE bundled = fingerprint AND NOT archived);
-         DELETE FROM bundle;
-         INSERT INTO bundle VALUES (?)",
+        "UPDATE lessons SET archived = ?1 WHERE bundled = fingerprint AND NOT archived;
+         UPDATE exercises SET archived = ?1
+         WHERE id IN (SELECT exercise_id FROM current_revisions WHERE bundled = fingerprint AND NOT archived)",
     )
-    .bind(&whole)
+    .bind(Archived::ByBundle)
     .execute(&mut *transaction)
     .await?;
     put(&mut transaction, course, Source::Bundle).await?;
-    // A lesson that the bundle has dropped stays for as long as an edited or imported exercise is in it.
-    sqlx::query("UPDATE lessons SET archived = 0 WHERE archived = 1 AND id IN (SELECT content ->> 'lesson' FROM current_revisions WHERE NOT archived)")
+    // A lesson that the bundle has dropped stays while an edited or imported exercise is in it.
+    sqlx::query(
+        "UPDATE lessons SET archived = 0
+         WHERE archived = ? AND id IN (SELECT content ->> 'lesson' FROM current_revisions WHERE NOT archived)",
+    )
+    .bind(Archived::ByBundle)
+    .execute(&mut *transaction)
+    .await?;
+    sqlx::query("DELETE FROM bundle; INSERT INTO bundle (fingerprint) VALUES (?)")
+        .bind(&whole)
         .execute(&mut *transaction)
         .await?;
     transaction.commit().await
 }
 
-/// All or nothing.
+/// Adds or updates all of a course, or none of it.
 pub async fn import(
     database: &Database,
     course: &Course,
     author: Option<UserId>,
 ) -> sqlx::Result<Changes> {
-    let mut transaction = database.write().await?;
+    let mut transaction = database.begin().await?;
     let changes = put(&mut transaction, course, Source::Import(author)).await?;
     transaction.commit().await?;
     Ok(changes)
-}
-
-impl Changes {
-    /// Counts an item, and returns whether to store it.
-    fn note(&mut self, stored: Option<&Stored>, new: &str, source: Source) -> bool {
-        match stored {
-            Some(stored)
-                if source == Source::Bundle
-                    && stored.bundled.as_ref() != Some(&stored.fingerprint) =>
-            {
-                return false;
-            }
-            Some(stored) if stored.fingerprint == new && !stored.archived => {
-                self.unchanged += 1;
-                return false;
-            }
-            Some(_) => self.changed += 1,
-            None => self.added += 1,
-        }
-        true
-    }
 }
 
 async fn put(
@@ -113,102 +100,116 @@ async fn put(
     course: &Course,
     source: Source,
 ) -> sqlx::Result<Changes> {
-    let mut changes = Changes::default();
-    let lessons: Vec<Stored> = sqlx::query_as(
-        "SELECT id, NULL AS lesson, fingerprint, bundled, archived FROM lessons ORDER BY position",
-    )
-    .fetch_all(&mut *connection)
-    .await?;
-    for lesson in &course.lessons {
-        if changes.note(
-            lessons.iter().find(|stored| stored.id == lesson.id),
-            &fingerprint(lesson),
-            source,
-        ) {
-            publishing::put_lesson(connection, lesson, source).await?;
-        }
-    }
-    let order = arrange(
-        lessons.iter().map(|stored| stored.id.as_str()).collect(),
-        course
-            .lessons
-            .iter()
-            .map(|lesson| lesson.id.as_str())
-            .collect(),
-    );
-    sqlx::query("UPDATE lessons SET position = key FROM json_each(?) WHERE value = lessons.id")
-        .bind(Json(order))
-        .execute(&mut *connection)
-        .await?;
-
-    let exercises: Vec<Stored> = sqlx::query_as(
-        "SELECT exercise_id AS id, content ->> 'lesson' AS lesson, fingerprint, bundled, archived FROM current_revisions ORDER BY position",
-    )
-    .fetch_all(&mut *connection)
-    .await?;
-    let by_id: HashMap<&str, &Stored> = exercises
-        .iter()
-        .map(|stored| (stored.id.as_str(), stored))
-        .collect();
-    for given in course
-        .exercises
-        .chunk_by(|one, other| one.lesson == other.lesson)
-    {
-        for exercise in given {
-            if changes.note(
-                by_id.get(exercise.id.as_str()).copied(),
-                &fingerprint(exercise),
-                source,
-            ) {
-                publishing::put_exercise(connection, exercise, source).await?;
-            }
-        }
-        let present = exercises
-            .iter()
-            .filter(|stored| stored.lesson == given[0].lesson)
-            .map(|stored| stored.id.as_str());
-        let order = arrange(
-            present.collect(),
-            given.iter().map(|exercise| exercise.id.as_str()).collect(),
-        );
-        sqlx::query(
-            "UPDATE exercises SET position = key FROM json_each(?) WHERE value = exercises.id",
-        )
-        .bind(Json(order))
-        .execute(&mut *connection)
-        .await?;
-    }
-    publishing::announce(connection).await?;
-    Ok(changes)
+    let mut update = Update {
+        connection,
+        source,
+        changes: Changes::default(),
+    };
+    update.put_lessons(&course.lessons).await?;
+    update.put_exercises(&course.exercises).await?;
+    publishing::announce(update.connection).await?;
+    Ok(update.changes)
 }
 
-/// The given items take their own order. The others keep their places, and a new one stands by its neighbour.
+/// A course on its way into the database.
+struct Update<'a> {
+    connection: &'a mut SqliteConnection,
+    source: Source,
+    changes: Changes,
+}
+
+impl Update<'_> {
+    /// Counts an item, and returns whether to store it.
+    fn count(&mut self, stored: Option<&StoredItem>, new_fingerprint: &str) -> bool {
+        let Some(stored) = stored else {
+            self.changes.added += 1;
+            return true;
+        };
+        let is_edited = stored.bundled.as_ref() != Some(&stored.fingerprint);
+        if self.source == Source::Bundle && is_edited {
+            return false;
+        }
+        if stored.fingerprint == new_fingerprint && !stored.archived {
+            self.changes.unchanged += 1;
+            return false;
+        }
+        self.changes.changed += 1;
+        true
+    }
+
+    async fn put_lessons(&mut self, lessons: &[Lesson]) -> sqlx::Result<()> {
+        let stored: Vec<StoredItem> = sqlx::query_as(
+            "SELECT id, NULL AS lesson, fingerprint, bundled, archived FROM lessons ORDER BY position",
+        )
+        .fetch_all(&mut *self.connection)
+        .await?;
+        for lesson in lessons {
+            let earlier = stored.iter().find(|item| item.id == *lesson.id);
+            if self.count(earlier, &fingerprint(lesson)) {
+                publishing::put_lesson(self.connection, lesson, self.source).await?;
+            }
+        }
+        let order = arrange(
+            stored.iter().map(|item| item.id.as_str()).collect(),
+            lessons.iter().map(|lesson| &*lesson.id).collect(),
+        );
+        sqlx::query("UPDATE lessons SET position = key FROM json_each(?) WHERE value = lessons.id")
+            .bind(Json(order))
+            .execute(&mut *self.connection)
+            .await?;
+        Ok(())
+    }
+
+    async fn put_exercises(&mut self, exercises: &[Exercise]) -> sqlx::Result<()> {
+        let stored: Vec<StoredItem> = sqlx::query_as(
+            "SELECT exercise_id AS id, content ->> 'lesson' AS lesson, fingerprint, bundled, archived
+             FROM current_revisions ORDER BY position",
+        )
+        .fetch_all(&mut *self.connection)
+        .await?;
+        let by_id: HashMap<&str, &StoredItem> =
+            stored.iter().map(|item| (item.id.as_str(), item)).collect();
+        for of_lesson in exercises.chunk_by(|one, other| one.lesson == other.lesson) {
+            for exercise in of_lesson {
+                if self.count(by_id.get(&*exercise.id).copied(), &fingerprint(exercise)) {
+                    publishing::put_exercise(self.connection, exercise, self.source).await?;
+                }
+            }
+            let present = stored
+                .iter()
+                .filter(|item| item.lesson == of_lesson[0].lesson);
+            let order = arrange(
+                present.map(|item| item.id.as_str()).collect(),
+                of_lesson.iter().map(|exercise| &*exercise.id).collect(),
+            );
+            sqlx::query(
+                "UPDATE exercises SET position = key FROM json_each(?) WHERE value = exercises.id",
+            )
+            .bind(Json(order))
+            .execute(&mut *self.connection)
+            .await?;
+        }
+        Ok(())
+    }
+}
+
+/// The order of all ids after an update. The given ones take their own order, the others keep
+/// their places, and a new one stands by its neighbour.
 fn arrange<'a>(present: Vec<&'a str>, given: Vec<&'a str>) -> Vec<&'a str> {
     let mut known = given.iter().filter(|id| present.contains(id));
-    let mut order: Vec<&str> = present
-        .iter()
-        .map(|id| {
-            *if given.contains(id) {
-                known.next().unwrap_or(id)
-            } else {
-                id
-            }
-        })
-        .collect();
-    for (index, id) in given
-        .iter()
-        .enumerate()
-        .filter(|(_, id)| !present.contains(id))
-    {
-        let place = |other: &&str| order.iter().position(|placed| placed == other);
-        let after_previous = given[..index]
-            .last()
-            .and_then(place)
-            .map(|previous| previous + 1);
+    let mut order = present.clone();
+    for id in order.iter_mut().filter(|id| given.contains(id)) {
+        *id = known.next().unwrap_or(id);
+    }
+    for (index, id) in given.iter().enumerate() {
+        if present.contains(id) {
+            continue;
+        }
+        let position_of = |other: &&str| order.iter().position(|placed| placed == other);
+        let after_previous = given[..index].last().and_then(position_of).map(|at| at + 1);
+        let before_next = || given[index..].iter().find_map(position_of);
         order.insert(
-            after_previous
-                .or_else(|| given[index..].iter().find_map(place))
-                .unwrap_or(order.len()),
+            after_previous.or_else(before_next).unwrap_or(order.len()),
             id,
         );
     }

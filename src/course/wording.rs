@@ -15,7 +15,10 @@ struct Pair {
 
 impl Pair {
     fn side(&self, lang: Lang) -> &str {
-        if lang == Lang::Ru { &self.ru } else { &self.uk }
+        match lang {
+            Lang::Ru => &self.ru,
+            Lang::Uk => &self.uk,
+        }
     }
 }
 
@@ -31,9 +34,10 @@ fn is_apostrophe(letter: char) -> bool {
 fn match_at_start(text: &str, phrase: &str) -> Option<usize> {
     let mut letters = text.char_indices();
     for wanted in phrase.chars() {
-        letters.next().filter(|&(_, letter)| {
-            letter == wanted || (is_apostrophe(letter) && is_apostrophe(wanted))
-        })?;
+        let (_, letter) = letters.next()?;
+        if letter != wanted && !(is_apostrophe(letter) && is_apostrophe(wanted)) {
+            return None;
+        }
     }
     let splits_word = phrase.ends_with(char::is_alphanumeric)
         && letters.as_str().starts_with(char::is_alphanumeric);
@@ -65,16 +69,18 @@ impl Wording {
             .flat_map(|pair| [&pair.ru, &pair.uk])
             .filter_map(|phrase| phrase.chars().next())
             .collect();
-        let (mut reworded, mut rest, mut in_word) =
-            (String::with_capacity(text.len()), text, false);
+        let mut reworded = String::with_capacity(text.len());
+        let mut rest = text;
+        let mut in_word = false;
         while let Some(letter) = rest.chars().next() {
             let may_start = (firsts.contains(&letter) || is_apostrophe(letter))
                 && !(in_word && letter.is_alphanumeric());
-            let pairs = if may_start { &self.0[..] } else { &[] };
-            let found = pairs.iter().flat_map(|pair| {
-                Lang::ALL.map(|side| Some((match_at_start(rest, pair.side(side))?, pair)))
-            });
-            let (length, replacement) = match found.flatten().max_by_key(|(length, _)| *length) {
+            let phrase = if may_start {
+                self.phrase_at_start(rest)
+            } else {
+                None
+            };
+            let (length, replacement) = match phrase {
                 Some((length, pair)) => (length, pair.side(lang)),
                 None => (letter.len_utf8(), &rest[..letter.len_utf8()]),
             };
@@ -83,6 +89,17 @@ impl Wording {
             rest = &rest[length..];
         }
         reworded
+    }
+
+    /// The longest phrase that the text starts with: its length there, and its pair.
+    fn phrase_at_start(&self, text: &str) -> Option<(usize, &Pair)> {
+        let phrases = self
+            .0
+            .iter()
+            .flat_map(|pair| Lang::ALL.map(|lang| (pair.side(lang), pair)));
+        phrases
+            .filter_map(|(phrase, pair)| Some((match_at_start(text, phrase)?, pair)))
+            .max_by_key(|(length, _)| *length)
     }
 
     pub fn reword_all(&self, lines: &[String], lang: Lang) -> Vec<String> {
@@ -127,7 +144,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The program's file has a neutral name, since its own could give the answer away.
+    /// Makes a sample. Its file has a neutral name, since its own could give the answer away.
     pub fn new(
         source: &str,
         is_module: bool,
@@ -144,7 +161,7 @@ impl Sample {
         }
     }
 
-    /// It is an ES module by its name, whatever its syntax.
+    /// Whether it is an ES module by its name, whatever its syntax.
     pub fn is_named_as_module(&self) -> bool {
         self.program.name.ends_with(".mjs")
     }

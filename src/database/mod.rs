@@ -1,33 +1,33 @@
-//! The SQLite file. Each module keeps its own queries.
+//! The SQLite file and the ways into it. Each module keeps its own queries.
 
 pub mod backups;
-mod batches;
+mod batched_reads;
+mod batched_writes;
 pub mod folder;
-mod lookups;
+mod schema;
 mod tuning;
 
 use std::{
+    io,
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
+use serde::Serialize;
 use sqlx::{
-    FromRow, Sqlite, SqlitePool, Transaction,
-    migrate::Migrator,
-    sqlite::{
-        SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow, SqliteSynchronous,
-    },
+    Sqlite, SqlitePool, Transaction,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-pub(crate) use lookups::lookup;
+pub use batched_reads::BatchedRead;
+pub use batched_writes::{BatchedInsert, BatchedWrite};
 
-use self::{batches::Batches, lookups::Lookups};
+use self::{batched_reads::ReadQueue, batched_writes::WriteQueue};
 
-static MIGRATIONS: Migrator = sqlx::migrate!();
 /// How long a write waits for another program that has locked the file.
 const LONGEST_LOCK: Duration = Duration::from_secs(3);
-/// One of them is kept for lookups.
+/// One of them is kept for batched reads.
 const READERS: u32 = 5;
 
 #[derive(Clone)]
@@ -36,101 +36,35 @@ pub struct Database {
     readers: SqlitePool,
     /// SQLite has one writer at a time, so writers queue here and not in its busy loop.
     writer: SqlitePool,
-    batches: Batches,
-    lookups: Lookups,
-}
-
-fn pool(size: u32) -> SqlitePoolOptions {
-    tuning::stop_counting_memory();
-    let pool = SqlitePoolOptions::new()
-        .max_connections(size)
-        .test_before_acquire(false)
-        .acquire_timeout(Duration::from_secs(10));
-    pool.after_connect(|connection, _| Box::pin(tuning::keep_query_plans(connection)))
-}
-
-/// A constraint or a trigger refused the statement; the database itself is well.
-pub fn is_violation(error: &sqlx::Error) -> bool {
-    const SQLITE_CONSTRAINT: u32 = 19;
-    let extended = error
-        .as_database_error()
-        .and_then(|error| error.code()?.parse::<u32>().ok());
-    extended.is_some_and(|code| code & 0xff == SQLITE_CONSTRAINT)
-}
-
-/// The last migration that a file has had, or 0 for a new file.
-async fn version_of(pool: &SqlitePool) -> sqlx::Result<i64> {
-    if sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'")
-        .fetch_optional(pool)
-        .await?
-        .is_none()
-    {
-        return Ok(0);
-    }
-    sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations")
-        .fetch_one(pool)
-        .await
-}
-
-fn own_version() -> i64 {
-    MIGRATIONS
-        .iter()
-        .map(|migration| migration.version)
-        .max()
-        .unwrap_or_default()
-}
-
-fn refuse_newer(file: &Path, version: i64) -> anyhow::Result<()> {
-    ensure!(
-        version <= own_version(),
-        "{} was written by a newer loopquiz (database version {version}; this one knows {}). \
-         Run the newer one, or restore a backup from before the upgrade",
-        file.display(),
-        own_version()
-    );
-    Ok(())
+    read_queue: ReadQueue,
+    write_queue: WriteQueue,
 }
 
 impl Database {
-    /// Creates the folder and the file if need be. An older file is backed up and then migrated.
+    /// Opens the database of a data folder, creating or migrating it if need be.
     pub async fn open(folder: &Path) -> anyhow::Result<Self> {
         let file = folder::prepare(folder)?;
-        // With anything less than FULL, a power cut can lose an answer that was acknowledged.
         let options = SqliteConnectOptions::new()
             .filename(&file)
+            // With anything less, a power cut can lose an answer that was acknowledged.
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(LONGEST_LOCK);
-        // A trigger journals its statement, which would otherwise take a temporary file each time.
+        let writer_options = options
+            .clone()
+            .journal_mode(SqliteJournalMode::Wal)
+            // A trigger journals its statement, which would otherwise take a temporary file.
+            .pragma("temp_store", "MEMORY");
         let writer = pool(1)
-            .connect_with(
-                options
-                    .clone()
-                    .journal_mode(SqliteJournalMode::Wal)
-                    .pragma("temp_store", "MEMORY"),
-            )
-            .await;
-        let writer = writer.with_context(|| format!("cannot open {}", file.display()))?;
-        let version = version_of(&writer)
+            .connect_with(writer_options)
             .await
-            .with_context(|| format!("cannot read {}", file.display()))?;
-        refuse_newer(&file, version)?;
-        if version < own_version() {
-            if version > 0 {
-                backups::before_migration(folder, version)
-                    .await
-                    .context("cannot back up before migrating")?;
-            }
-            MIGRATIONS
-                .run(&writer)
-                .await
-                .with_context(|| format!("cannot migrate {}", file.display()))?;
-        }
+            .with_context(|| format!("cannot open {}", file.display()))?;
+        schema::migrate(&writer, folder).await?;
         let readers = pool(READERS).connect_lazy_with(options.read_only(true));
         Ok(Self {
             folder: folder.to_owned(),
-            lookups: Lookups::start(readers.clone()),
+            read_queue: ReadQueue::start(readers.clone()),
+            write_queue: WriteQueue::start(writer.clone()),
             readers,
-            batches: Batches::start(writer.clone()),
             writer,
         })
     }
@@ -139,47 +73,70 @@ impl Database {
         &self.folder
     }
 
-    pub fn read(&self) -> &SqlitePool {
+    /// The connections for reading.
+    pub fn reader(&self) -> &SqlitePool {
         &self.readers
     }
 
-    /// For a quick read that a whole class makes at once. `sql` comes from `lookup!`, and `given` is an array.
-    pub async fn look_up<T: for<'r> FromRow<'r, SqliteRow>>(
-        &self,
-        sql: &'static str,
-        given: serde_json::Value,
-    ) -> sqlx::Result<Vec<T>> {
-        self.lookups
-            .rows(sql, given)
-            .await?
-            .iter()
-            .map(T::from_row)
-            .collect()
-    }
-
-    pub async fn write(&self) -> sqlx::Result<Transaction<'static, Sqlite>> {
-        self.writer.begin_with("BEGIN IMMEDIATE").await
-    }
-
-    /// For a single statement.
+    /// The connection for a change of one statement.
     pub fn writer(&self) -> &SqlitePool {
         &self.writer
     }
 
-    /// For what a whole class writes at once: rows that wait together share one statement and one sync.
-    ///
-    /// `sql` reads its rows from `jsonb_each(?)`. If it returns pairs of a row's `key` field and an id, this
-    /// gives the row's id. It returns only when the row is on disk.
-    pub async fn write_batched(
-        &self,
-        sql: &'static str,
-        row: serde_json::Value,
-    ) -> sqlx::Result<Option<i64>> {
-        self.batches.write(sql, row).await
+    /// Starts a change of several statements. Other writers wait until it ends.
+    pub async fn begin(&self) -> sqlx::Result<Transaction<'static, Sqlite>> {
+        self.writer.begin_with("BEGIN IMMEDIATE").await
+    }
+
+    pub async fn read_batched<Q: BatchedRead>(&self, query: &Q) -> sqlx::Result<Vec<Q::Row>> {
+        self.read_queue.read(query).await
+    }
+
+    /// Returns once the change is on disk.
+    pub async fn write_batched(&self, change: &impl BatchedWrite) -> sqlx::Result<()> {
+        self.write_queue.write(change, None).await?;
+        Ok(())
+    }
+
+    /// Returns the new row's id once it is on disk, or `None` if the row was already there.
+    pub async fn insert_batched<I: BatchedInsert>(&self, row: &I) -> sqlx::Result<Option<I::Id>> {
+        let id = self.write_queue.write(row, Some(row.key())).await?;
+        Ok(id.map(I::Id::from))
     }
 
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
     }
+}
+
+/// Whether a constraint or a trigger refused the statement, while the database itself is well.
+pub fn is_violation(error: &sqlx::Error) -> bool {
+    const SQLITE_CONSTRAINT: u32 = 19;
+    let extended_code = error
+        .as_database_error()
+        .and_then(|error| error.code()?.parse::<u32>().ok());
+    extended_code.is_some_and(|code| code & 0xff == SQLITE_CONSTRAINT)
+}
+
+fn pool(size: u32) -> SqlitePoolOptions {
+    tuning::stop_counting_memory();
+    SqlitePoolOptions::new()
+        .max_connections(size)
+        .test_before_acquire(false)
+        .acquire_timeout(Duration::from_secs(10))
+        .after_connect(|connection, _| Box::pin(tuning::keep_query_plans(connection)))
+}
+
+fn to_json(parameters: &impl Serialize) -> sqlx::Result<String> {
+    serde_json::to_string(parameters).map_err(|error| sqlx::Error::Encode(error.into()))
+}
+
+fn json_array<'a>(elements: impl IntoIterator<Item = &'a str>) -> String {
+    format!("[{}]", Vec::from_iter(elements).join(","))
+}
+
+/// The failure of a batch, for each of its callers.
+fn copy_of(error: &sqlx::Error) -> sqlx::Error {
+    io::Error::other(error.to_string()).into()
 }

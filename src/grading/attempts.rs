@@ -1,196 +1,259 @@
-//! Attempts: answers as they were given, from which marks and progress can be derived again.
+//! Attempts: answers as they were given, with their verdicts.
+//!
+//! Pages do not read these. `answering` decides how much of one its reader may see.
 
-use serde_json::json;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
-use sqlx::types::Json;
 
-use super::{Feedback, Mark, Response};
+use super::{Feedback, Response, Verdict};
 use crate::{
-    accounts::UserId,
+    clock::{self, Time},
     codes,
-    course::{Exercise, store::Revision},
-    database::{self, Database, lookup},
-    engine,
-    error::{Error, Result},
+    course::{Exercise, KindName, Revision},
+    database::{self, BatchedInsert, BatchedRead, BatchedWrite, Database},
+    engine::{self, teaching::Concept},
+    error::{Conflict, Result, Unknown},
     i18n::Lang,
+    ids::{AttemptId, ExerciseId, MemberId, QuestionId, RevisionId, UserId},
 };
 
 #[derive(sqlx::FromRow)]
 pub struct Attempt {
-    pub id: i64,
+    pub id: AttemptId,
     pub user_id: UserId,
-    pub exercise_id: String,
-    /// The one that was answered.
-    pub revision_id: i64,
-    pub regraded_by: Option<i64>,
-    pub question_id: Option<i64>,
+    pub exercise_id: ExerciseId,
+    /// The revision that was answered.
+    pub revision_id: RevisionId,
+    pub regraded_by: Option<RevisionId>,
+    /// Set in an assignment.
+    pub question_id: Option<QuestionId>,
     pub lang: Lang,
-    pub correct: bool,
-    pub score: f64,
-    pub created_at: i64,
-    pub response: Json<Response>,
-    pub feedback: Json<Feedback>,
+    pub created_at: Time,
+    #[sqlx(json)]
+    pub response: Response,
+    #[sqlx(flatten)]
+    pub verdict: Verdict,
 }
 
 impl Attempt {
     /// The revision that its verdict is about.
-    pub fn graded_by(&self) -> i64 {
+    pub fn graded_by(&self) -> RevisionId {
         self.regraded_by.unwrap_or(self.revision_id)
     }
 }
 
+/// An attempt as a row of a history.
 #[derive(sqlx::FromRow)]
 pub struct Summary {
-    pub id: i64,
-    pub exercise_id: String,
-    pub concept: String,
+    pub id: AttemptId,
+    pub exercise_id: ExerciseId,
+    pub question_id: Option<QuestionId>,
+    pub concept: Option<String>,
     pub correct: bool,
     pub score: f64,
-    pub created_at: i64,
+    pub created_at: Time,
 }
 
-/// An attempt's place in an assignment.
-#[derive(Clone, Copy, serde::Serialize)]
-pub struct Try {
-    pub member: i64,
-    pub question: i64,
-    pub number: i64,
+/// An attempt with its exercise as that stood when it was answered.
+#[derive(sqlx::FromRow)]
+pub struct AttemptWithExercise {
+    #[sqlx(flatten)]
+    pub attempt: Attempt,
+    #[sqlx(json)]
+    pub exercise: Exercise,
 }
 
+/// Which try at which question of an assignment an attempt is.
 #[derive(Clone, Copy)]
-pub struct Submission<'a> {
+pub struct Try {
+    pub member: MemberId,
+    pub question: QuestionId,
+    /// From 1.
+    pub number: u32,
+}
+
+/// What tells a submission from its user's others, so that one sent twice is stored once.
+#[derive(Clone, PartialEq, Serialize, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct SubmissionId(String);
+
+impl SubmissionId {
+    /// `once` is the sender's idempotency key. Without one, every submission is new.
+    pub fn new(user: UserId, once: Option<&str>, response: &Response) -> Self {
+        match once {
+            None | Some("") => Self(codes::random(16)),
+            Some(once) => {
+                let parts = serde_json::to_value((user, once, response)).expect("plain data");
+                Self(hex::encode(&Sha256::digest(parts.to_string())[..10]))
+            }
+        }
+    }
+}
+
+/// A graded answer that is ready to be stored.
+pub struct NewAttempt<'a> {
+    pub submission: SubmissionId,
     pub user: UserId,
     pub revision: &'a Revision,
     pub lang: Lang,
     pub response: &'a Response,
-    /// The same response with the same value counts once.
-    pub once: Option<&'a str>,
+    pub verdict: &'a Verdict,
+    pub in_assignment: Option<Try>,
 }
 
-impl Submission<'_> {
-    pub fn identity(&self) -> String {
-        match self.once.filter(|once| !once.is_empty()) {
-            Some(once) => hex::encode(
-                &Sha256::digest(json!([self.user, once, self.response]).to_string())[..10],
-            ),
-            None => codes::random(16),
+#[derive(Serialize)]
+struct InsertAttempt<'a> {
+    submission: &'a SubmissionId,
+    user: UserId,
+    exercise: &'a ExerciseId,
+    revision: RevisionId,
+    engine_version: i64,
+    lang: Lang,
+    kind: KindName,
+    concept: Concept,
+    correct: bool,
+    score: f64,
+    member: Option<MemberId>,
+    question: Option<QuestionId>,
+    try_number: Option<u32>,
+    created_at: Time,
+    response: &'a Response,
+    feedback: &'a Feedback,
+}
+
+impl BatchedWrite for InsertAttempt<'_> {
+    const SQL: &'static str = "
+        INSERT INTO attempts (
+            submission, user_id, exercise_id, revision_id,
+            engine_version, lang, kind, concept,
+            correct, score, member_id, question_id,
+            try_number, created_at, response, feedback
+        )
+        SELECT value ->> 'submission', value ->> 'user', value ->> 'exercise', value ->> 'revision',
+            value ->> 'engine_version', value ->> 'lang', value ->> 'kind', value ->> 'concept',
+            value ->> 'correct', value ->> 'score', value ->> 'member', value ->> 'question',
+            value ->> 'try_number', value ->> 'created_at', value -> 'response', value -> 'feedback'
+        FROM jsonb_each(?) WHERE true
+        ON CONFLICT DO NOTHING
+        RETURNING submission || exercise_id, id";
+}
+
+impl BatchedInsert for InsertAttempt<'_> {
+    type Id = AttemptId;
+
+    fn key(&self) -> String {
+        format!("{}{}", self.submission.0, self.exercise)
+    }
+}
+
+impl NewAttempt<'_> {
+    /// Stores the attempt, and returns its id once it is on disk. A submission that is already
+    /// there gives its earlier attempt.
+    pub async fn store(&self, database: &Database) -> Result<AttemptId> {
+        match database.insert_batched(&self.row()).await {
+            Ok(Some(id)) => return Ok(id),
+            Ok(None) => {}
+            // Another answer has taken this try, unless that was this very submission.
+            Err(error) if database::is_violation(&error) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(self
+            .earlier(database)
+            .await?
+            .ok_or(Conflict::AnsweredElsewhere)?)
+    }
+
+    fn row(&self) -> InsertAttempt<'_> {
+        let exercise = &self.revision.exercise;
+        InsertAttempt {
+            submission: &self.submission,
+            user: self.user,
+            exercise: &exercise.id,
+            revision: self.revision.id,
+            engine_version: engine::VERSION,
+            lang: self.lang,
+            kind: exercise.kind.name(),
+            concept: self.revision.concept,
+            correct: self.verdict.correct,
+            score: self.verdict.score,
+            member: self.in_assignment.map(|the_try| the_try.member),
+            question: self.in_assignment.map(|the_try| the_try.question),
+            try_number: self.in_assignment.map(|the_try| the_try.number),
+            created_at: clock::now(),
+            response: self.response,
+            feedback: &self.verdict.feedback,
         }
     }
 
-    /// The attempt that this very submission has already made.
-    async fn earlier(&self, database: &Database) -> sqlx::Result<Option<i64>> {
-        let query = sqlx::query_scalar(
+    async fn earlier(&self, database: &Database) -> sqlx::Result<Option<AttemptId>> {
+        sqlx::query_scalar(
             "SELECT id FROM attempts WHERE user_id = ? AND exercise_id = ? AND submission = ?",
-        );
-        query
-            .bind(self.user)
-            .bind(&self.revision.exercise.id)
-            .bind(self.identity())
-            .fetch_optional(database.read())
-            .await
-    }
-
-    /// Returns the attempt's id once it is on disk.
-    pub async fn record(
-        &self,
-        database: &Database,
-        mark: &Mark,
-        place: Option<Try>,
-    ) -> Result<i64> {
-        const INSERT: &str = "
-            INSERT INTO attempts (submission, user_id, exercise_id, revision_id, engine_version, lang, kind, concept,
-                correct, score, member_id, question_id, try_number, response, feedback)
-            SELECT value ->> 'submission', value ->> 'user', value ->> 'exercise', value ->> 'revision', value ->> 'engine',
-                value ->> 'lang', value ->> 'kind', value ->> 'concept', value ->> 'correct', value ->> 'score',
-                value ->> '$.try.member', value ->> '$.try.question', value ->> '$.try.number',
-                value -> 'response', value -> 'feedback'
-            FROM jsonb_each(?) WHERE true
-            ON CONFLICT DO NOTHING
-            RETURNING submission || exercise_id, id";
-        let (identity, exercise) = (self.identity(), &self.revision.exercise);
-        let row = json!({
-            "key": format!("{identity}{}", exercise.id),
-            "submission": identity,
-            "user": self.user,
-            "exercise": exercise.id,
-            "revision": self.revision.id,
-            "engine": engine::VERSION,
-            "lang": self.lang,
-            "kind": exercise.kind.name(),
-            "concept": self.revision.concept,
-            "correct": mark.correct,
-            "score": mark.score,
-            "try": place,
-            "response": self.response,
-            "feedback": mark.feedback,
-        });
-        match database.write_batched(INSERT, row).await {
-            Ok(Some(id)) => Ok(id),
-            Err(error) if !database::is_violation(&error) => Err(error.into()),
-            _ => self
-                .earlier(database)
-                .await?
-                .ok_or(Error::Conflict("answered-elsewhere")),
-        }
-    }
-}
-
-pub async fn find(database: &Database, id: i64) -> Result<Attempt> {
-    let sql = lookup!(
-        "id, user_id, exercise_id, revision_id, regraded_by, question_id, lang, correct, score, created_at, response, feedback",
-        "attempts ON id = given0"
-    );
-    database
-        .look_up(sql, json!([id]))
-        .await?
-        .pop()
-        .ok_or(Error::Missing)
-}
-
-#[derive(sqlx::FromRow)]
-pub struct Answered {
-    #[sqlx(flatten)]
-    pub attempt: Attempt,
-    /// As it stood when it was answered.
-    pub exercise: Json<Exercise>,
-}
-
-/// Oldest first.
-pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<Answered>> {
-    let sql = "SELECT attempts.*, content AS exercise FROM attempts JOIN revisions ON revisions.id = revision_id WHERE user_id = ? ORDER BY attempts.id";
-    sqlx::query_as(sql)
-        .bind(user)
-        .fetch_all(database.read())
+        )
+        .bind(self.user)
+        .bind(&self.revision.exercise.id)
+        .bind(&self.submission)
+        .fetch_optional(database.reader())
         .await
+    }
+}
+
+#[derive(Serialize)]
+struct FindAttempt {
+    attempt: AttemptId,
+}
+
+impl BatchedRead for FindAttempt {
+    const SQL: &str = "
+        SELECT caller.key, attempts.id, user_id, exercise_id, revision_id, regraded_by, question_id,
+            lang, created_at, response, correct, score, feedback
+        FROM jsonb_each(?) AS caller
+        CROSS JOIN attempts ON attempts.id = caller.value ->> 'attempt'";
+    type Row = Attempt;
+}
+
+pub async fn find(database: &Database, id: AttemptId) -> Result<Attempt> {
+    let mut found = database.read_batched(&FindAttempt { attempt: id }).await?;
+    Ok(found.pop().ok_or(Unknown::NotFound)?)
+}
+
+/// All of a user's attempts, oldest first.
+pub async fn all_of(database: &Database, user: UserId) -> sqlx::Result<Vec<AttemptWithExercise>> {
+    sqlx::query_as(
+        "SELECT attempts.*, content AS exercise
+         FROM attempts JOIN revisions ON revisions.id = revision_id
+         WHERE user_id = ? ORDER BY attempts.id",
+    )
+    .bind(user)
+    .fetch_all(database.reader())
+    .await
 }
 
 pub async fn count_of(database: &Database, user: UserId) -> sqlx::Result<i64> {
     sqlx::query_scalar("SELECT count(*) FROM attempts WHERE user_id = ?")
         .bind(user)
-        .fetch_one(database.read())
+        .fetch_one(database.reader())
         .await
 }
 
-/// Newest first, with the `before` of the next page if there is one.
-pub async fn page(
+/// A user's latest attempts, or the latest before a given one. Newest first.
+pub async fn latest(
     database: &Database,
     user: UserId,
-    before: Option<i64>,
-    size: u32,
-) -> sqlx::Result<(Vec<Summary>, Option<i64>)> {
-    // The page is picked from the index, so that only its own rows are read.
-    let mut page: Vec<Summary> = sqlx::query_as(
-        "SELECT id, exercise_id, concept, correct, score, created_at FROM attempts
-         WHERE id IN (SELECT id FROM attempts INDEXED BY attempts_by_user WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?)
+    before: Option<AttemptId>,
+    count: u32,
+) -> sqlx::Result<Vec<Summary>> {
+    // They are picked from the index, so that only their own rows are read.
+    sqlx::query_as(
+        "SELECT id, exercise_id, question_id, concept, correct, score, created_at FROM attempts
+         WHERE id IN (
+             SELECT id FROM attempts INDEXED BY attempts_by_user
+             WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?
+         )
          ORDER BY id DESC",
     )
     .bind(user)
-    .bind(before.unwrap_or(i64::MAX))
-    .bind(size + 1)
-    .fetch_all(database.read())
-    .await?;
-    let has_more = page.len() > size as usize;
-    page.truncate(size as usize);
-    let next = page.last().filter(|_| has_more).map(|last| last.id);
-    Ok((page, next))
+    .bind(before.unwrap_or(i64::MAX.into()))
+    .bind(count)
+    .fetch_all(database.reader())
+    .await
 }

@@ -8,61 +8,59 @@ use sqlx::types::Json;
 
 use super::kinds;
 use crate::{
-    course::{Sample, store::Revision},
-    database::Database,
+    course::{Revision, Sample},
+    database::{BatchedWrite, Database},
     engine::{
         self, Refusal,
         teaching::{Analysis, Extras},
     },
-    error::{Error, Result},
-    practice,
+    error::{Invalid, Result},
+    ids::RevisionId,
     sandbox::{Failure, Sandbox, Workload, jobs::Analyze},
 };
 
 const KEYS_IN_MEMORY: usize = 2_000;
 
-/// An analysis of each variant of the exercise's program.
+/// An analysis of each candidate program of an exercise. At least one was not refused.
+///
+/// Most kinds have one candidate. A `fix` has one for each way to fill its slots.
 #[derive(Serialize, Deserialize)]
-pub struct Key(Vec<std::result::Result<Analysis, Refusal>>);
+pub struct Key(Vec<Result<Analysis, Refusal>>);
 
 impl Key {
     pub async fn derive(
         sandbox: &Sandbox,
-        lane: Workload,
-        variants: &[Sample],
+        workload: Workload,
+        candidates: &[Sample],
         extras: &Extras,
-    ) -> std::result::Result<Self, Failure> {
+    ) -> Result<Self, Failure> {
         let mut analyses = Vec::new();
-        for variant in variants {
-            analyses.push(
-                match sandbox
-                    .run(lane, Analyze(variant.for_engine(), extras.clone()))
-                    .await
-                {
-                    Ok(analysis) => Ok(analysis),
-                    Err(Failure::Refused(refusal)) if variants.len() > 1 => Err(refusal),
-                    Err(failure) => return Err(failure),
-                },
-            );
+        for candidate in candidates {
+            match sandbox
+                .run(workload, Analyze(candidate.for_engine(), extras.clone()))
+                .await
+            {
+                Ok(analysis) => analyses.push(Ok(analysis)),
+                Err(Failure::Refused(refusal)) => analyses.push(Err(refusal)),
+                Err(failure) => return Err(failure),
+            }
         }
-        match analyses
-            .iter()
-            .find(|analysis| analysis.is_ok())
-            .or(analyses.first())
+        if analyses.iter().all(Result::is_err)
+            && let Some(Err(refusal)) = analyses.first()
         {
-            Some(Err(refusal)) => Err(Failure::Refused(refusal.clone())),
-            _ => Ok(Self(analyses)),
+            return Err(Failure::Refused(refusal.clone()));
         }
+        Ok(Self(analyses))
     }
 
-    /// For the kinds that have one program.
+    /// The analysis, for the kinds that have one candidate.
     pub fn main(&self) -> &Analysis {
         self.analyses()
             .next()
             .expect("`derive` makes no key without an analysis")
     }
 
-    pub fn variant(&self, index: usize) -> std::result::Result<&Analysis, &Refusal> {
+    pub fn candidate(&self, index: usize) -> Result<&Analysis, &Refusal> {
         self.0[index].as_ref()
     }
 
@@ -70,88 +68,104 @@ impl Key {
         self.0.iter().flatten()
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(super) fn candidate_count(&self) -> usize {
         self.0.len()
     }
 }
 
-/// By the revision's fingerprint.
-pub struct Keys(Cache<String, Arc<Key>>);
+/// Finds keys in memory, else in the database, else derives them.
+pub struct Keys {
+    database: Database,
+    sandbox: Arc<Sandbox>,
+    /// By the revision's fingerprint.
+    in_memory: Cache<String, Arc<Key>>,
+}
 
-impl Default for Keys {
-    fn default() -> Self {
-        Self(Cache::new(KEYS_IN_MEMORY))
-    }
+#[derive(Serialize)]
+struct StoreKey {
+    revision: RevisionId,
+    engine_version: i64,
+    content: Arc<Key>,
+}
+
+impl BatchedWrite for StoreKey {
+    const SQL: &str = "
+        INSERT OR REPLACE INTO answer_keys (revision_id, engine_version, content)
+        SELECT value ->> 'revision', value ->> 'engine_version', value -> 'content'
+        FROM jsonb_each(?)";
 }
 
 impl Keys {
-    pub async fn get(
-        &self,
-        database: &Database,
-        sandbox: &Sandbox,
-        revision: &Revision,
-    ) -> Result<Arc<Key>> {
-        self.0
-            .get_or_insert_async(&revision.fingerprint, async {
-                load_or_derive(database, sandbox, revision)
-                    .await
-                    .map(Arc::new)
-            })
+    pub fn new(database: Database, sandbox: Arc<Sandbox>) -> Self {
+        Self {
+            database,
+            sandbox,
+            in_memory: Cache::new(KEYS_IN_MEMORY),
+        }
+    }
+
+    pub async fn get(&self, revision: &Revision) -> Result<Arc<Key>> {
+        let found = self.load_or_derive(revision);
+        self.in_memory
+            .get_or_insert_async(&revision.fingerprint, found)
             .await
     }
-}
 
-async fn load_or_derive(
-    database: &Database,
-    sandbox: &Sandbox,
-    revision: &Revision,
-) -> Result<Key> {
-    // A practice problem is answered by one learner, so its key is not worth its place on disk.
-    if practice::is_generated(&revision.exercise.id) {
-        return derive(sandbox, revision).await;
-    }
-    let stored = sqlx::query_scalar(
-        "SELECT content FROM answer_keys WHERE revision_id = ? AND engine_version = ?",
-    )
-    .bind(revision.id)
-    .bind(engine::VERSION)
-    .fetch_optional(database.read())
-    .await?;
-    if let Some(Json(key)) = stored {
-        return Ok(key);
-    }
-    let key = derive(sandbox, revision).await?;
-    let row = serde_json::json!({ "revision": revision.id, "engine": engine::VERSION, "key": key });
-    let database = database.clone();
-    // The page need not wait for it, nor fail if the disk is full.
-    tokio::spawn(async move {
-        let sql = "INSERT OR REPLACE INTO answer_keys SELECT value ->> 'revision', value ->> 'engine', value -> 'key' FROM jsonb_each(?)";
-        if let Err(error) = database.write_batched(sql, row).await {
-            tracing::warn!(%error, "an answer key was not stored");
+    async fn load_or_derive(&self, revision: &Revision) -> Result<Arc<Key>> {
+        // A generated problem is answered by one learner, so its key is not worth its disk space.
+        if revision.exercise.id.is_generated() {
+            return self.derive(revision).await;
         }
-    });
-    Ok(key)
-}
-
-async fn derive(sandbox: &Sandbox, revision: &Revision) -> Result<Key> {
-    let (exercise, kind) = (&revision.exercise, kinds::of(&revision.exercise));
-    let variants = kind
-        .variants(&exercise.sample)
-        .map_err(|_| Error::Invalid("cannot-grade"))?;
-    let refuting = exercise.kind.asks_for_output().then_some(revision.concept);
-    let key = Key::derive(
-        sandbox,
-        Workload::Course,
-        &variants,
-        &Extras {
-            refuting,
-            ..kind.extras(&exercise.sample.wording)
-        },
-    )
-    .await?;
-    // A partial list would reject right answers. Published exercises have full ones, unless the machine is overloaded.
-    if key.analyses().any(|analysis| analysis.cut_short.is_some()) {
-        return Err(Failure::Busy.into());
+        let stored = sqlx::query_scalar(
+            "SELECT content FROM answer_keys WHERE revision_id = ? AND engine_version = ?",
+        )
+        .bind(revision.id)
+        .bind(engine::VERSION)
+        .fetch_optional(self.database.reader())
+        .await?;
+        if let Some(Json(key)) = stored {
+            return Ok(key);
+        }
+        let key = self.derive(revision).await?;
+        self.store_in_background(revision.id, key.clone());
+        Ok(key)
     }
-    Ok(key)
+
+    /// The page need not wait for it, nor fail if the disk is full.
+    fn store_in_background(&self, revision: RevisionId, content: Arc<Key>) {
+        let database = self.database.clone();
+        tokio::spawn(async move {
+            let change = StoreKey {
+                revision,
+                engine_version: engine::VERSION,
+                content,
+            };
+            if let Err(error) = database.write_batched(&change).await {
+                tracing::warn!(%error, "an answer key was not stored");
+            }
+        });
+    }
+
+    async fn derive(&self, revision: &Revision) -> Result<Arc<Key>> {
+        let exercise = &revision.exercise;
+        let kind = kinds::of(exercise);
+        let candidates = kind
+            .candidates(&exercise.sample)
+            .map_err(|_| Invalid::CannotGrade)?;
+        let extras = Extras {
+            refuting: exercise
+                .kind
+                .name()
+                .asks_for_output()
+                .then_some(revision.concept),
+            ..kind.extras(&exercise.sample.wording)
+        };
+        let key = Key::derive(&self.sandbox, Workload::Course, &candidates, &extras).await?;
+        // A partial list would reject right answers. A published exercise has a full one, unless
+        // the machine is overloaded.
+        if key.analyses().any(|analysis| analysis.cut_short.is_some()) {
+            return Err(Failure::Busy.into());
+        }
+        Ok(Arc::new(key))
+    }
 }

@@ -1,190 +1,193 @@
 //! Checks that a program can be graded, alike in both languages.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{
-    Key,
-    kinds::{self, Context},
-};
+use super::{Key, KeyedExercise, kinds};
 use crate::{
     course::{
         Exercise, Sample,
-        files::Reading,
-        problems::{Flaw, Problem, Severity},
+        files::{Item, Reading},
+        problems::{Flaw, Location, Mistake, Problem, Severity},
     },
-    engine::{
-        Refusal,
-        teaching::{Analysis, Extras},
-    },
+    engine::teaching::{Analysis, Extras},
     i18n::Lang,
     sandbox::{Failure, Sandbox, Workload, jobs::Analyze},
 };
 
-/// What the engine made of a program. It has a key unless the program itself cannot be graded.
+/// What the engine made of a program.
 pub struct Examination {
-    pub key: Option<Key>,
-    pub finding: Option<(Severity, Flaw)>,
+    /// Present unless the program itself cannot be graded.
+    pub key: Option<Arc<Key>>,
+    pub finding: Option<Finding>,
+}
+
+pub struct Finding {
+    pub severity: Severity,
+    pub flaw: Flaw,
+}
+
+impl Finding {
+    pub fn error(flaw: impl Into<Flaw>) -> Self {
+        Self {
+            severity: Severity::Error,
+            flaw: flaw.into(),
+        }
+    }
 }
 
 impl Examination {
     pub fn failed(flaw: Flaw) -> Self {
         Self {
             key: None,
-            finding: Some((Severity::Error, flaw)),
+            finding: Some(Finding::error(flaw)),
         }
     }
 
-    fn of_stability(key: Key, severity: Severity) -> Self {
-        let stable = key.analyses().all(|analysis| analysis.stable == Some(true));
+    fn of_stability(key: Arc<Key>, severity: Severity) -> Self {
+        let is_stable = key.analyses().all(|analysis| analysis.stable == Some(true));
+        let finding = (!is_stable).then_some(Finding {
+            severity,
+            flaw: Flaw::Unstable,
+        });
         Self {
             key: Some(key),
-            finding: (!stable).then_some((severity, Flaw::Unstable)),
+            finding,
         }
     }
 
-    pub fn passed(&self) -> bool {
-        !matches!(self.finding, Some((Severity::Error, _)))
+    /// Whether the program is fine, and its question does not fit it.
+    fn blames_the_question(&self) -> bool {
+        self.key.is_some()
+            && matches!(
+                self.finding,
+                Some(Finding {
+                    flaw: Flaw::Mistake(_),
+                    ..
+                })
+            )
+    }
+
+    fn into_problem(self, location: &Location) -> Option<Problem> {
+        let Finding { severity, mut flaw } = self.finding?;
+        let mut location = location.clone();
+        if let Flaw::Refused(refusal) = &mut flaw {
+            location.line = refusal.line.take();
+        }
+        Some(Problem {
+            severity,
+            location,
+            flaw,
+        })
     }
 }
 
-/// Adds the first problem of each program to those that reading the files found, and calls `step` after each.
+/// Adds the first problem of each program to those that reading the files found.
+/// It calls `step` after each program.
 pub async fn check(
     sandbox: &Sandbox,
     reading: &mut Reading,
     step: impl Fn(),
 ) -> Result<(), Failure> {
-    let Reading {
-        course,
-        problems,
-        places,
-        kind_places,
-        strict,
-    } = reading;
-    let mut report = |name: &str, Examination { key, finding }| {
-        step();
-        let Some((severity, flaw)) = finding else {
-            return;
-        };
-        problems.push(match flaw {
-            Flaw::Refused(refusal) => {
-                let line = refusal.line;
-                Problem {
-                    line,
-                    ..places[name].problem(
-                        severity,
-                        Flaw::Refused(Refusal {
-                            line: None,
-                            ..refusal
-                        }),
-                    )
-                }
-            }
-            Flaw::Stated(_) if key.is_some() => kind_places
-                .get(name)
-                .unwrap_or(&places[name])
-                .problem(severity, flaw),
-            _ => places[name].problem(severity, flaw),
-        });
-    };
-    for lesson in &course.lessons {
+    for lesson in &reading.course.lessons {
         for (name, sample) in &lesson.examples {
-            report(
-                &format!("{}/{name}", lesson.id),
-                examine_example(sandbox, sample).await?,
-            );
+            let examination = examine_example(sandbox, sample).await?;
+            let item = Item::Example(lesson.id.clone(), name.clone());
+            reading
+                .problems
+                .extend(examination.into_problem(&reading.locations[&item]));
+            step();
         }
     }
-    for exercise in &course.exercises {
-        report(&exercise.id, examine(sandbox, exercise).await?);
+    for exercise in &reading.course.exercises {
+        let examination = examine(sandbox, exercise).await?;
+        let item = if examination.blames_the_question() {
+            Item::KindOf(exercise.id.clone())
+        } else {
+            Item::Exercise(exercise.id.clone())
+        };
+        reading
+            .problems
+            .extend(examination.into_problem(&reading.locations[&item]));
+        step();
     }
-    problems
-        .iter_mut()
-        .filter(|_| *strict)
-        .for_each(|problem| problem.severity = Severity::Error);
+    if reading.strict {
+        for problem in &mut reading.problems {
+            problem.severity = Severity::Error;
+        }
+    }
     Ok(())
 }
 
 pub async fn examine_example(sandbox: &Sandbox, sample: &Sample) -> Result<Examination, Failure> {
-    let derived = derive(sandbox, std::slice::from_ref(sample), Extras::default()).await?;
-    Ok(derived.map_or_else(Examination::failed, |key| {
-        Examination::of_stability(key, Severity::Warning)
-    }))
+    let candidates = std::slice::from_ref(sample);
+    Ok(
+        match derive(sandbox, candidates, Extras::default()).await? {
+            Ok(key) => Examination::of_stability(key, Severity::Warning),
+            Err(flaw) => Examination::failed(flaw),
+        },
+    )
 }
 
 pub async fn examine(sandbox: &Sandbox, exercise: &Exercise) -> Result<Examination, Failure> {
     let kind = kinds::of(exercise);
-    let derived = match kind.variants(&exercise.sample) {
-        Ok(variants) => derive(sandbox, &variants, kind.extras(&exercise.sample.wording)).await?,
-        Err(flaw) => Err(flaw),
-    };
-    Ok(derived.map_or_else(Examination::failed, |key| {
-        match kind.flaw(&Context {
-            exercise,
-            key: &key,
-            lang: Lang::Uk,
-        }) {
-            Some(flaw) => Examination {
-                key: Some(key),
-                finding: Some((Severity::Error, flaw)),
-            },
-            None => Examination::of_stability(
-                key,
-                if exercise.kind.needs_stability() {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                },
-            ),
+    let derived = match kind.candidates(&exercise.sample) {
+        Ok(candidates) => {
+            derive(sandbox, &candidates, kind.extras(&exercise.sample.wording)).await?
         }
-    }))
+        Err(mistake) => Err(mistake.into()),
+    };
+    let key = match derived {
+        Ok(key) => key,
+        Err(flaw) => return Ok(Examination::failed(flaw)),
+    };
+    let keyed = KeyedExercise {
+        exercise,
+        key: key.clone(),
+        lang: Lang::Uk,
+    };
+    if let Some(mistake) = kind.mistake(&keyed) {
+        return Ok(Examination {
+            key: Some(key),
+            finding: Some(Finding::error(mistake)),
+        });
+    }
+    let severity = if exercise.kind.name().needs_stability() {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    Ok(Examination::of_stability(key, severity))
 }
 
-/// The outer error is the machine's, and the inner one the author's.
+/// A key that holds in both languages. The outer error is the machine's, and the inner the author's.
 async fn derive(
     sandbox: &Sandbox,
-    variants: &[Sample],
+    candidates: &[Sample],
     extras: Extras,
-) -> Result<Result<Key, Flaw>, Failure> {
-    if let Some(phrase) = variants
+) -> Result<Result<Arc<Key>, Flaw>, Failure> {
+    if let Some(phrase) = candidates
         .first()
         .and_then(|sample| sample.wording.ambiguous_phrase())
     {
-        return Ok(Err(Flaw::about("ambiguous-phrase", phrase)));
+        return Ok(Err(Mistake::AmbiguousPhrase {
+            subject: phrase.to_owned(),
+        }
+        .into()));
     }
+    let extras = Extras {
+        stability: true,
+        ..extras
+    };
     let derived = async {
-        let key = Key::derive(
-            sandbox,
-            Workload::Authoring,
-            variants,
-            &Extras {
-                stability: true,
-                ..extras
-            },
-        )
-        .await?;
-        for (index, variant) in variants.iter().enumerate() {
-            let Ok(analysis) = key.variant(index) else {
-                continue;
-            };
-            if let Some(reason) = analysis.cut_short {
-                return Ok(Err(Flaw::TooManyOrders(reason)));
-            }
-            for lang in Lang::ALL
-                .into_iter()
-                .filter(|_| !variant.wording.is_empty())
+        let key = Key::derive(sandbox, Workload::Authoring, candidates, &extras).await?;
+        for (index, candidate) in candidates.iter().enumerate() {
+            if let Ok(analysis) = key.candidate(index)
+                && let Some(flaw) = flaw_of(sandbox, candidate, analysis).await?
             {
-                let own = sandbox
-                    .run(
-                        Workload::Authoring,
-                        Analyze(variant.in_language(lang), Extras::default()),
-                    )
-                    .await?;
-                if let Some(flaw) = wording_flaw(variant, analysis, &own, lang) {
-                    return Ok(Err(flaw));
-                }
+                return Ok(Err(flaw));
             }
         }
-        Ok(Ok(key))
+        Ok(Ok(Arc::new(key)))
     };
     match derived.await {
         Err(Failure::Refused(refusal)) => Ok(Err(Flaw::Refused(refusal))),
@@ -192,35 +195,55 @@ async fn derive(
     }
 }
 
+/// What keeps one analysis from being a key: a partial list, or wording that changes the output.
+async fn flaw_of(
+    sandbox: &Sandbox,
+    sample: &Sample,
+    analysis: &Analysis,
+) -> Result<Option<Flaw>, Failure> {
+    if let Some(reason) = analysis.cut_short {
+        return Ok(Some(Flaw::TooManyOrders(reason)));
+    }
+    if sample.wording.is_empty() {
+        return Ok(None);
+    }
+    for lang in Lang::ALL {
+        let job = Analyze(sample.in_language(lang), Extras::default());
+        let reworded = sandbox.run(Workload::Authoring, job).await?;
+        if let Some(mistake) = wording_mistake(sample, analysis, &reworded, lang) {
+            return Ok(Some(mistake.into()));
+        }
+    }
+    Ok(None)
+}
+
 /// The reworded program must print the reworded lines, and those must lead back to the engine's.
-fn wording_flaw(
+fn wording_mistake(
     sample: &Sample,
     analysis: &Analysis,
     reworded: &Analysis,
     lang: Lang,
-) -> Option<Flaw> {
+) -> Option<Mistake> {
+    let wording = &sample.wording;
     let printed: BTreeSet<Vec<String>> = reworded
         .orders()
         .map(|order| order.output.clone())
         .collect();
     let expected: BTreeSet<Vec<String>> = analysis
         .orders()
-        .map(|order| sample.wording.reword_all(&order.output, lang))
+        .map(|order| wording.reword_all(&order.output, lang))
         .collect();
-    let reversible = printed.iter().all(|lines| {
-        analysis
-            .orders()
-            .any(|order| order.output == sample.wording.all_for_engine(lines))
-    });
-    if printed == expected && reversible {
+    let leads_back = |lines: &Vec<String>| {
+        let for_engine = wording.all_for_engine(lines);
+        analysis.orders().any(|order| order.output == for_engine)
+    };
+    if printed == expected && printed.iter().all(leads_back) {
         return None;
     }
-    let lines = || printed.iter().flatten();
-    let example = lines()
-        .find(|line| !expected.iter().flatten().any(|other| other == *line))
-        .or(lines().next());
-    Some(Flaw::about(
-        "wording-changes-output",
-        example.map_or("", String::as_str),
-    ))
+    let is_unexpected = |line: &&String| !expected.iter().flatten().any(|other| other == *line);
+    let mut lines = printed.iter().flatten();
+    let example = lines.clone().find(is_unexpected).or(lines.next());
+    Some(Mistake::WordingChangesOutput {
+        subject: example.cloned().unwrap_or_default(),
+    })
 }

@@ -6,7 +6,7 @@ mod sentences;
 use serde::{Deserialize, Serialize};
 
 pub use catalog::Locale;
-pub use sentences::Sentence;
+pub use sentences::{Sentence, id_of, statement_of};
 
 /// A language that learners read.
 #[derive(
@@ -30,13 +30,15 @@ impl Lang {
     }
 
     pub fn from_code(code: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|lang| lang.code().eq_ignore_ascii_case(code))
+        let has_code = |lang: &Self| lang.code().eq_ignore_ascii_case(code);
+        Self::ALL.into_iter().find(has_code)
     }
 
     pub fn other(self) -> Self {
-        if self == Self::Ru { Self::Uk } else { Self::Ru }
+        match self {
+            Self::Ru => Self::Uk,
+            Self::Uk => Self::Ru,
+        }
     }
 }
 
@@ -63,14 +65,13 @@ impl<T> Localized<T> {
     }
 
     pub fn exactly(&self, lang: Lang) -> Option<&T> {
-        if lang == Lang::Ru {
-            self.ru.as_ref()
-        } else {
-            self.uk.as_ref()
+        match lang {
+            Lang::Ru => self.ru.as_ref(),
+            Lang::Uk => self.uk.as_ref(),
         }
     }
 
-    /// Comes with the language that it is really in, so that a page can say so.
+    /// The text in this language or else in the other, with the language that it is really in.
     pub fn nearest(&self, lang: Lang) -> Option<(Lang, &T)> {
         [lang, lang.other()]
             .into_iter()
@@ -83,8 +84,8 @@ impl<T> Localized<T> {
 
     /// The language that is absent while the other is present.
     pub fn lacking(&self) -> Option<Lang> {
-        Lang::ALL
-            .into_iter()
-            .find(|lang| self.exactly(*lang).is_none() && self.exactly(lang.other()).is_some())
+        let is_lacking =
+            |lang: &Lang| self.exactly(*lang).is_none() && self.exactly(lang.other()).is_some();
+        Lang::ALL.into_iter().find(is_lacking)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use fluent_bundle::{FluentArgs, FluentValue};
 use serde::Serialize;
+use serde_json::Value;
 
 use super::Locale;
 use crate::engine::{
@@ -58,12 +59,29 @@ fn quoted(text: &str) -> String {
         + ellipsis
 }
 
-/// The name under which an enum's variant is serialized.
-fn id_of(variant: impl Serialize) -> String {
-    serde_json::to_value(variant)
-        .ok()
-        .and_then(|value| value.as_str().map(str::to_owned))
-        .unwrap_or_default()
+/// The name under which a variant of an enum is serialized.
+pub fn id_of(value: impl Serialize) -> String {
+    match serde_json::to_value(value) {
+        Ok(Value::String(id)) => id,
+        _ => String::new(),
+    }
+}
+
+/// The message for a value of an enum that is tagged with `code`. Its id is the prefix and that
+/// code, and the value's fields fill it.
+pub fn statement_of(prefix: &str, value: impl Serialize) -> Statement {
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(value) else {
+        return Statement::new(prefix);
+    };
+    let code = fields.remove("code").map(id_of).unwrap_or_default();
+    let mut statement = Statement::new(&format!("{prefix}{code}"));
+    for (name, value) in fields {
+        statement = match value.as_i64() {
+            Some(number) => statement.number(&name, number),
+            None => statement.name(&name, value.as_str().unwrap_or_default()),
+        };
+    }
+    statement
 }
 
 impl Locale {
@@ -71,7 +89,12 @@ impl Locale {
         Sentence(self.text(key))
     }
 
-    /// `reword` gives a printed line in the reader's language.
+    /// A statement that quotes no line of a program's output, in words.
+    pub fn state(self, statement: &Statement) -> Sentence {
+        self.say(statement, &str::to_owned)
+    }
+
+    /// A statement in words. `reword` gives a printed line in the reader's language.
     pub fn say(self, statement: &Statement, reword: &dyn Fn(&str) -> String) -> Sentence {
         let value = |fact: &Fact| -> FluentValue {
             match fact {
@@ -106,7 +129,7 @@ impl Locale {
         let cause = Statement::new(&format!("refused-{}", id_of(refusal.cause)))
             .name("subject", &refusal.subject)
             .number("other_line", refusal.other_line.unwrap_or_default());
-        let reason = FluentValue::from(self.say(&cause, &str::to_owned).0);
+        let reason = FluentValue::from(self.state(&cause).0);
         let args = [
             ("reason", reason),
             ("line", refusal.line.unwrap_or_default().into()),

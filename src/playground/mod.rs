@@ -1,58 +1,97 @@
-//! Visitors' own programs, kept for links.
+//! Visitors' own programs, kept so that their results have addresses.
 
-mod mending;
+mod repairs;
 
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use sqlx::types::Json;
 
-pub use mending::Mend;
+pub use repairs::Repair;
 
 use crate::{
-    database::Database,
+    clock::{self, Time},
+    database::{BatchedWrite, Database},
     engine::Program,
-    error::{Error, Result, require},
+    error::{Conflict, Result, Unknown, require},
+    ids::ProgramId,
 };
 
 pub const MAX_SOURCE_BYTES: usize = 20 * 1024;
-/// Of shared programs, and again of the others, whose oldest make way.
+/// The limit on shared programs, and again on the others, whose oldest make way.
 const MOST_KEPT: i64 = 10_000;
 
-/// Returns the program's id, which is the same for the same program.
-pub async fn keep(database: &Database, program: &Program) -> sqlx::Result<String> {
-    let id = hex::encode(&Sha256::digest(serde_json::json!(program).to_string())[..10]);
-    let sql = "DELETE FROM playground_programs WHERE rowid IN (
-                   SELECT rowid FROM playground_programs WHERE shared = 0 ORDER BY run_at DESC LIMIT -1 OFFSET (?1 ->> '$[0][2]')
-               );
-               INSERT INTO playground_programs (id, program) SELECT value ->> 0, value -> 1 FROM jsonb_each(?1) WHERE true
-               ON CONFLICT DO UPDATE SET run_at = unixepoch()";
-    database
-        .write_batched(sql, serde_json::json!([id, program, MOST_KEPT]))
-        .await?;
+#[derive(sqlx::FromRow)]
+pub struct KeptProgram {
+    #[sqlx(json)]
+    pub program: Program,
+    pub shared: bool,
+}
+
+#[derive(Serialize)]
+struct KeepProgram<'a> {
+    id: &'a ProgramId,
+    program: &'a Program,
+    run_at: Time,
+    most_kept: i64,
+}
+
+impl BatchedWrite for KeepProgram<'_> {
+    const SQL: &'static str = "
+        DELETE FROM playground_programs WHERE rowid IN (
+            SELECT rowid FROM playground_programs WHERE shared = 0 ORDER BY run_at DESC
+            LIMIT -1 OFFSET (SELECT min(value ->> 'most_kept') FROM jsonb_each(?1))
+        );
+        INSERT INTO playground_programs (id, program, run_at)
+        SELECT value ->> 'id', value -> 'program', value ->> 'run_at' FROM jsonb_each(?1) WHERE true
+        ON CONFLICT DO UPDATE SET run_at = excluded.run_at";
+}
+
+/// The same program always has the same id.
+fn id_of(program: &Program) -> ProgramId {
+    let json = serde_json::to_value(program).expect("a program is plain data");
+    ProgramId::new(hex::encode(&Sha256::digest(json.to_string())[..10]))
+}
+
+/// Keeps a program for a day.
+pub async fn keep(database: &Database, program: &Program) -> sqlx::Result<ProgramId> {
+    let id = id_of(program);
+    let change = KeepProgram {
+        id: &id,
+        program,
+        run_at: clock::now(),
+        most_kept: MOST_KEPT,
+    };
+    database.write_batched(&change).await?;
     Ok(id)
 }
 
-/// From now on the program is kept for two years after its last run.
-pub async fn share(database: &Database, id: &str) -> Result<()> {
-    let update = sqlx::query(
-        "UPDATE playground_programs SET shared = 1 WHERE id = ? AND (shared OR (SELECT count(*) FROM playground_programs WHERE shared = 1) < ?)",
-    );
-    require(
-        update
-            .bind(id)
-            .bind(MOST_KEPT)
-            .execute(database.writer())
-            .await?
-            .rows_affected()
-            > 0,
-        Error::Conflict("too-many-links"),
+/// Keeps a program for two years after its last run.
+pub async fn share(database: &Database, program: &Program) -> Result<ProgramId> {
+    let id = id_of(program);
+    let mut transaction = database.begin().await?;
+    let others: i64 =
+        sqlx::query_scalar("SELECT count(*) FROM playground_programs WHERE shared = 1 AND id != ?")
+            .bind(&id)
+            .fetch_one(&mut *transaction)
+            .await?;
+    require(others < MOST_KEPT, Conflict::TooManyLinks)?;
+    sqlx::query(
+        "INSERT INTO playground_programs (id, program, shared, run_at) VALUES (?, ?, 1, ?)
+         ON CONFLICT DO UPDATE SET shared = 1, run_at = excluded.run_at",
     )
+    .bind(&id)
+    .bind(Json(program))
+    .bind(clock::now())
+    .execute(&mut *transaction)
+    .await?;
+    transaction.commit().await?;
+    Ok(id)
 }
 
-/// The program, and whether it is shared.
-pub async fn find(database: &Database, id: &str) -> sqlx::Result<Option<(Program, bool)>> {
-    let found = sqlx::query_as("SELECT program, shared FROM playground_programs WHERE id = ?")
+pub async fn find(database: &Database, id: &ProgramId) -> Result<KeptProgram> {
+    let kept = sqlx::query_as("SELECT program, shared FROM playground_programs WHERE id = ?")
         .bind(id)
-        .fetch_optional(database.read())
+        .fetch_optional(database.reader())
         .await?;
-    Ok(found.map(|(Json(program), shared)| (program, shared)))
+    Ok(kept.ok_or(Unknown::NotFound)?)
 }

@@ -1,89 +1,130 @@
-//! Endless practice. A generated program is stored as a hidden exercise, so its attempts outlive the generator.
+//! Generated problems, for practice and as personal variants.
+//!
+//! Each is stored as a hidden exercise, so its attempts outlive changes to the generator.
 
-pub mod free;
 pub mod quizzes;
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde::Serialize;
 use sqlx::types::Json;
 
 use crate::{
-    course::{Exercise, Kind, Sample, Wording, fingerprint, store::Revision},
-    database::{Database, lookup},
+    clock::{self, Time},
+    codes,
+    course::{Difficulty, Exercise, Kind, Revision, Sample, Wording, fingerprint},
+    database::{BatchedInsert, BatchedWrite, Database},
     engine::{
         Program,
         generator::Recipe,
-        teaching::{Analysis, Concept, Extras},
+        teaching::{Concept, Extras},
     },
-    error::{Error, Result},
-    grading::Grader,
+    error::{Result, Unknown},
     i18n::{Locale, Localized},
+    ids::{ExerciseId, LessonId, RevisionId},
     progress::Mastery,
-    sandbox::{Workload, jobs::Analyze},
+    sandbox::{Sandbox, Workload, jobs::Analyze},
 };
 
-/// No id of the course can have an underscore.
-const PREFIX: &str = "p_";
 /// One problem in this many asks for every possible order, and not for one.
 const SELECT_EVERY: u64 = 4;
 
-pub fn is_generated(exercise: &str) -> bool {
-    exercise.starts_with(PREFIX)
+/// Makes problems and stores them.
+pub struct Generator<'a> {
+    pub database: &'a Database,
+    pub sandbox: &'a Sandbox,
 }
 
-fn random_seed() -> u64 {
-    getrandom::u64().expect("the system gives random bytes")
-}
+impl Generator<'_> {
+    /// A personal variant, which opens only in its assignment. One seed always gives one problem.
+    pub async fn variant(
+        &self,
+        concept: Concept,
+        difficulty: Difficulty,
+        seed: u64,
+    ) -> Result<Arc<Revision>> {
+        let recipe = Recipe {
+            concept,
+            difficulty: difficulty.into(),
+            seed,
+            aim: None,
+        };
+        let program = self.sandbox.run(Workload::Course, recipe).await?;
+        let kind = self.ordering(&program, concept).await?;
+        self.store(problem(program, kind, concept, true)).await
+    }
 
-/// Were they left out of the pool, it would tell which callbacks never run.
-fn unprinted_labels(program: &Program, analysis: &Analysis) -> Vec<String> {
-    let is_decoy = |label: &String| {
-        program.source.contains(&format!("'{label}'"))
-            && !analysis.orders().any(|order| order.output.contains(label))
-    };
-    ('A'..='Z').map(String::from).filter(is_decoy).collect()
-}
-
-async fn make(grader: &Grader, recipe: Recipe, kind: Kind, private: bool) -> Result<Arc<Revision>> {
-    let (concept, lane) = (
-        recipe.concept,
-        if private {
-            Workload::Course
+    /// A new practice problem, aimed at a misconception that the learner holds or has not ruled out.
+    pub async fn practice_problem(
+        &self,
+        mastery: &Mastery,
+        concept: Concept,
+        difficulty: Option<Difficulty>,
+    ) -> Result<Arc<Revision>> {
+        let seed = u64::from_le_bytes(codes::random_bytes());
+        let aim = mastery
+            .open_misconception(concept)
+            .map(|known| known.id.to_owned());
+        let difficulty = difficulty.unwrap_or_else(|| mastery.difficulty(concept));
+        // Five long orders side by side are a chore and not a question.
+        let asks_for_all =
+            aim.is_none() && difficulty != Difficulty::Hard && seed % SELECT_EVERY == 0;
+        let recipe = Recipe {
+            concept,
+            difficulty: difficulty.into(),
+            seed,
+            aim,
+        };
+        let program = self.sandbox.run(Workload::Authoring, recipe).await?;
+        let kind = if asks_for_all {
+            Kind::Select {}
         } else {
-            Workload::Authoring
-        },
-    );
-    let program = grader.sandbox().run(lane, recipe).await?;
-    let kind = match kind {
-        Kind::Order { .. } => {
-            // The key asks the same, and so finds it in memory.
-            let analysis = grader
-                .sandbox()
-                .run(
-                    Workload::Course,
-                    Analyze(
-                        program.clone(),
-                        Extras {
-                            refuting: Some(concept),
-                            ..Extras::default()
-                        },
-                    ),
-                )
-                .await?;
-            Kind::Order {
-                decoys: unprinted_labels(&program, &analysis),
-            }
+            self.ordering(&program, concept).await?
+        };
+        self.store(problem(program, kind, concept, false)).await
+    }
+
+    /// An ordering question. Labels that never print are its decoys, or the pool would tell which
+    /// callbacks never run.
+    async fn ordering(&self, program: &Program, concept: Concept) -> Result<Kind> {
+        // The key asks the same, and so finds it in memory.
+        let extras = Extras {
+            refuting: Some(concept),
+            ..Extras::default()
+        };
+        let analysis = self
+            .sandbox
+            .run(Workload::Course, Analyze(program.clone(), extras))
+            .await?;
+        let is_decoy = |label: &String| {
+            program.source.contains(&format!("'{label}'"))
+                && !analysis.orders().any(|order| order.output.contains(label))
+        };
+        Ok(Kind::Order {
+            decoys: ('A'..='Z').map(String::from).filter(is_decoy).collect(),
+        })
+    }
+
+    async fn store(&self, exercise: Exercise) -> Result<Arc<Revision>> {
+        let fingerprint = fingerprint(&exercise);
+        let row = InsertProblem {
+            exercise: &exercise.id,
+            content: &exercise,
+            fingerprint: &fingerprint,
+            created_at: clock::now(),
+        };
+        match self.database.insert_batched(&row).await? {
+            Some(id) => Ok(Revision::new(id, fingerprint, exercise)),
+            None => find(self.database, &exercise.id).await,
         }
-        other => other,
-    };
-    let exercise = Exercise {
+    }
+}
+
+fn problem(program: Program, kind: Kind, concept: Concept, private: bool) -> Exercise {
+    Exercise {
         // A program that comes up again is the same problem, and no longer a fresh one.
-        id: format!(
-            "{PREFIX}{}",
-            &fingerprint(&(&program, &kind, concept, private))[..20]
-        ),
-        lesson: Some(concept.id().to_owned()),
+        id: ExerciseId::generated(&fingerprint(&(&program, &kind, concept, private))[..20]),
+        lesson: Some(LessonId::new(concept.id())),
         kind,
         title: Localized::from_fn(|lang| Some(Locale::from(lang).concept(concept))),
         prompt: Localized::default(),
@@ -93,96 +134,73 @@ async fn make(grader: &Grader, recipe: Recipe, kind: Kind, private: bool) -> Res
             wording: Wording::default(),
         },
         private,
-    };
-    // The second statement keeps a problem that has come up again from being swept away as unused.
-    let sql = "INSERT OR IGNORE INTO exercises (id, position, generated) SELECT value ->> 'key', 0, 1 FROM jsonb_each(?1);
-               UPDATE revisions SET created_at = unixepoch() WHERE exercise_id IN (SELECT value ->> 'key' FROM jsonb_each(?1));
-               INSERT INTO revisions (exercise_id, content, fingerprint)
-               SELECT DISTINCT value ->> 'key', value ->> 'content', value ->> 'fingerprint' FROM jsonb_each(?1)
-               WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE exercise_id = value ->> 'key')
-               RETURNING exercise_id, id";
-    let fingerprint = fingerprint(&exercise);
-    let row = json!({ "key": exercise.id, "content": json!(exercise).to_string(), "fingerprint": fingerprint });
-    match grader.database().write_batched(sql, row).await? {
-        Some(id) => Ok(Revision::new(id, fingerprint, exercise)),
-        None => find(grader.database(), &exercise.id).await,
     }
 }
 
-/// For an assignment, outside which it cannot be opened. The same recipe gives the same problem.
-pub async fn variant(grader: &Grader, recipe: Recipe) -> Result<Arc<Revision>> {
-    make(grader, recipe, Kind::Order { decoys: Vec::new() }, true).await
+#[derive(Serialize)]
+struct InsertProblem<'a> {
+    exercise: &'a ExerciseId,
+    content: &'a Exercise,
+    fingerprint: &'a str,
+    created_at: Time,
 }
 
-/// A new problem, aimed at a misconception that the learner holds or has not ruled out.
-pub async fn fresh_problem(
-    grader: &Grader,
-    mastery: &Mastery,
-    concept: Concept,
-    difficulty: Option<u8>,
-) -> Result<Arc<Revision>> {
-    let (seed, aim) = (
-        random_seed(),
-        mastery
-            .open_misconception(concept)
-            .map(|belief| belief.id.to_owned()),
-    );
-    let difficulty = difficulty
-        .unwrap_or_else(|| mastery.difficulty(concept))
-        .clamp(1, 3);
-    // Five long orders side by side are a chore and not a question.
-    let asks_for_all = aim.is_none() && difficulty < 3 && seed % SELECT_EVERY == 0;
-    let kind = if asks_for_all {
-        Kind::Select {}
-    } else {
-        Kind::Order { decoys: Vec::new() }
-    };
-    make(
-        grader,
-        Recipe {
-            concept,
-            difficulty,
-            seed,
-            aim,
-        },
-        kind,
-        false,
-    )
-    .await
+impl BatchedWrite for InsertProblem<'_> {
+    // The second statement keeps a problem that has come up again from being deleted as unused.
+    const SQL: &'static str = "
+        INSERT OR IGNORE INTO exercises (id, position, generated)
+        SELECT value ->> 'exercise', 0, 1 FROM jsonb_each(?1);
+
+        UPDATE revisions SET created_at = value ->> 'created_at'
+        FROM jsonb_each(?1) WHERE exercise_id = value ->> 'exercise';
+
+        INSERT INTO revisions (exercise_id, content, fingerprint, created_at)
+        SELECT value ->> 'exercise', value -> 'content', value ->> 'fingerprint', value ->> 'created_at'
+        FROM jsonb_each(?1)
+        WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE exercise_id = value ->> 'exercise')
+        GROUP BY 1
+        RETURNING exercise_id, id";
 }
 
-pub async fn find(database: &Database, exercise: &str) -> Result<Arc<Revision>> {
-    let sql = lookup!(
-        "id, fingerprint, content",
-        "revisions ON exercise_id = given0"
-    );
-    let found: Option<(i64, _, _, _)> = if is_generated(exercise) {
-        database.look_up(sql, json!([exercise])).await?.pop()
-    } else {
-        None
-    };
-    found
-        .map(|(_, id, fingerprint, Json(exercise))| Revision::new(id, fingerprint, exercise))
-        .ok_or(Error::Missing)
+impl BatchedInsert for InsertProblem<'_> {
+    type Id = RevisionId;
+
+    fn key(&self) -> String {
+        self.exercise.to_string()
+    }
 }
 
-/// Deletes problems that were made two days ago or more, and that nobody answered or was assigned.
-pub async fn forget_unused(database: &Database) -> sqlx::Result<()> {
-    let unused: Vec<String> = sqlx::query_scalar(
+/// A stored problem.
+pub async fn find(database: &Database, exercise: &ExerciseId) -> Result<Arc<Revision>> {
+    let revision = Revision::find_generated(database, exercise).await?;
+    Ok(revision.ok_or(Unknown::NotFound)?)
+}
+
+/// Deletes the problems that are two days old, and that nobody answered or was assigned.
+pub async fn forget_unused(database: &Database, now: Time) -> sqlx::Result<()> {
+    let made_before = now - clock::days(2);
+    let unused: Vec<ExerciseId> = sqlx::query_scalar(
         "SELECT exercises.id FROM exercises JOIN revisions ON exercise_id = exercises.id
-         WHERE generated AND created_at < unixepoch('now', '-2 days') AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id)
+         WHERE generated AND created_at < ?
+             AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id)
              AND exercises.id NOT IN (SELECT variant_id FROM work WHERE variant_id IS NOT NULL)",
     )
-    .fetch_all(database.read())
+    .bind(made_before)
+    .fetch_all(database.reader())
     .await?;
     for ids in unused.chunks(500) {
-        let mut transaction = database.write().await?;
+        let mut transaction = database.begin().await?;
+        // One may have been answered, or have come up again, since it was listed.
         sqlx::query(
-            "DELETE FROM revisions WHERE exercise_id IN (SELECT value FROM json_each(?1)) AND created_at < unixepoch('now', '-2 days')
+            "DELETE FROM revisions
+             WHERE exercise_id IN (SELECT value FROM json_each(?1)) AND created_at < ?2
                  AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id);
-             DELETE FROM exercises WHERE id IN (SELECT value FROM json_each(?1)) AND NOT EXISTS (SELECT 1 FROM revisions WHERE exercise_id = exercises.id)",
+             DELETE FROM exercises
+             WHERE id IN (SELECT value FROM json_each(?1))
+                 AND NOT EXISTS (SELECT 1 FROM revisions WHERE exercise_id = exercises.id)",
         )
         .bind(Json(ids))
+        .bind(made_before)
         .execute(&mut *transaction)
         .await?;
         transaction.commit().await?;

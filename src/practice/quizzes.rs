@@ -1,115 +1,146 @@
 //! The mixed quiz: ten fresh problems on ten concepts. Its answers are ordinary attempts.
 
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
+use super::Generator;
 use crate::{
-    accounts::UserId,
-    clock::{self, DAY},
+    clock::{self, Time},
+    course::Difficulty,
     database::Database,
     engine::teaching::Concept,
-    error::{Error, Result},
-    grading::Grader,
+    error::{Result, Unknown},
+    ids::{AttemptId, ExerciseId, QuizId, UserId},
     progress::Mastery,
 };
 
 pub const QUESTIONS: usize = 10;
+/// The time for a timed quiz. Any other stays open for a day.
 pub const MINUTES: i64 = 15;
-/// For an answer that was on its way.
-const GRACE_SECONDS: i64 = 5;
+/// The time that an answer on its way has to arrive.
+const GRACE: SignedDuration = SignedDuration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
 pub struct Problem {
     pub concept: Concept,
-    pub exercise: String,
-    /// The attempt and whether it was right.
+    pub exercise: ExerciseId,
     #[serde(skip)]
-    pub answer: Option<(i64, bool)>,
+    pub answer: Option<FirstAnswer>,
 }
 
+#[derive(Clone, sqlx::FromRow)]
+pub struct FirstAnswer {
+    exercise_id: ExerciseId,
+    pub attempt: AttemptId,
+    pub correct: bool,
+}
+
+#[derive(sqlx::FromRow)]
 pub struct Quiz {
+    #[sqlx(json)]
     pub problems: Vec<Problem>,
     pub timed: bool,
-    pub ends_at: i64,
+    pub ends_at: Time,
+    /// Only later attempts are answers to it.
+    after_attempt: AttemptId,
 }
 
-/// Returns its id.
-pub async fn start(grader: &Grader, user: UserId, mastery: &Mastery, timed: bool) -> Result<i64> {
+/// The problems for a new quiz, which grow harder towards its end.
+pub async fn draw_problems(generator: &Generator<'_>, mastery: &Mastery) -> Result<Vec<Problem>> {
     let mut concepts = Concept::ALL;
     fastrand::shuffle(&mut concepts);
     let mut problems = Vec::new();
     for (index, concept) in concepts.into_iter().take(QUESTIONS).enumerate() {
-        let difficulty = (1 + index / 4) as u8;
-        let revision = super::fresh_problem(grader, mastery, concept, Some(difficulty)).await?;
+        let difficulty = match index {
+            0..4 => Difficulty::Easy,
+            4..8 => Difficulty::Medium,
+            _ => Difficulty::Hard,
+        };
+        let revision = generator
+            .practice_problem(mastery, concept, Some(difficulty))
+            .await?;
         problems.push(Problem {
             concept,
             exercise: revision.exercise.id.clone(),
             answer: None,
         });
     }
-    let insert = sqlx::query(
-        "INSERT INTO quizzes (user_id, problems, timed, ends_at, after_attempt) VALUES (?, ?, ?, unixepoch() + ?, (SELECT coalesce(max(id), 0) FROM attempts))",
-    );
-    let insert = insert
-        .bind(user)
-        .bind(Json(problems))
-        .bind(timed)
-        .bind(if timed { MINUTES * 60 } else { DAY });
-    Ok(insert
-        .execute(grader.database().writer())
-        .await?
-        .last_insert_rowid())
+    Ok(problems)
+}
+
+pub async fn start(
+    database: &Database,
+    user: UserId,
+    problems: &[Problem],
+    timed: bool,
+) -> sqlx::Result<QuizId> {
+    let time = if timed {
+        clock::minutes(MINUTES)
+    } else {
+        clock::DAY
+    };
+    let inserted = sqlx::query(
+        "INSERT INTO quizzes (user_id, problems, timed, ends_at, after_attempt)
+         VALUES (?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM attempts))",
+    )
+    .bind(user)
+    .bind(Json(problems))
+    .bind(timed)
+    .bind(clock::now() + time)
+    .execute(database.writer())
+    .await?;
+    Ok(inserted.last_insert_rowid().into())
 }
 
 impl Quiz {
-    /// Missing for anyone but its taker.
-    pub async fn find(database: &Database, user: Option<UserId>, id: i64) -> Result<Self> {
-        let query = sqlx::query_as(
-            "SELECT problems, timed, ends_at FROM quizzes WHERE id = ? AND user_id = ?",
-        );
-        let (Json(mut problems), timed, ends_at): (Json<Vec<Problem>>, bool, i64) = query
-            .bind(id)
-            .bind(user)
-            .fetch_optional(database.read())
-            .await?
-            .ok_or(Error::Missing)?;
-        let answers: Vec<(String, i64, bool)> = sqlx::query_as(
-            "SELECT exercise_id, min(attempts.id), correct FROM quizzes, json_each(problems)
-             CROSS JOIN attempts ON attempts.user_id = quizzes.user_id AND exercise_id = value ->> 'exercise'
-             WHERE quizzes.id = ? AND attempts.id > after_attempt AND created_at <= ends_at + ? GROUP BY exercise_id",
+    /// A quiz with its answers so far. Only its taker finds it.
+    pub async fn find(database: &Database, user: UserId, id: QuizId) -> Result<Self> {
+        let quiz = sqlx::query_as(
+            "SELECT problems, timed, ends_at, after_attempt FROM quizzes WHERE id = ? AND user_id = ?",
         )
         .bind(id)
-        .bind(GRACE_SECONDS)
-        .fetch_all(database.read())
+        .bind(user)
+        .fetch_optional(database.reader())
         .await?;
-        for problem in &mut problems {
+        let mut quiz: Self = quiz.ok_or(Unknown::NotFound)?;
+        let answers = quiz.first_answers(database, user).await?;
+        for problem in &mut quiz.problems {
             problem.answer = answers
                 .iter()
-                .find(|(exercise, ..)| *exercise == problem.exercise)
-                .map(|(_, attempt, correct)| (*attempt, *correct));
+                .find(|answer| answer.exercise_id == problem.exercise)
+                .cloned();
         }
-        Ok(Self {
-            problems,
-            timed,
-            ends_at,
-        })
+        Ok(quiz)
     }
 
-    /// The index of the question to ask, unless the quiz is over.
-    pub fn current(&self) -> Option<usize> {
+    async fn first_answers(
+        &self,
+        database: &Database,
+        user: UserId,
+    ) -> sqlx::Result<Vec<FirstAnswer>> {
+        // SQLite takes the other columns from the row that has the minimum.
+        sqlx::query_as(
+            "SELECT exercise_id, min(attempts.id) AS attempt, correct
+             FROM json_each(?) CROSS JOIN attempts ON user_id = ? AND exercise_id = value ->> 'exercise'
+             WHERE attempts.id > ? AND created_at <= ?
+             GROUP BY exercise_id",
+        )
+        .bind(Json(&self.problems))
+        .bind(user)
+        .bind(self.after_attempt)
+        .bind(self.ends_at + GRACE)
+        .fetch_all(database.reader())
+        .await
+    }
+
+    /// The index of the problem to ask, unless the quiz is over.
+    pub fn current(&self, now: Time) -> Option<usize> {
+        if now >= self.ends_at {
+            return None;
+        }
         self.problems
             .iter()
             .position(|problem| problem.answer.is_none())
-            .filter(|_| clock::now() < self.ends_at)
-    }
-
-    /// In teaching order. A question that time ran out on tells nothing.
-    pub fn weak_concepts(&self) -> Vec<Concept> {
-        let missed = |concept: &Concept| {
-            self.problems.iter().any(|problem| {
-                problem.concept == *concept && matches!(problem.answer, Some((_, false)))
-            })
-        };
-        Concept::ALL.into_iter().filter(missed).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Where a learner stands: a fold over their attempts, in the order in which they were made.
 
-mod checkpoints;
+pub mod folding;
 mod mastery;
 mod next;
 
@@ -8,25 +8,26 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use checkpoints::Withheld;
-pub use mastery::{Belief, Mastery, Skill};
+pub use mastery::{Mastery, MisconceptionRecord, Skill};
 pub use next::{Reason, Step};
 
 use crate::{
-    clock::{DAY, HOUR},
+    clock::{self, HOUR, Time},
     engine::teaching::Concept,
-    practice,
+    grading::percent,
+    ids::{AttemptId, ExerciseId},
 };
 
+/// How many days of activity are kept.
 pub const ACTIVITY_DAYS: i64 = 28;
-/// This many wrong answers to one exercise, or missed first tries in a row.
+/// This many wrong answers to one exercise, or missed first tries in a row, mean being stuck.
 const STUCK_AFTER: u32 = 3;
 
-/// What an attempt tells.
+/// What one attempt tells about its learner.
 pub struct Evidence {
-    pub attempt: i64,
-    pub at: i64,
-    pub exercise: String,
+    pub attempt: AttemptId,
+    pub at: Time,
+    pub exercise: ExerciseId,
     pub concept: Option<Concept>,
     pub correct: bool,
     pub score: f64,
@@ -36,100 +37,122 @@ pub struct Evidence {
 
 #[derive(Default)]
 pub struct FirstTry {
-    /// The kind of question has so few answers that a guess is often right.
+    /// Whether the kind of question has so few answers that a guess is often right.
     pub is_guessable: bool,
     pub misconceptions: Vec<String>,
     pub refuted: Vec<String>,
 }
 
+/// How a learner has done at one exercise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct ExerciseRecord {
     pub attempts: u32,
     pub solved: bool,
     pub best_percent: u8,
-    pub first_try: bool,
+    pub solved_at_once: bool,
+}
+
+/// A number of answers, and how many of them were right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Count {
+    pub all: u32,
+    pub right: u32,
+}
+
+impl Count {
+    pub fn one(correct: bool) -> Self {
+        Self {
+            all: 1,
+            right: correct.into(),
+        }
+    }
+}
+
+impl std::ops::AddAssign for Count {
+    fn add_assign(&mut self, other: Self) {
+        self.all += other.all;
+        self.right += other.right;
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
-    last_attempt: i64,
-    pub last_at: Option<i64>,
+    last_attempt: Option<AttemptId>,
+    pub last_at: Option<Time>,
     pub attempts: u32,
-    /// The course's exercises. Practice problems count only towards mastery.
-    pub exercises: BTreeMap<String, Standing>,
-    last_exercise: Option<String>,
+    /// The course's exercises. Generated problems count only towards mastery.
+    pub exercises: BTreeMap<ExerciseId, ExerciseRecord>,
+    last_exercise: Option<ExerciseId>,
     pub mastery: Mastery,
-    /// Attempts and right ones by the hour in which they were made, so that days can be cut in any time zone.
-    pub activity: BTreeMap<i64, (u32, u32)>,
+    /// Recent attempts by the hour, so that days can be cut in any time zone.
+    pub activity: BTreeMap<Time, Count>,
     misses_in_a_row: u32,
 }
 
+/// Why an instructor sees a learner as stuck.
 pub enum Stuck<'a> {
-    On(&'a str, u32),
-    Missing(u32),
-}
-
-/// Never 100 for an answer with a mistake.
-pub fn percent(score: f64) -> u8 {
-    if score >= 1.0 {
-        100
-    } else {
-        ((score * 100.0).round() as u8).min(99)
-    }
+    OnExercise {
+        exercise: &'a ExerciseId,
+        attempts: u32,
+    },
+    MissingInARow(u32),
 }
 
 impl Progress {
+    /// Takes in the learner's next attempt.
     pub fn take(&mut self, evidence: Evidence) {
-        let Evidence {
-            attempt,
-            at,
-            exercise,
-            concept,
-            correct,
-            score,
-            first_try,
-        } = evidence;
-        (self.last_attempt, self.last_at, self.attempts) = (attempt, Some(at), self.attempts + 1);
-
-        let hour = self.activity.entry(at - at.rem_euclid(HOUR)).or_default();
-        *hour = (hour.0 + 1, hour.1 + u32::from(correct));
-        while self
-            .activity
-            .first_key_value()
-            .is_some_and(|(hour, _)| *hour < at - (ACTIVITY_DAYS + 1) * DAY)
-        {
-            self.activity.pop_first();
+        self.last_attempt = Some(evidence.attempt);
+        self.last_at = Some(evidence.at);
+        self.attempts += 1;
+        self.note_activity(evidence.at, evidence.correct);
+        if let Some(first_try) = &evidence.first_try {
+            self.misses_in_a_row = if evidence.correct {
+                0
+            } else {
+                self.misses_in_a_row + 1
+            };
+            self.mastery.take(&evidence, first_try);
         }
-        let is_practice = practice::is_generated(&exercise);
-        if let Some(first_try) = &first_try {
-            self.misses_in_a_row = if correct { 0 } else { self.misses_in_a_row + 1 };
-            self.mastery
-                .take(concept, correct, first_try, at, is_practice);
-        }
-        if !is_practice {
-            let standing = self.exercises.entry(exercise.clone()).or_default();
-            standing.attempts += 1;
-            standing.solved |= correct;
-            standing.first_try |= correct && first_try.is_some();
-            standing.best_percent = standing.best_percent.max(percent(score));
-            self.last_exercise = Some(exercise);
+        if !evidence.exercise.is_generated() {
+            self.note_exercise(evidence);
         }
     }
 
-    pub fn standing(&self, exercise: &str) -> Standing {
+    fn note_activity(&mut self, at: Time, correct: bool) {
+        *self.activity.entry(at.rounded_down(HOUR)).or_default() += Count::one(correct);
+        let oldest = at - clock::days(ACTIVITY_DAYS + 1);
+        while self
+            .activity
+            .first_key_value()
+            .is_some_and(|(hour, _)| *hour < oldest)
+        {
+            self.activity.pop_first();
+        }
+    }
+
+    fn note_exercise(&mut self, evidence: Evidence) {
+        let record = self.exercises.entry(evidence.exercise.clone()).or_default();
+        record.attempts += 1;
+        record.solved |= evidence.correct;
+        record.solved_at_once |= evidence.correct && evidence.first_try.is_some();
+        record.best_percent = record.best_percent.max(percent(evidence.score));
+        self.last_exercise = Some(evidence.exercise);
+    }
+
+    pub fn record(&self, exercise: &str) -> ExerciseRecord {
         self.exercises.get(exercise).copied().unwrap_or_default()
     }
 
     pub fn stuck(&self) -> Option<Stuck<'_>> {
-        let unsolved = self
-            .exercises
-            .iter()
-            .filter(|(_, standing)| !standing.solved && standing.attempts >= STUCK_AFTER);
-        let worst = unsolved
-            .max_by_key(|(_, standing)| standing.attempts)
-            .map(|(id, standing)| Stuck::On(id, standing.attempts));
-        worst
-            .or((self.misses_in_a_row >= STUCK_AFTER)
-                .then_some(Stuck::Missing(self.misses_in_a_row)))
+        let unsolved = self.exercises.iter().filter(|(_, record)| !record.solved);
+        if let Some((exercise, record)) = unsolved.max_by_key(|(_, record)| record.attempts)
+            && record.attempts >= STUCK_AFTER
+        {
+            return Some(Stuck::OnExercise {
+                exercise,
+                attempts: record.attempts,
+            });
+        }
+        (self.misses_in_a_row >= STUCK_AFTER).then_some(Stuck::MissingInARow(self.misses_in_a_row))
     }
 }

@@ -1,14 +1,19 @@
-//! What "continue" leads to.
+//! What "continue" leads to. `docs/progress.md` lists the steps in order.
+
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::Progress;
 use crate::{
-    course::store::{Catalog, LessonEntry, Revision},
+    clock::Time,
+    course::{Revision, catalog::Catalog},
     engine::teaching::Concept,
+    ids::{ExerciseId, LessonId},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// Why a concept is to be practised.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::EnumIter)]
 #[serde(rename_all = "lowercase")]
 pub enum Reason {
     Misconception,
@@ -16,67 +21,81 @@ pub enum Reason {
     Unmastered,
 }
 
-pub enum Step<'a> {
-    Lesson(&'a LessonEntry),
-    Exercise(&'a Revision),
+pub enum Step {
+    /// A lesson none of whose exercises has been tried.
+    Lesson {
+        lesson: LessonId,
+        first_exercise: ExerciseId,
+    },
+    Exercise(Arc<Revision>),
     Practice(Concept, Reason),
     /// Every exercise is solved, every concept mastered, and no review is due.
     Finished,
 }
 
 impl Progress {
-    /// `is_free` tells which exercises no assignment has reserved.
-    pub fn next<'a>(
+    /// The learner's next step. `is_free` tells which exercises no assignment has reserved.
+    pub fn next(
         &self,
-        catalog: &'a Catalog,
-        now: i64,
-        is_free: impl Fn(&str) -> bool,
-    ) -> Step<'a> {
-        let (mastery, concepts) = (&self.mastery, Concept::ALL.into_iter());
-        let drill = concepts
-            .clone()
-            .find(|concept| mastery.needs_drill(*concept));
-        let due = concepts
-            .clone()
-            .filter(|concept| mastery.skill(*concept).due_at.is_some_and(|due| due <= now));
-        let review = due.min_by_key(|concept| mastery.level(*concept));
-        let weakest = concepts
-            .filter(|concept| !mastery.has_mastered(*concept))
-            .min_by_key(|concept| mastery.level(*concept));
+        catalog: &Catalog,
+        now: Time,
+        is_free: impl Fn(&ExerciseId) -> bool,
+    ) -> Step {
+        let mastery = &self.mastery;
+        let concepts = || Concept::ALL.into_iter();
+        if let Some(concept) = concepts().find(|concept| mastery.needs_drill(*concept)) {
+            return Step::Practice(concept, Reason::Misconception);
+        }
+        let due = concepts().filter(|concept| mastery.skill(*concept).is_due(now));
+        if let Some(concept) = mastery.weakest(due) {
+            return Step::Practice(concept, Reason::Review);
+        }
+        let mut ahead = self.course_from_here(catalog);
+        ahead.retain(|revision| is_free(&revision.exercise.id));
+        if let Some(revision) = ahead.iter().find(|revision| self.is_untried(revision)) {
+            return self.way_into(catalog, revision);
+        }
+        let unmastered = concepts().filter(|concept| !mastery.has_mastered(*concept));
+        if let Some(concept) = mastery.weakest(unmastered) {
+            return Step::Practice(concept, Reason::Unmastered);
+        }
+        match ahead
+            .into_iter()
+            .find(|revision| !self.record(&revision.exercise.id).solved)
+        {
+            Some(revision) => Step::Exercise(revision.clone()),
+            None => Step::Finished,
+        }
+    }
 
-        let mut course: Vec<&Revision> = catalog
+    /// The lessons' exercises, from the one that was last answered and round to it again.
+    fn course_from_here<'a>(&self, catalog: &'a Catalog) -> Vec<&'a Arc<Revision>> {
+        let mut course: Vec<_> = catalog
             .lessons
             .iter()
             .flat_map(|entry| &entry.exercises)
-            .map(|revision| &**revision)
             .collect();
-        let from = course
-            .iter()
-            .position(|revision| self.last_exercise.as_ref() == Some(&revision.exercise.id));
-        course.rotate_left(from.unwrap_or_default());
-        course.retain(|revision| is_free(&revision.exercise.id));
-        let is_untried = |revision: &Revision| self.standing(&revision.exercise.id).attempts == 0;
-        let onward = course
-            .iter()
-            .find(|revision| is_untried(revision))
-            .map(|revision| {
-                let unread = catalog
-                    .lesson_of(&revision.exercise)
-                    .filter(|entry| entry.exercises.iter().all(|other| is_untried(other)));
-                unread.map_or(Step::Exercise(revision), Step::Lesson)
-            });
-        let unsolved = course
-            .iter()
-            .find(|revision| !self.standing(&revision.exercise.id).solved);
+        let is_last =
+            |revision: &&Arc<Revision>| self.last_exercise.as_ref() == Some(&revision.exercise.id);
+        let here = course.iter().position(is_last).unwrap_or_default();
+        course.rotate_left(here);
+        course
+    }
 
-        let practice = |concept: Option<Concept>, reason| {
-            concept.map(|concept| Step::Practice(concept, reason))
-        };
-        practice(drill, Reason::Misconception)
-            .or(practice(review, Reason::Review))
-            .or(onward)
-            .or(practice(weakest, Reason::Unmastered))
-            .or(unsolved.map(|revision| Step::Exercise(revision)))
-            .unwrap_or(Step::Finished)
+    /// The exercise, or its lesson if that has not been begun.
+    fn way_into(&self, catalog: &Catalog, revision: &Arc<Revision>) -> Step {
+        match catalog.lesson_of(&revision.exercise) {
+            Some(entry) if entry.exercises.iter().all(|other| self.is_untried(other)) => {
+                Step::Lesson {
+                    lesson: entry.lesson.id.clone(),
+                    first_exercise: entry.exercises[0].exercise.id.clone(),
+                }
+            }
+            _ => Step::Exercise(revision.clone()),
+        }
+    }
+
+    fn is_untried(&self, revision: &Revision) -> bool {
+        self.record(&revision.exercise.id).attempts == 0
     }
 }

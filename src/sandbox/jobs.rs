@@ -23,15 +23,19 @@ pub trait Job {
     fn into_request(self) -> Request;
 }
 
+/// Lists a program's orders.
 #[derive(Serialize, Deserialize)]
 pub struct Analyze(pub Program, pub Extras);
 
+/// Explains a wrong answer.
 #[derive(Serialize, Deserialize)]
 pub struct ReviewAnswer(pub Program, pub Answer);
 
+/// Makes the stepper's frames for one order.
 #[derive(Serialize, Deserialize)]
 pub struct WalkThrough(pub Program, pub Order);
 
+/// Proposes delays that make a program stable.
 #[derive(Serialize, Deserialize)]
 pub struct Stabilize(pub Program);
 

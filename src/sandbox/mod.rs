@@ -34,6 +34,7 @@ const QUICK_JOB: Duration = Duration::from_millis(400);
 const MAX_REPLY_BYTES: u64 = 32 * 1024 * 1024;
 const CACHE_BYTES: u64 = 16 * 1024 * 1024;
 
+/// Why a job has no result.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error("the engine refused the program: {0:?}")]
@@ -66,11 +67,8 @@ impl Worker {
         #[cfg(unix)]
         command.process_group(0);
         let mut process = command.spawn()?;
-        let (input, output) = process
-            .stdin
-            .take()
-            .zip(process.stdout.take())
-            .expect("both are piped");
+        let input = process.stdin.take().expect("it is piped");
+        let output = process.stdout.take().expect("it is piped");
         let mut worker = Self {
             process,
             input,
@@ -113,7 +111,7 @@ pub enum Workload {
     /// Published exercises and the answers to them.
     Course,
     /// Authors' drafts and new practice problems. They leave one of the course's workers free.
-    Making,
+    Authoring,
     /// Anyone's. They have workers of their own, which yield the processor to everything else.
     Playground,
 }
@@ -142,10 +140,11 @@ impl Pool {
     }
 }
 
+/// The pools of workers, and a cache of their replies.
 pub struct Sandbox {
     binary: PathBuf,
     course: Pool,
-    making: Semaphore,
+    authoring: Semaphore,
     playground: Pool,
     replies: Cache<[u8; 32], Arc<str>, ReplySize>,
 }
@@ -165,7 +164,7 @@ impl Sandbox {
         Ok(Self {
             binary,
             course: Pool::new(workers),
-            making: Semaphore::new(workers - 1),
+            authoring: Semaphore::new(workers - 1),
             playground: Pool::new(workers / 2),
             replies: Cache::with_weighter(10_000, CACHE_BYTES, ReplySize),
         })
@@ -179,11 +178,13 @@ impl Sandbox {
         Ok(layers)
     }
 
-    pub async fn run<J: Job>(&self, lane: Workload, job: J) -> Result<J::Output, Failure> {
+    /// Runs a job, or remembers its result.
+    pub async fn run<J: Job>(&self, workload: Workload, job: J) -> Result<J::Output, Failure> {
         let request = serde_json::to_string(&job.into_request()).map_err(io::Error::from)? + "\n";
-        // A class that gives the same wrong answer at once waits for one job, but never for one in a slower lane.
+        // A class that gives the same wrong answer at once waits for one job, but never for one of
+        // a slower workload.
         let identity = Sha256::new()
-            .chain_update([lane as u8])
+            .chain_update([workload as u8])
             .chain_update(&request)
             .finalize()
             .0;
@@ -194,7 +195,7 @@ impl Sandbox {
         let reply = match slot.await.map_err(|_| Failure::Busy)? {
             Ok(known) => known,
             Err(slot) => {
-                let (reply, quick) = self.ask_worker(lane, &request).await?;
+                let (reply, quick) = self.ask_worker(workload, &request).await?;
                 if quick {
                     drop(slot.insert(reply.clone()));
                 }
@@ -206,17 +207,20 @@ impl Sandbox {
             .map_err(Failure::Refused)
     }
 
-    async fn ask_worker(&self, lane: Workload, request: &str) -> Result<(Arc<str>, bool), Failure> {
-        let pool = if lane == Workload::Playground {
-            &self.playground
-        } else {
-            &self.course
+    /// Returns the reply, and whether it came quickly.
+    async fn ask_worker(
+        &self,
+        workload: Workload,
+        request: &str,
+    ) -> Result<(Arc<str>, bool), Failure> {
+        let pool = match workload {
+            Workload::Playground => &self.playground,
+            Workload::Course | Workload::Authoring => &self.course,
         };
         let turn = async {
-            let share = if lane == Workload::Authoring {
-                self.making.acquire().await.ok()
-            } else {
-                None
+            let share = match workload {
+                Workload::Authoring => self.authoring.acquire().await.ok(),
+                Workload::Course | Workload::Playground => None,
             };
             (share, pool.turns.acquire().await)
         };
@@ -225,9 +229,9 @@ impl Sandbox {
             .map_err(|_| Failure::Busy)?;
         let mut worker = match pool.take() {
             Some(worker) => worker,
-            None => Worker::start(&self.binary, lane == Workload::Playground).await?,
+            None => Worker::start(&self.binary, workload == Workload::Playground).await?,
         };
-        tracing::debug!(?lane, "a job goes to a worker");
+        tracing::debug!(?workload, "a job goes to a worker");
         let started = Instant::now();
         worker.input.write_all(request.as_bytes()).await?;
         let reply = worker.read_line().await?;

@@ -28,62 +28,73 @@ pub static PREFIX: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
-/// Each file as it is and compressed. A whole school fetches them in the same second.
-static ASSETS: LazyLock<HashMap<String, [Bytes; 2]>> = LazyLock::new(|| {
-    let (mut paths, mut files) = (
-        Files::iter().collect::<Vec<_>>(),
-        HashMap::<String, Vec<u8>>::new(),
-    );
+/// A file as it is and compressed. A whole school fetches them in the same second.
+struct Asset {
+    plain: Bytes,
+    gzipped: Bytes,
+}
+
+static ASSETS: LazyLock<HashMap<String, Asset>> = LazyLock::new(|| {
+    let mut paths: Vec<_> = Files::iter().collect();
     paths.sort();
-    for (path, file) in paths
-        .iter()
-        .filter_map(|path| Some((path, Files::get(path)?)))
-    {
-        files
-            .entry(
-                if path.starts_with("css/") {
-                    STYLE_SHEET
-                } else {
-                    path
-                }
-                .to_owned(),
-            )
+    let mut contents: HashMap<String, Vec<u8>> = HashMap::new();
+    for path in &paths {
+        let file = Files::get(path).expect("it is listed");
+        let served_as = if path.starts_with("css/") {
+            STYLE_SHEET
+        } else {
+            path
+        };
+        contents
+            .entry(served_as.to_owned())
             .or_default()
             .extend(&*file.data);
     }
-    let both = |(path, plain): (String, Vec<u8>)| {
-        let mut packed = Vec::new();
-        GzEncoder::new(&plain[..], Compression::best())
-            .read_to_end(&mut packed)
-            .expect("it reads from memory");
-        (path, [plain.into(), packed.into()])
-    };
-    files.into_iter().map(both).collect()
+    contents
+        .into_iter()
+        .map(|(path, plain)| (path, Asset::new(plain)))
+        .collect()
 });
+
+impl Asset {
+    fn new(plain: Vec<u8>) -> Self {
+        let mut gzipped = Vec::new();
+        GzEncoder::new(&plain[..], Compression::best())
+            .read_to_end(&mut gzipped)
+            .expect("it reads from memory");
+        Self {
+            plain: plain.into(),
+            gzipped: gzipped.into(),
+        }
+    }
+}
+
+fn content_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    }
+}
 
 pub async fn serve(
     path: Path<(String, String)>,
     accepted: Option<Header<AcceptEncoding>>,
 ) -> HttpResponse {
-    let Some([plain, packed]) = ASSETS.get(&path.1) else {
+    let (_version, path) = path.into_inner();
+    let Some(asset) = ASSETS.get(&path) else {
         return HttpResponse::NotFound().finish();
     };
     let mut response = HttpResponse::Ok();
     response
         .insert_header((header::CACHE_CONTROL, "public, max-age=31536000, immutable"))
-        .insert_header((header::VARY, "Accept-Encoding"));
-    response.content_type(match path.1.rsplit('.').next() {
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    });
-    if accepted
-        .and_then(|accepted| accepted.negotiate([Encoding::gzip(), Encoding::identity()].iter()))
-        == Some(Encoding::gzip())
-    {
+        .insert_header((header::VARY, "Accept-Encoding"))
+        .content_type(content_type(&path));
+    let offered = [Encoding::gzip(), Encoding::identity()];
+    if accepted.and_then(|accepted| accepted.negotiate(offered.iter())) == Some(Encoding::gzip()) {
         return response
             .insert_header(ContentEncoding::Gzip)
-            .body(packed.clone());
+            .body(asset.gzipped.clone());
     }
-    response.body(plain.clone())
+    response.body(asset.plain.clone())
 }

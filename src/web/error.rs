@@ -1,93 +1,214 @@
 //! What a visitor can be told when a request fails. Pages and the API word it in their own ways.
 
-use actix_web::{ResponseError, http::StatusCode};
+use actix_web::{HttpResponse, ResponseError, http::StatusCode};
+use serde::Serialize;
+use strum::IntoEnumIterator;
 
+use super::forms::{Confirmation, Notice};
 use crate::{
     accounts::{MAX_LOGIN, MIN_PASSWORD},
     engine::{Refusal, teaching::Statement},
-    error::Error as Broken,
-    i18n::{Lang, Locale, Sentence},
+    error::{self as rules, Conflict, Forbidden, Invalid, Rejection, Unknown},
+    i18n::{Lang, Locale, Sentence, id_of, statement_of},
     sandbox::Failure,
 };
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
-    /// A status, and the id of the message.
-    #[error("{1}")]
-    Told(StatusCode, &'static str),
-    /// The same, where the message names a line or a value.
-    #[error("{}", .0.rule)]
-    Explained(Statement),
+    #[error("rejected: {0:?}")]
+    Rejected(Rejection),
+    #[error("{0:?}")]
+    Fault(Fault),
     /// Holds the parser's own words, for whoever wrote the request.
     #[error("a malformed request: {0}")]
     Malformed(String),
-    #[error("refused: {0:?}")]
+    #[error("the engine refused the program: {0:?}")]
     Refused(Refusal),
-    /// Logged, and never shown.
-    #[error(transparent)]
-    Internal(#[from] anyhow::Error),
+    /// A form asks for something that cannot be undone, and has not been confirmed.
+    #[error("unconfirmed: {0:?}")]
+    Unconfirmed(Confirmation),
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure of the request itself or of the server, and not of a rule.
+/// Its message is `error-CODE`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::EnumIter)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Fault {
+    BadRequest,
+    UnknownLanguage,
+    WrongMethod,
+    TooLarge,
+    UploadTooLarge,
+    BadToken,
+    SignInNeeded,
+    /// A form was opened by an account that is not the one signed in now.
+    SessionEnded,
+    /// A form's CSRF token is not this session's.
+    StaleForm,
+    /// What a form left in memory is no longer there.
+    Expired,
+    Database,
+    EngineBusy,
+    EngineDied,
+    Internal,
+}
+
+impl Fault {
+    fn status(self) -> StatusCode {
+        match self {
+            Self::BadRequest | Self::UnknownLanguage => StatusCode::BAD_REQUEST,
+            Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
+            Self::TooLarge | Self::UploadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::BadToken | Self::SignInNeeded | Self::SessionEnded => StatusCode::UNAUTHORIZED,
+            Self::StaleForm => StatusCode::FORBIDDEN,
+            Self::Expired => StatusCode::GONE,
+            Self::Database | Self::EngineBusy | Self::EngineDied => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+}
+
+fn status_of(rejection: &Rejection) -> StatusCode {
+    match rejection {
+        Rejection::Invalid(Invalid::LongProgram) => StatusCode::PAYLOAD_TOO_LARGE,
+        Rejection::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        Rejection::Unknown(Unknown::NotFound) => StatusCode::NOT_FOUND,
+        Rejection::Unknown(Unknown::WrongCredentials) => StatusCode::UNAUTHORIZED,
+        Rejection::Unknown(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        Rejection::Conflict(_) => StatusCode::CONFLICT,
+        Rejection::Forbidden(_) => StatusCode::FORBIDDEN,
+        Rejection::TooOften(_) => StatusCode::TOO_MANY_REQUESTS,
+    }
+}
 
 impl Error {
-    pub const NOT_FOUND: Self = Self::Told(StatusCode::NOT_FOUND, "not-found");
-    pub const SIGN_IN: Self = Self::Told(StatusCode::UNAUTHORIZED, "sign-in-needed");
+    pub const NOT_FOUND: Self = Self::Rejected(Rejection::Unknown(Unknown::NotFound));
+    const REFUSED_CODE: &str = "refused";
 
-    pub fn invalid(id: &'static str) -> Self {
-        Self::Told(StatusCode::UNPROCESSABLE_ENTITY, id)
-    }
-
-    /// What actix's own errors, and its answers to a wrong method, are told as.
-    pub fn from_status(status: StatusCode) -> Self {
-        match status {
-            StatusCode::NOT_FOUND => Self::NOT_FOUND,
-            StatusCode::METHOD_NOT_ALLOWED => Self::Told(status, "wrong-method"),
-            StatusCode::PAYLOAD_TOO_LARGE => Self::Told(status, "too-large"),
-            _ => Self::Told(status, "bad-request"),
+    /// The failure behind a response, unless its handler has written the response itself.
+    pub fn behind(response: &HttpResponse) -> Option<Self> {
+        if let Some(own) = response
+            .error()
+            .and_then(actix_web::Error::as_error::<Self>)
+        {
+            return Some(own.clone());
+        }
+        match response.status() {
+            StatusCode::METHOD_NOT_ALLOWED => Some(Fault::WrongMethod.into()),
+            _ if response.error().is_none() => None,
+            StatusCode::NOT_FOUND => Some(Self::NOT_FOUND),
+            StatusCode::PAYLOAD_TOO_LARGE => Some(Fault::TooLarge.into()),
+            _ => Some(Fault::BadRequest.into()),
         }
     }
 
-    pub fn code(&self) -> &str {
+    pub fn malformed(cause: impl ToString) -> Self {
+        Self::Malformed(cause.to_string())
+    }
+
+    pub fn is(&self, fault: Fault) -> bool {
+        matches!(self, Self::Fault(own) if *own == fault)
+    }
+
+    /// Its message, in no language yet and with this prefix before its code.
+    fn statement(&self, prefix: &str) -> Statement {
         match self {
-            Self::Told(_, id) => id,
-            Self::Explained(statement) => &statement.rule,
-            Self::Malformed(_) => "bad-request",
-            Self::Refused(_) => "refused",
-            Self::Internal(_) => "internal",
+            Self::Rejected(rejection) => statement_of(prefix, rejection),
+            Self::Fault(fault) => statement_of(prefix, fault),
+            Self::Malformed(_) | Self::Unconfirmed(_) => statement_of(prefix, Fault::BadRequest),
+            Self::Refused(_) => Statement::new(Self::REFUSED_CODE),
         }
+    }
+
+    /// The stable id that the API gives.
+    pub fn code(&self) -> String {
+        self.statement("").rule
+    }
+
+    /// One error for each message of its own.
+    fn all() -> impl Iterator<Item = Self> {
+        Rejection::all()
+            .map(Self::Rejected)
+            .chain(Fault::iter().map(Self::Fault))
+    }
+
+    pub fn all_codes() -> impl Iterator<Item = String> {
+        Self::all()
+            .map(|error| error.code())
+            .chain([Self::REFUSED_CODE.to_owned()])
     }
 
     pub fn message(&self, lang: Lang) -> Sentence {
-        if let Self::Internal(cause) = self {
-            tracing::error!("{cause:#}");
+        let locale = Locale::from(lang);
+        if let Self::Refused(refusal) = self {
+            return locale.refusal(refusal);
         }
-        let limits = Statement::new(&format!("error-{}", self.code()))
-            .number("max_login", MAX_LOGIN)
-            .number("min_password", MIN_PASSWORD);
-        match self {
-            Self::Refused(refusal) => Locale::from(lang).refusal(refusal),
-            Self::Explained(statement) => Locale::from(lang).say(statement, &str::to_owned),
-            _ => Locale::from(lang).say(&limits, &str::to_owned),
-        }
+        let statement = self.statement("error-");
+        locale.state(
+            &statement
+                .number("max_login", MAX_LOGIN)
+                .number("min_password", MIN_PASSWORD),
+        )
     }
+}
+
+/// The ids of all messages for errors, notices and confirmations, for the test that each exists.
+pub fn message_ids() -> Vec<String> {
+    let errors = Error::all().map(|error| error.statement("error-").rule);
+    let notices = Notice::iter().map(|notice| format!("done-{}", id_of(notice)));
+    let confirmations = Confirmation::iter().map(|confirmation| confirmation.statement().rule);
+    errors.chain(notices).chain(confirmations).collect()
 }
 
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {
         match self {
-            Self::Told(status, _) => *status,
-            Self::Malformed(_) => StatusCode::BAD_REQUEST,
-            Self::Refused(_) | Self::Explained(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Rejected(rejection) => status_of(rejection),
+            Self::Fault(fault) => fault.status(),
+            Self::Malformed(_) | Self::Unconfirmed(_) => StatusCode::BAD_REQUEST,
+            Self::Refused(_) => StatusCode::UNPROCESSABLE_ENTITY,
         }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Invalid> for Error {
+    fn from(reason: Invalid) -> Self {
+        Self::Rejected(reason.into())
+    }
+}
+
+impl From<Conflict> for Error {
+    fn from(reason: Conflict) -> Self {
+        Self::Rejected(reason.into())
+    }
+}
+
+impl From<Forbidden> for Error {
+    fn from(reason: Forbidden) -> Self {
+        Self::Rejected(reason.into())
+    }
+}
+
+/// Its cause is logged, and never shown.
+impl From<anyhow::Error> for Error {
+    fn from(cause: anyhow::Error) -> Self {
+        tracing::error!("{cause:#}");
+        Fault::Internal.into()
     }
 }
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         tracing::error!(%error, "the database failed");
-        Self::Told(StatusCode::SERVICE_UNAVAILABLE, "database")
+        Fault::Database.into()
     }
 }
 
@@ -95,41 +216,28 @@ impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Refused(refusal) => Self::Refused(refusal),
-            Failure::Busy => Self::Told(StatusCode::SERVICE_UNAVAILABLE, "engine-busy"),
+            Failure::Busy => Fault::EngineBusy.into(),
             Failure::Died(error) => {
                 tracing::error!(%error, "an engine worker died");
-                Self::Told(StatusCode::SERVICE_UNAVAILABLE, "engine-died")
+                Fault::EngineDied.into()
             }
         }
     }
 }
 
-impl From<Broken> for Error {
-    fn from(error: Broken) -> Self {
+impl From<rules::Error> for Error {
+    fn from(error: rules::Error) -> Self {
         match error {
-            Broken::Invalid(id) => Self::invalid(id),
-            Broken::Explained(statement) => Self::Explained(statement),
-            Broken::Conflict(id) => Self::Told(StatusCode::CONFLICT, id),
-            Broken::Forbidden(id) => Self::Told(StatusCode::FORBIDDEN, id),
-            Broken::WrongCredentials => Self::Told(StatusCode::UNAUTHORIZED, "wrong-credentials"),
-            Broken::TooOften(id) => Self::Told(StatusCode::TOO_MANY_REQUESTS, id),
-            Broken::Missing => Self::NOT_FOUND,
-            Broken::Engine(failure) => failure.into(),
-            Broken::Database(error) => error.into(),
-            Broken::Internal(error) => error.into(),
+            rules::Error::Rejected(rejection) => Self::Rejected(rejection),
+            rules::Error::Engine(failure) => failure.into(),
+            rules::Error::Database(error) => error.into(),
+            rules::Error::Internal(error) => error.into(),
         }
     }
 }
 
-/// Calls `word` with the failure behind a response, unless the handler has written the response itself.
-pub fn failure_of<T>(
-    response: &actix_web::HttpResponse,
-    word: impl FnOnce(&Error) -> T,
-) -> Option<T> {
-    match response.error().map(actix_web::Error::as_error::<Error>) {
-        Some(Some(own)) => Some(word(own)),
-        Some(None) => Some(word(&Error::from_status(response.status()))),
-        None => (response.status() == StatusCode::METHOD_NOT_ALLOWED)
-            .then(|| word(&Error::from_status(response.status()))),
+impl From<actix_web::error::BlockingError> for Error {
+    fn from(error: actix_web::error::BlockingError) -> Self {
+        anyhow::Error::from(error).into()
     }
 }

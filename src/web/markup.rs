@@ -22,10 +22,8 @@ const REMEMBERED: usize = 1_000;
 const LONGEST_REMEMBERED: usize = 8 * 1024;
 
 static JAVASCRIPT: LazyLock<HighlightConfiguration> = LazyLock::new(|| {
-    let (language, query) = (
-        tree_sitter_javascript::LANGUAGE.into(),
-        tree_sitter_javascript::HIGHLIGHT_QUERY,
-    );
+    let language = tree_sitter_javascript::LANGUAGE.into();
+    let query = tree_sitter_javascript::HIGHLIGHT_QUERY;
     let mut configuration = HighlightConfiguration::new(language, "javascript", query, "", "")
         .expect("the grammar's own query");
     configuration.configure(&CLASSES);
@@ -50,13 +48,16 @@ fn highlighted_lines(source: &str) -> Vec<String> {
     else {
         return source.lines().map(escape).collect();
     };
-    let (mut html, mut classes) = (String::new(), Vec::new());
+    let mut html = String::new();
+    let mut classes = Vec::new();
     for event in events.flatten() {
         match event {
             HighlightEvent::HighlightStart(highlight) => {
                 classes.push(CLASSES[highlight.0].trim_start_matches("variable."))
             }
-            HighlightEvent::HighlightEnd => drop(classes.pop()),
+            HighlightEvent::HighlightEnd => {
+                classes.pop();
+            }
             HighlightEvent::Source { start, end } => {
                 let text = escape(&String::from_utf8_lossy(&source.as_bytes()[start..end]));
                 html += &match classes.last() {

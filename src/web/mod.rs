@@ -1,23 +1,24 @@
-//! HTTP: handlers parse, authorise, call the rules and render. They hold no rules and no SQL.
+//! HTTP. Handlers parse, authorise, call the rules and render; they hold no rules and no SQL.
 
-mod access;
-mod address;
 mod api;
+mod app;
 mod assets;
 mod error;
 mod forms;
-mod limits;
+mod language;
+mod local_address;
 mod markup;
 mod pages;
+mod public_address;
+mod roles;
 mod routes;
 mod server;
-mod site;
 mod templates;
 mod views;
 mod visitor;
 
-pub use address::{PublicAddress, parse_public_url};
+pub use error::message_ids;
+pub use forms::csrf::new_token as form_token;
+pub use public_address::{PublicAddress, parse_public_url};
 pub use routes::route_list;
-pub use server::serve;
-
-use site::Site;
+pub use server::{listen, serve};

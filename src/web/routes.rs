@@ -1,183 +1,248 @@
-//! Every route. The role that one needs is the type of its handler's first argument.
+//! Every route. The role that a page needs is the type of its handler's first argument.
 
 use actix_web::{
-    HttpResponse, Route, Scope,
+    FromRequest, Handler, HttpResponse, Resource, Responder, Route, Scope,
     http::Method,
     middleware::from_fn,
-    web::{self, ServiceConfig},
+    web::{self, Json, ServiceConfig},
 };
+use serde::Serialize;
 
-use super::{api, assets, error::Error, pages::*, visitor};
+use super::{
+    api, assets,
+    error::{Error, Result},
+    forms::{self, Outcome},
+    pages::*,
+    visitor,
+};
 
 const API: &str = "/api/v1";
 
-type Table = Vec<(Method, &'static str, Route)>;
+struct Entry {
+    method: Method,
+    path: &'static str,
+    route: Route,
+}
 
-macro_rules! table {
-    ($($method:ident $path:literal => $handler:path,)*) => {
-        vec![$((Method::$method, $path, web::method(Method::$method).to($handler))),*]
+fn route<H, Args>(method: Method, path: &'static str, handler: H) -> Entry
+where
+    H: Handler<Args, Output: Responder + 'static>,
+    Args: FromRequest + 'static,
+{
+    Entry {
+        route: web::method(method.clone()).to(handler),
+        method,
+        path,
+    }
+}
+
+/// A form's route. It takes only a handler that returns an `Outcome`, so none can go around `forms`.
+fn form<H, Args>(path: &'static str, handler: H) -> Entry
+where
+    H: Handler<Args, Output = Result<Outcome>>,
+    Args: FromRequest + 'static,
+{
+    Entry {
+        route: web::post().to(handler).wrap(from_fn(forms::handle)),
+        method: Method::POST,
+        path,
+    }
+}
+
+macro_rules! entry {
+    (FORM, $path:literal, $handler:path) => {
+        form($path, $handler)
+    };
+    ($method:ident, $path:literal, $handler:path) => {
+        route(Method::$method, $path, $handler)
     };
 }
 
-fn plain() -> Table {
+/// The methods of one path must stand together.
+macro_rules! table {
+    ($($method:ident $path:literal => $handler:path,)*) => {
+        vec![$(entry!($method, $path, $handler)),*]
+    };
+}
+
+fn plain() -> Vec<Entry> {
     table! {
         GET "/healthz" => health,
         GET "/static/{version}/{path:.*}" => assets::serve,
     }
 }
 
-fn calls() -> Table {
+fn calls() -> Vec<Entry> {
     table! {
-        POST "/exercises/{id}/attempts" => api::create_attempt,
-        GET "/exercises/{id}" => api::show_exercise,
-        GET "/exercises" => api::list_exercises,
-        GET "/lessons" => api::list_lessons,
-        GET "/attempts" => api::list_attempts,
-        POST "/practice" => api::draw_problem,
-        GET "/progress" => api::show_progress,
-        POST "/accounts" => api::create_account,
-        POST "/tokens" => api::create_token,
-        DELETE "/tokens" => api::revoke_token,
+        POST "/exercises/{id}/attempts" => api::attempts::create_attempt,
+        GET "/exercises/{id}" => api::course::show_exercise,
+        GET "/exercises" => api::course::list_exercises,
+        GET "/lessons" => api::course::list_lessons,
+        GET "/attempts" => api::attempts::list_attempts,
+        POST "/practice" => api::progress::draw_problem,
+        GET "/progress" => api::progress::show_progress,
+        POST "/accounts" => api::accounts::create_account,
+        POST "/tokens" => api::accounts::create_token,
+        DELETE "/tokens" => api::accounts::revoke_token,
         GET "/openapi.json" => api::describe,
     }
 }
 
-/// They are tried in order, so those of an exam come first. The methods of one path stand together.
-fn pages() -> Table {
+/// They are tried in order, so those of an exam come first.
+fn pages() -> Vec<Entry> {
     table! {
-        GET "/assignments/{id}/questions/{question}" => question::show,
-        POST "/assignments/{id}/questions/{question}" => question::submit,
+        GET "/assignments/{assignment}/questions/{question}" => question::show,
+        FORM "/assignments/{assignment}/questions/{question}" => question::send,
         GET "/attempts/{id}" => attempt::show,
         GET "/exercises/{id}" => exercise::show,
-        POST "/exercises/{id}" => exercise::submit,
+        FORM "/exercises/{id}" => exercise::send,
         GET "/assignments/{id}" => assignment::show,
-        POST "/assignments/{id}/start" => assignment::start,
-        POST "/assignments/{id}/hand-in" => assignment::hand_in,
-        POST "/attempts/{id}/reveal" => attempt::reveal,
+        FORM "/assignments/{id}/start" => assignment::start,
+        FORM "/assignments/{id}/hand-in" => assignment::hand_in,
+        FORM "/attempts/{id}/reveal" => attempt::give_up,
         GET "/attempts/{id}/steps" => steps::of_attempt,
-        GET "/" => course::overview,
-        HEAD "/" => course::overview,
+
+        GET "/" => course::home,
+        HEAD "/" => course::home,
         GET "/lessons/{id}" => course::lesson,
         GET "/lessons/{id}/examples/{name}/steps" => steps::of_example,
         GET "/cheat-sheet" => course::cheat_sheet,
         GET "/search" => search::show,
         GET "/progress" => progress::show,
-        POST "/continue" => practice::go_on,
+        FORM "/continue" => practice::go_on,
         GET "/practice" => practice::menu,
-        POST "/practice" => practice::draw,
-        POST "/quizzes" => quiz::start,
+        FORM "/practice" => practice::draw,
+        FORM "/quizzes" => quiz::start,
         GET "/quizzes/{id}" => quiz::show,
-        POST "/quizzes/{id}" => quiz::submit,
+        FORM "/quizzes/{id}" => quiz::send,
         GET "/playground" => playground::blank,
-        POST "/playground" => playground::submit,
+        FORM "/playground" => playground::send,
         GET "/playground/{id}" => playground::show,
         GET "/playground/{id}/steps" => steps::of_playground,
-        GET "/{door:sign-up|sign-in}" => entrance::form,
-        POST "/{door:sign-up|sign-in}" => entrance::enter,
-        POST "/sign-out" => entrance::leave,
-        GET "/pass/{code}" => entrance::pass_form,
-        POST "/pass/{code}" => entrance::redeem,
-        GET "/join" => joining::ask_for_code,
-        GET "/join/{code}" => joining::form,
-        POST "/join/{code}" => joining::join,
         GET "/r/{code}" => vote::show,
-        POST "/r/{code}" => vote::submit,
+        FORM "/r/{code}" => vote::send,
+        GET "/confirm" => confirmation::show,
+
+        GET "/sign-up" => signing_in::sign_up_page,
+        FORM "/sign-up" => signing_in::sign_up,
+        GET "/sign-in" => signing_in::sign_in_page,
+        FORM "/sign-in" => signing_in::sign_in,
+        FORM "/sign-out" => signing_in::sign_out,
+        GET "/pass/{code}" => signing_in::password_page,
+        FORM "/pass/{code}" => signing_in::set_password,
+        GET "/join" => joining::ask_for_code,
+        GET "/join/{code}" => joining::show,
+        FORM "/join/{code}" => joining::join,
         GET "/account" => account::show,
-        POST "/account/password" => account::change_password,
-        POST "/account/sessions" => account::end_sessions,
+        FORM "/account/password" => account::change_password,
+        FORM "/account/sessions" => account::end_sessions,
         GET "/account/data" => account::download_data,
-        POST "/account/delete" => account::delete,
+        FORM "/account/delete" => account::delete,
+
         GET "/teach" => teach::home::show,
-        GET "/teach/bank" => teach::bank::list,
+        GET "/teach/bank" => teach::bank::exercises,
+        FORM "/teach/exercises" => teach::publications::new_exercises,
         GET "/teach/exercises/{id}" => teach::exercise::show,
         GET "/teach/exercises/{id}/steps" => steps::of_bank,
-        POST "/teach/exercises/{id}/present" => teach::room::open,
+        FORM "/teach/exercises/{id}/present" => teach::room::open,
         GET "/teach/exercises/{id}/regrade" => teach::regrade::dry_run,
-        POST "/teach/exercises/{id}/regrade" => teach::regrade::apply,
+        FORM "/teach/exercises/{id}/regrade" => teach::regrade::apply,
         GET "/teach/lessons" => teach::bank::lessons,
-        POST "/teach/lessons" => teach::items::new_lesson,
-        POST "/teach/lessons/{id}/up" => teach::items::move_up,
-        POST "/teach/exercises" => teach::items::new_exercises,
-        POST "/teach/{subject:exercise|lesson}s/{id}/edit" => teach::items::edit,
-        POST "/teach/{subject:exercise|lesson}s/{id}/copy" => teach::items::copy,
-        POST "/teach/{subject:exercise|lesson}s/{id}/archive" => teach::items::archive,
+        FORM "/teach/lessons" => teach::publications::new_lesson,
+        FORM "/teach/lessons/{id}/up" => teach::publications::move_up,
+        FORM "/teach/{subject:exercise|lesson}s/{id}/edit" => teach::publications::edit,
+        FORM "/teach/{subject:exercise|lesson}s/{id}/copy" => teach::publications::copy,
+        FORM "/teach/{subject:exercise|lesson}s/{id}/archive" => teach::publications::archive,
         GET "/teach/drafts/{id}" => teach::editor::show,
-        POST "/teach/drafts/{id}" => teach::editor::submit,
+        FORM "/teach/drafts/{id}" => teach::editor::send,
         GET "/teach/files" => teach::files::show,
-        POST "/teach/files" => teach::files::import,
+        FORM "/teach/files" => teach::files::import,
         GET "/teach/files/course.zip" => teach::files::export,
         GET "/teach/rooms/{code}" => teach::room::show,
-        POST "/teach/rooms/{code}" => teach::room::set_stage,
-        POST "/teach/classes" => teach::home::new_class,
+        FORM "/teach/rooms/{code}" => teach::room::set_stage,
+
+        FORM "/teach/classes" => teach::home::new_class,
         GET "/teach/classes/{class}" => teach::class::show,
         GET "/teach/classes/{class}/settings" => teach::class::settings,
-        POST "/teach/classes/{class}/settings" => teach::class::change,
+        FORM "/teach/classes/{class}/settings" => teach::class::change,
         GET "/teach/classes/{class}/members" => teach::members::list,
         GET "/teach/classes/{class}/members/{member}" => teach::members::show,
-        POST "/teach/classes/{class}/members/{member}" => teach::members::change,
-        GET "/teach/classes/{class}/roster" => teach::roster::form,
-        POST "/teach/classes/{class}/roster" => teach::roster::preview,
-        POST "/teach/classes/{class}/enrol" => teach::roster::enrol,
-        POST "/teach/classes/{class}/codes" => teach::roster::reissue,
+        FORM "/teach/classes/{class}/members/{member}" => teach::members::change,
+        GET "/teach/classes/{class}/roster" => teach::roster::show,
+        FORM "/teach/classes/{class}/roster" => teach::roster::send,
+        GET "/teach/classes/{class}/enrol" => teach::roster::preview,
+        FORM "/teach/classes/{class}/enrol" => teach::roster::enrol,
+        GET "/teach/classes/{class}/codes" => teach::roster::codes,
+        FORM "/teach/classes/{class}/codes" => teach::roster::reissue,
         GET "/teach/classes/{class}/insight" => teach::insight::show,
         GET "/teach/classes/{class}/gradebook" => teach::gradebook::show,
         GET "/teach/classes/{class}/gradebook.{format:xlsx|csv}" => teach::gradebook::export,
+        GET "/teach/classes/{class}/assignments/new" => teach::planning::blank,
+        FORM "/teach/classes/{class}/assignments/new" => teach::planning::create,
+        GET "/teach/classes/{class}/assignments/0/edit" => teach::planning::moved_to_new,
         GET "/teach/classes/{class}/assignments/{id}" => teach::gradebook::of_assignment,
-        GET "/teach/classes/{class}/assignments/{id}/edit" => teach::assignment::form,
-        POST "/teach/classes/{class}/assignments/{id}/edit" => teach::assignment::store,
+        GET "/teach/classes/{class}/assignments/{id}/edit" => teach::planning::show,
+        FORM "/teach/classes/{class}/assignments/{id}/edit" => teach::planning::change,
         GET "/teach/classes/{class}/assignments/{id}/preview/{number}" => teach::preview::show,
-        POST "/teach/classes/{class}/assignments/{id}/preview/{number}" => teach::preview::submit,
+        FORM "/teach/classes/{class}/assignments/{id}/preview/{number}" => teach::preview::send,
         GET "/teach/classes/{class}/assignments/{id}/members/{member}" => teach::sitting::show,
-        POST "/teach/classes/{class}/assignments/{id}/members/{member}" => teach::sitting::change,
+        FORM "/teach/classes/{class}/assignments/{id}/members/{member}" => teach::sitting::change,
+
         GET "/admin" => admin::settings,
-        POST "/admin" => admin::change_settings,
+        FORM "/admin" => admin::change_settings,
         GET "/admin/users" => admin::users,
-        POST "/admin/users" => admin::invite,
+        FORM "/admin/users" => admin::invite,
         GET "/admin/users/{id}" => admin::user,
-        POST "/admin/users/{id}" => admin::change_user,
+        FORM "/admin/users/{id}" => admin::change_user,
     }
 }
 
-async fn health() -> HttpResponse {
-    HttpResponse::Ok().json(serde_json::json!({ "status": "ok" }))
+#[derive(Serialize)]
+struct Health {
+    status: &'static str,
+}
+
+async fn health() -> Json<Health> {
+    Json(Health { status: "ok" })
 }
 
 /// One resource for each path, so that a wrong method is told from a wrong path.
-fn resources(table: Table) -> Vec<actix_web::Resource> {
-    let (mut resources, mut routes) = (Vec::new(), table.into_iter().peekable());
-    while let Some((_, path, first)) = routes.next() {
-        let others = std::iter::from_fn(|| routes.next_if(|(_, other, _)| *other == path));
-        resources.push(
-            others.fold(web::resource(path).route(first), |resource, (.., route)| {
-                resource.route(route)
-            }),
-        );
+fn resources(table: Vec<Entry>) -> Vec<Resource> {
+    let mut resources = Vec::new();
+    let mut entries = table.into_iter().peekable();
+    while let Some(first) = entries.next() {
+        let mut resource = web::resource(first.path).route(first.route);
+        while let Some(other) = entries.next_if(|other| other.path == first.path) {
+            resource = resource.route(other.route);
+        }
+        resources.push(resource);
     }
     resources
 }
 
-fn scope(prefix: &str, table: Table) -> Scope {
+fn scope(prefix: &str, table: Vec<Entry>) -> Scope {
+    let not_found = async || Err::<HttpResponse, _>(Error::NOT_FOUND);
     web::scope(prefix)
         .service(resources(table))
-        .default_service(web::to(async || Err::<HttpResponse, _>(Error::NOT_FOUND)))
+        .default_service(web::to(not_found))
 }
 
 pub fn configure(config: &mut ServiceConfig) {
     config
         .service(resources(plain()))
         .service(scope(API, calls()).wrap(from_fn(api::word_errors)))
-        .service(scope("", pages()).wrap(from_fn(visitor::welcome)));
+        .service(scope("", pages()).wrap(from_fn(visitor::identify)));
 }
 
-/// Such as `GET /lessons/{id}`.
+/// Every route, such as `GET /lessons/{id}`, for the tests that go through them all.
 pub fn route_list() -> Vec<String> {
-    let named = |(prefix, table): (&'static str, Table)| {
-        table
-            .into_iter()
-            .map(move |(method, path, _)| format!("{method} {prefix}{path}"))
-    };
-    [("", plain()), (API, calls()), ("", pages())]
-        .into_iter()
-        .flat_map(named)
-        .collect()
+    let mut list = Vec::new();
+    for (prefix, table) in [("", plain()), (API, calls()), ("", pages())] {
+        list.extend(
+            table
+                .iter()
+                .map(|entry| format!("{} {prefix}{}", entry.method, entry.path)),
+        );
+    }
+    list
 }

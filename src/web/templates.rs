@@ -1,3 +1,5 @@
+//! The embedded templates, and the function by which they translate.
+
 use fluent_bundle::{FluentArgs, FluentValue};
 use rust_embed::Embed;
 use tera::{Kwargs, State, Tera, TeraResult};

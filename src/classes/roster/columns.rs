@@ -3,8 +3,7 @@
 use super::{Person, table::Table};
 use crate::{
     classes::checked_name,
-    engine::teaching::Statement,
-    error::{Error, Result, require},
+    error::{Invalid, Result, require},
     text,
 };
 
@@ -105,7 +104,8 @@ fn under_headings(columns: &[Option<Column>], cells: &[String]) -> Person {
             .unwrap_or_default()
             .to_owned()
     };
-    let (last, full) = (cell(Column::LastName), cell(Column::FullName));
+    let last = cell(Column::LastName);
+    let full = cell(Column::FullName);
     // Beside a surname, "Name" is the given name.
     let given = first([
         cell(Column::FirstName),
@@ -186,20 +186,21 @@ pub fn people(table: &Table) -> Result<Vec<Person>> {
         {
             continue;
         }
-        let fault = |rule| {
-            Error::Explained(
-                Statement::new(rule)
-                    .number("row", *row)
-                    .name("name", &person.name),
-            )
-        };
-        // Excel writes these in place of letters that the chosen encoding lacks.
-        require(
-            !person.name.contains(['?', '\u{fffd}']),
-            fault("roster-lost-letters"),
-        )?;
-        checked_name(&person.name).map_err(|_| fault("roster-long-name"))?;
+        check_name(&person.name, *row)?;
         people.push(person);
     }
-    require(!people.is_empty(), Error::Invalid("roster-empty")).map(|()| people)
+    require(!people.is_empty(), Invalid::RosterEmpty)?;
+    Ok(people)
+}
+
+fn check_name(name: &str, row: usize) -> Result<(), Invalid> {
+    let name = name.to_owned();
+    // Excel writes these in place of letters that the chosen encoding lacks.
+    if name.contains(['?', '\u{fffd}']) {
+        return Err(Invalid::RosterLostLetters { row, name });
+    }
+    if checked_name(&name).is_err() {
+        return Err(Invalid::RosterLongName { row, name });
+    }
+    Ok(())
 }

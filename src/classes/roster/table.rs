@@ -6,14 +6,12 @@ use calamine::{Data, Reader, Xlsx};
 
 use crate::{
     course::files::archive,
-    error::{Error, Result, require},
+    error::{Invalid, Result, require},
     text,
 };
 
 pub const MOST_ROWS: usize = 5_000;
 const MOST_COLUMNS: usize = 100;
-const UNREADABLE: Error = Error::Invalid("roster-unreadable");
-const TOO_LONG: Error = Error::Invalid("roster-too-long");
 /// Of those that fit equally well, the last wins: a name may well hold a comma.
 const SEPARATORS: [u8; 4] = *b"|,;\t";
 
@@ -25,7 +23,7 @@ pub fn from_file(bytes: &[u8]) -> Result<Table> {
         return from_workbook(bytes);
     }
     let text = text::decode(bytes);
-    require(!text.contains('\0'), UNREADABLE)?;
+    require(!text.contains('\0'), Invalid::RosterUnreadable)?;
     from_text(&text)
 }
 
@@ -50,7 +48,7 @@ pub fn from_text(text: &str) -> Result<Table> {
         .from_reader(text.as_bytes());
     let mut table = Table::new();
     for record in reader.records() {
-        let record = record.map_err(|_| UNREADABLE)?;
+        let record = record.map_err(|_| Invalid::RosterUnreadable)?;
         // A record's position is that of the blank lines before it.
         let line = |at: &csv::Position| {
             at.line() as usize
@@ -64,7 +62,7 @@ pub fn from_text(text: &str) -> Result<Table> {
         if cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with("sep=") {
             table.push((record.position().map_or(0, line), cells));
         }
-        require(table.len() <= MOST_ROWS, TOO_LONG)?;
+        require(table.len() <= MOST_ROWS, Invalid::RosterTooLong)?;
     }
     Ok(table)
 }
@@ -72,23 +70,21 @@ pub fn from_text(text: &str) -> Result<Table> {
 /// The first sheet that holds anything. Cells are streamed, since one stray cell can make a sheet's range vast.
 fn from_workbook(bytes: &[u8]) -> Result<Table> {
     archive::entries(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| Invalid::RosterUnreadable)?;
     let mut rows: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for sheet in workbook.sheet_names() {
         let mut cells = workbook
             .worksheet_cells_reader(&sheet)
-            .map_err(|_| UNREADABLE)?;
-        while let Some(cell) = cells.next_cell().map_err(|_| UNREADABLE)? {
-            let ((row, column), value) = (
-                cell.get_position(),
-                text::tidy(&Data::from(cell.get_value().clone()).to_string()),
-            );
+            .map_err(|_| Invalid::RosterUnreadable)?;
+        while let Some(cell) = cells.next_cell().map_err(|_| Invalid::RosterUnreadable)? {
+            let (row, column) = cell.get_position();
+            let value = text::tidy(&Data::from(cell.get_value().clone()).to_string());
             if !value.is_empty() && (column as usize) < MOST_COLUMNS {
                 let row = rows.entry(row as usize + 1).or_default();
                 row.resize(row.len().max(column as usize + 1), String::new());
                 row[column as usize] = value.chars().take(500).collect();
             }
-            require(rows.len() <= MOST_ROWS, TOO_LONG)?;
+            require(rows.len() <= MOST_ROWS, Invalid::RosterTooLong)?;
         }
         if !rows.is_empty() {
             break;

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Write};
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::{Files, MANIFEST};
-use crate::error::{Error, Result, require};
+use crate::error::{Invalid, Result, require};
 
 const MOST_ENTRIES: usize = 10_000;
 const MOST_BYTES_UNPACKED: u64 = 32 * 1024 * 1024;
@@ -21,23 +21,22 @@ pub fn pack(files: &Files) -> anyhow::Result<Vec<u8>> {
 
 /// Every file of a zip, in memory. The sizes that it declares are not believed.
 pub fn entries(bytes: &[u8]) -> Result<Files> {
-    const DAMAGED: Error = Error::Invalid("not-a-zip");
-    const TOO_LARGE: Error = Error::Invalid("zip-too-large");
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| DAMAGED)?;
-    require(archive.len() <= MOST_ENTRIES, TOO_LARGE)?;
-    let (mut files, mut room) = (Files::new(), MOST_BYTES_UNPACKED);
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Invalid::NotAZip)?;
+    require(archive.len() <= MOST_ENTRIES, Invalid::ZipTooLarge)?;
+    let mut files = Files::new();
+    let mut bytes_left = MOST_BYTES_UNPACKED;
     for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(|_| DAMAGED)?;
+        let entry = archive.by_index(index).map_err(|_| Invalid::NotAZip)?;
         // Windows has written backslashes here.
-        let (path, mut bytes) = (
-            String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"),
-            Vec::new(),
-        );
+        let path = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let mut bytes = Vec::new();
         let size = entry
-            .take(room + 1)
+            .take(bytes_left + 1)
             .read_to_end(&mut bytes)
-            .map_err(|_| DAMAGED)?;
-        room = room.checked_sub(size as u64).ok_or(TOO_LARGE)?;
+            .map_err(|_| Invalid::NotAZip)?;
+        bytes_left = bytes_left
+            .checked_sub(size as u64)
+            .ok_or(Invalid::ZipTooLarge)?;
         if !path.ends_with('/') {
             files.insert(path.trim_start_matches("./").to_owned(), bytes);
         }
@@ -45,6 +44,8 @@ pub fn entries(bytes: &[u8]) -> Result<Files> {
     Ok(files)
 }
 
+/// The course in a zip.
+///
 /// People zip the folder as often as its contents, and their systems add files of their own.
 pub fn unpack(bytes: &[u8]) -> Result<Files> {
     let mut files = entries(bytes)?;

@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, fs, io, path::Path};
 use rust_embed::Embed;
 use serde::{Deserialize, Serialize};
 
-pub use reading::{Place, Reading, read};
+pub use reading::{Item, Reading, read};
 pub use writing::write;
 
 use super::Wording;

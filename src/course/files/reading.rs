@@ -7,46 +7,37 @@ use serde::de::DeserializeOwned;
 use super::{ExampleFile, ExerciseFile, FORMAT, Files, MANIFEST, Manifest};
 use crate::{
     course::{
-        Course, Exercise, Lesson, LessonText, Sample, Wording,
-        problems::{Flaw, Problem, Severity},
+        Course, Exercise, Kind, Lesson, LessonText, Sample, Wording,
+        problems::{Flaw, Location, Mistake, Problem, Severity},
     },
     i18n::{Lang, Localized},
+    ids::{ExerciseId, LessonId},
 };
 
-#[derive(Clone)]
-pub struct Place {
-    pub file: String,
-    pub line: Option<u32>,
+/// The keys of a description that belong to its kind of question.
+const KIND_KEYS: [&str; 5] = ["decoys", "pair", "line", "slots", "kind"];
+
+/// Something in a course that has a location.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Item {
+    /// A lesson's folder.
+    Lesson(LessonId),
+    /// The program of a lesson's example with this name.
+    Example(LessonId, String),
+    /// An exercise's program.
+    Exercise(ExerciseId),
+    /// The keys of an exercise's kind, in its description.
+    KindOf(ExerciseId),
 }
 
-impl Place {
-    fn whole(file: &str) -> Self {
-        Self {
-            file: file.to_owned(),
-            line: None,
-        }
-    }
-
-    pub fn problem(&self, severity: Severity, flaw: Flaw) -> Problem {
-        Problem {
-            severity,
-            file: self.file.clone(),
-            line: self.line,
-            flaw,
-        }
-    }
-}
-
+/// A course as it was read, with what is wrong with it.
 #[derive(Default)]
 pub struct Reading {
     pub course: Course,
     pub problems: Vec<Problem>,
-    /// The course asks for its warnings to count as errors.
+    /// Whether the course asks for its warnings to count as errors.
     pub strict: bool,
-    /// The program of each exercise, by its id, and of each example, by `lesson/name`. A lesson's folder is at `lesson/`.
-    pub places: BTreeMap<String, Place>,
-    /// Where each exercise's description has the keys of its kind.
-    pub kind_places: BTreeMap<String, Place>,
+    pub locations: BTreeMap<Item, Location>,
 }
 
 impl Reading {
@@ -87,7 +78,7 @@ pub fn read(files: &Files) -> Reading {
         }
         Some(Manifest { format, .. }) => reader.error(
             reader.key_in(MANIFEST, &["format"]),
-            Flaw::about("unknown-format", &format.to_string()),
+            Mistake::UnknownFormat { subject: format },
         ),
         None => {}
     }
@@ -117,34 +108,38 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn error(&mut self, place: Place, flaw: Flaw) {
-        self.reading
-            .problems
-            .push(place.problem(Severity::Error, flaw));
+    fn report(&mut self, severity: Severity, location: Location, flaw: Flaw) {
+        self.reading.problems.push(Problem {
+            severity,
+            location,
+            flaw,
+        });
     }
 
-    fn warn(&mut self, place: Place, flaw: Flaw) {
-        self.reading
-            .problems
-            .push(place.problem(Severity::Warning, flaw));
+    fn error(&mut self, location: Location, flaw: impl Into<Flaw>) {
+        self.report(Severity::Error, location, flaw.into());
+    }
+
+    fn warn(&mut self, location: Location, mistake: Mistake) {
+        self.report(Severity::Warning, location, mistake.into());
     }
 
     fn text(&self, path: &str) -> Option<String> {
         self.files.get(path).map(|bytes| crate::text::decode(bytes))
     }
 
-    fn line_in(&self, path: &str, is_it: impl Fn(&str) -> bool) -> Place {
+    fn line_in(&self, path: &str, is_it: impl Fn(&str) -> bool) -> Location {
         let line = self
             .text(path)
             .and_then(|text| text.lines().position(is_it));
-        Place {
+        Location {
             file: path.to_owned(),
             line: line.map(|index| index as u32 + 1),
         }
     }
 
     /// The line of the first of these keys that a description has.
-    fn key_in(&self, path: &str, keys: &[&str]) -> Place {
+    fn key_in(&self, path: &str, keys: &[&str]) -> Location {
         let starts = |line: &str, key: &str| {
             line.trim_start_matches([' ', '['])
                 .strip_prefix(key)
@@ -152,13 +147,13 @@ impl<'a> Reader<'a> {
         };
         keys.iter()
             .map(|key| self.line_in(path, |line| starts(line, key)))
-            .find(|place| place.line.is_some())
-            .unwrap_or(Place::whole(path))
+            .find(|location| location.line.is_some())
+            .unwrap_or(Location::whole(path))
     }
 
     fn toml<T: DeserializeOwned>(&mut self, path: &str) -> Option<T> {
         let Some(text) = self.text(path) else {
-            self.error(Place::whole(path), Flaw::new("missing-file"));
+            self.error(Location::whole(path), Mistake::MissingFile);
             return None;
         };
         let report = |error: toml::de::Error| {
@@ -166,32 +161,44 @@ impl<'a> Reader<'a> {
                 .span()
                 .map(|span| text[..span.start].matches('\n').count() as u32 + 1);
             self.error(
-                Place {
+                Location {
                     file: path.to_owned(),
                     line,
                 },
-                Flaw::about("toml", error.message()),
+                Mistake::Toml {
+                    subject: error.message().to_owned(),
+                },
             );
         };
         toml::from_str(&text).map_err(report).ok()
     }
 
-    /// Notes where an item is. `key` is its key in `Reading::places`.
-    fn register(&mut self, key: String, id: &str, file: &str) {
+    /// Checks an item's id, and notes where it is.
+    fn register(&mut self, item: Item, id: &str, file: &str) {
         if id.is_empty()
             || !id
                 .bytes()
                 .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
         {
-            self.error(Place::whole(file), Flaw::about("id-characters", id));
+            self.error(
+                Location::whole(file),
+                Mistake::IdCharacters {
+                    subject: id.to_owned(),
+                },
+            );
         }
         if self
             .reading
-            .places
-            .insert(key, Place::whole(file))
+            .locations
+            .insert(item, Location::whole(file))
             .is_some()
         {
-            self.error(Place::whole(file), Flaw::about("id-twice", id));
+            self.error(
+                Location::whole(file),
+                Mistake::IdTwice {
+                    subject: id.to_owned(),
+                },
+            );
         }
     }
 
@@ -215,8 +222,8 @@ impl<'a> Reader<'a> {
             };
             if !name.strip_suffix(".toml").is_some_and(has_program) {
                 self.error(
-                    Place::whole(&format!("{prefix}{name}")),
-                    Flaw::new("stray-file"),
+                    Location::whole(&format!("{prefix}{name}")),
+                    Mistake::StrayFile,
                 );
             }
         }
@@ -237,49 +244,68 @@ impl<'a> Reader<'a> {
         ))
     }
 
-    fn example(&mut self, lesson: &str, name: &str, path: String) -> Option<(String, Sample)> {
-        let description = format!("{}.toml", program_stem(&path)?);
+    fn example(&mut self, lesson: &LessonId, name: &str, path: &str) -> Option<Sample> {
+        let description = format!("{}.toml", program_stem(path)?);
         let ExampleFile { wording, files } = if self.files.contains_key(&description) {
             self.toml(&description)?
         } else {
             ExampleFile::default()
         };
-        self.reading
-            .places
-            .insert(format!("{lesson}/{name}"), Place::whole(&path));
-        Some((name.to_owned(), self.sample(&path, wording, files)?))
+        let item = Item::Example(lesson.clone(), name.to_owned());
+        self.reading.locations.insert(item, Location::whole(path));
+        self.sample(path, wording, files)
     }
 
     fn lesson(&mut self, folder: &str) {
-        let id = split_number(folder).1;
-        self.register(format!("{id}/"), id, folder);
-        let text_file = |lang: Lang| format!("{folder}/{}.md", lang.code());
-        let text = Localized::from_fn(|lang| self.text(&text_file(lang)));
+        let id = LessonId::new(split_number(folder).1);
+        self.register(Item::Lesson(id.clone()), &id, folder);
+        let text = Localized::from_fn(|lang| self.text(&text_file(folder, lang)));
         if text.is_empty() {
-            return self.error(Place::whole(folder), Flaw::new("no-lesson-text"));
+            return self.error(Location::whole(folder), Mistake::NoLessonText);
         }
-        if let Some(lang) = text.lacking() {
-            self.warn(
-                Place::whole(folder),
-                Flaw::about("one-language", lang.code()),
-            );
-        }
+        self.check_languages(&text, Location::whole(folder));
 
         let prefix = format!("{folder}/examples/");
         let names = self.programs_in(&prefix, &[]);
-        let examples = names
-            .iter()
-            .filter_map(|name| self.example(id, name, format!("{prefix}{name}")))
-            .collect();
-        let mut section_ids = Vec::new();
-        for (lang, markdown) in Lang::ALL
-            .into_iter()
-            .filter_map(|lang| Some((lang, text.exactly(lang)?)))
-        {
+        let mut examples = BTreeMap::new();
+        for name in &names {
+            if let Some(sample) = self.example(&id, name, &format!("{prefix}{name}")) {
+                examples.insert(name.to_string(), sample);
+            }
+        }
+        self.check_markdown(folder, &text, &names);
+
+        let prefix = format!("{folder}/");
+        for name in self.programs_in(&prefix, &["ru.md", "uk.md"]) {
+            self.exercise(&prefix, Some(&id), name);
+        }
+        self.reading
+            .course
+            .lessons
+            .push(Lesson { id, text, examples });
+    }
+
+    fn check_languages(&mut self, text: &Localized<String>, location: Location) {
+        if let Some(lang) = text.lacking() {
+            self.warn(
+                location,
+                Mistake::OneLanguage {
+                    subject: lang.code().to_owned(),
+                },
+            );
+        }
+    }
+
+    fn check_markdown(&mut self, folder: &str, text: &Localized<String>, examples: &[&str]) {
+        let mut section_ids: Vec<Vec<String>> = Vec::new();
+        for lang in Lang::ALL {
+            let Some(markdown) = text.exactly(lang) else {
+                continue;
+            };
             let parsed = LessonText::parse(markdown);
-            for (flaw, words) in parsed.flaws(|name| names.contains(&name)) {
+            for (flaw, words) in parsed.flaws(|name| examples.contains(&name)) {
                 self.error(
-                    self.line_in(&text_file(lang), |line| line.contains(&words)),
+                    self.line_in(&text_file(folder, lang), |line| line.contains(&words)),
                     flaw,
                 );
             }
@@ -287,85 +313,74 @@ impl<'a> Reader<'a> {
                 parsed
                     .sections
                     .into_iter()
-                    .map(|(id, _)| id)
-                    .collect::<Vec<_>>(),
+                    .map(|section| section.id)
+                    .collect(),
             );
         }
         if section_ids.first() != section_ids.last() {
-            self.warn(Place::whole(folder), Flaw::new("section-ids"));
-        }
-        self.reading.course.lessons.push(Lesson {
-            id: id.to_owned(),
-            text,
-            examples,
-        });
-        let prefix = format!("{folder}/");
-        for name in self.programs_in(&prefix, &["ru.md", "uk.md"]) {
-            self.exercise(&prefix, Some(id), name);
+            self.warn(Location::whole(folder), Mistake::SectionIds);
         }
     }
 
-    fn exercise(&mut self, prefix: &str, lesson: Option<&str>, name: &str) -> Option<()> {
-        let stem = program_stem(name)?;
-        let (id, path, description) = (
-            split_number(stem).1,
-            format!("{prefix}{name}"),
-            format!("{prefix}{stem}.toml"),
-        );
-        self.register(id.to_owned(), id, &path);
-        let ExerciseFile {
-            private,
-            title,
-            prompt,
-            explanation,
-            wording,
-            files,
-            mut question,
-        } = self.toml(&description)?;
-        question.entry("kind").or_insert("order".into());
-        let own_keys = ["decoys", "pair", "line", "slots", "kind"];
-        let report = |error: toml::de::Error| {
-            let named = error.message().split('`').nth(1).unwrap_or_default();
-            let keys = if error.message().contains("variant") {
-                vec!["kind"]
-            } else {
-                [&[named], &own_keys[..]].concat()
-            };
-            self.error(
-                self.key_in(&description, &keys),
-                Flaw::about("toml", error.message()),
-            );
+    /// The kind of question that a description's own keys make.
+    fn kind(&mut self, description: &str, mut keys: toml::Table) -> Option<Kind> {
+        keys.entry("kind").or_insert("order".into());
+        let error: toml::de::Error = match keys.try_into() {
+            Ok(kind) => return Some(kind),
+            Err(error) => error,
         };
-        let kind = question.try_into().map_err(report).ok()?;
+        // The parser's message has no line, but it quotes the key that it stopped at.
+        let quoted = error.message().split('`').nth(1).unwrap_or_default();
+        let suspects = if error.message().contains("unknown variant") {
+            vec!["kind"]
+        } else {
+            [&[quoted], &KIND_KEYS[..]].concat()
+        };
+        let mistake = Mistake::Toml {
+            subject: error.message().to_owned(),
+        };
+        self.error(self.key_in(description, &suspects), mistake);
+        None
+    }
+
+    /// Adds an exercise to the course. Returns `None` if a problem has been reported instead.
+    fn exercise(&mut self, prefix: &str, lesson: Option<&LessonId>, name: &str) -> Option<()> {
+        let stem = program_stem(name)?;
+        let id = ExerciseId::new(split_number(stem).1);
+        let path = format!("{prefix}{name}");
+        let description = format!("{prefix}{stem}.toml");
+        self.register(Item::Exercise(id.clone()), &id, &path);
+
+        let file: ExerciseFile = self.toml(&description)?;
+        let kind = self.kind(&description, file.question)?;
+        let kind_location = self.key_in(&description, &KIND_KEYS);
         self.reading
-            .kind_places
-            .insert(id.to_owned(), self.key_in(&description, &own_keys));
+            .locations
+            .insert(Item::KindOf(id.clone()), kind_location);
         for (key, text) in [
-            ("title", &title),
-            ("prompt", &prompt),
-            ("explanation", &explanation),
+            ("title", &file.title),
+            ("prompt", &file.prompt),
+            ("explanation", &file.explanation),
         ] {
-            if let Some(lang) = text.lacking() {
-                self.warn(
-                    self.key_in(&description, &[key]),
-                    Flaw::about("one-language", lang.code()),
-                );
+            if text.lacking().is_some() {
+                self.check_languages(text, self.key_in(&description, &[key]));
             }
         }
-        let (sample, lesson) = (
-            self.sample(&path, wording, files)?,
-            lesson.map(str::to_owned),
-        );
+        let sample = self.sample(&path, file.wording, file.files)?;
         self.reading.course.exercises.push(Exercise {
-            id: id.to_owned(),
-            lesson,
+            id,
+            lesson: lesson.cloned(),
             kind,
-            title,
-            prompt,
-            explanation,
+            title: file.title,
+            prompt: file.prompt,
+            explanation: file.explanation,
             sample,
-            private,
+            private: file.private,
         });
         Some(())
     }
+}
+
+fn text_file(folder: &str, lang: Lang) -> String {
+    format!("{folder}/{}.md", lang.code())
 }

@@ -4,6 +4,7 @@ use super::{ExampleFile, ExerciseFile, FORMAT, Files, MANIFEST, Manifest};
 use crate::{
     course::{Course, Exercise},
     i18n::Lang,
+    ids::LessonId,
 };
 
 pub fn write(course: &Course) -> Result<Files, toml::ser::Error> {
@@ -58,7 +59,7 @@ pub fn write(course: &Course) -> Result<Files, toml::ser::Error> {
 
 fn exercises_of(
     course: &Course,
-    lesson: Option<&String>,
+    lesson: Option<&LessonId>,
     folder: &str,
 ) -> Result<Vec<(String, String)>, toml::ser::Error> {
     let mut files = Vec::new();
@@ -78,17 +79,15 @@ fn exercises_of(
             private,
             ..
         } = exercise.clone();
-        let (stem, extension) = (
-            format!("{folder}{number:02}-{id}"),
-            if sample.is_named_as_module() {
-                "mjs"
-            } else {
-                "js"
-            },
-        );
-        let (question, program) = (toml::Table::try_from(kind)?, sample.program);
+        let stem = format!("{folder}{number:02}-{id}");
+        let extension = if sample.is_named_as_module() {
+            "mjs"
+        } else {
+            "js"
+        };
+        let program = sample.program;
         let description = ExerciseFile {
-            question,
+            question: toml::Table::try_from(kind)?,
             private,
             title,
             prompt,

@@ -7,121 +7,64 @@ mod race;
 mod select;
 mod timing;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use fix::split_at_slots;
-pub use output::endings;
+pub use race::RaceChoice;
 
 use super::{Feedback, Key, Response};
 use crate::{
-    course::{Exercise, Kind, Sample, Wording, problems::Flaw},
+    course::{Exercise, Kind, Sample, Wording, problems::Mistake},
     engine::{
-        Answer, Queue,
-        teaching::{Extras, Statement},
+        Answer,
+        teaching::{Analysis, Extras, Statement},
     },
-    error::Result,
+    error::{Invalid, Result, require},
     i18n::Lang,
+    sandbox::Failure,
 };
 
-/// What a learner is shown beside the program. It must not reveal the answer.
-#[derive(Default, Serialize)]
-pub struct Question {
-    /// The lines that it is about.
-    pub lines: Vec<String>,
-    /// The exit codes to choose from, where the program may fail.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub endings: Vec<u8>,
-    /// The values that an element of `Response::choices` can take.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub choices: Vec<String>,
-    /// Orders to tick, or the choices of each slot.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub options: Vec<Vec<String>>,
-    /// The choice that each slot starts with.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub start: Vec<usize>,
-}
-
-pub struct Marking {
-    pub score: f64,
-    pub feedback: Feedback,
-    /// An impossible order that the response amounts to, for the engine to explain.
-    pub to_explain: Option<Answer>,
-}
-
-impl Marking {
-    fn right() -> Self {
-        Self {
-            score: 1.0,
-            feedback: Feedback::default(),
-            to_explain: None,
-        }
-    }
-
-    fn wrong(score: f64, reasons: impl IntoIterator<Item = Statement>) -> Self {
-        Self {
-            score,
-            feedback: Feedback {
-                reasons: reasons.into_iter().collect(),
-                ..Feedback::default()
-            },
-            to_explain: None,
-        }
-    }
-}
-
-pub struct Context<'a> {
-    pub exercise: &'a Exercise,
-    pub key: &'a Key,
-    pub lang: Lang,
-}
-
-impl Context<'_> {
-    fn wording(&self) -> &Wording {
-        &self.exercise.sample.wording
-    }
-
-    fn shown<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        lines
-            .into_iter()
-            .map(|line| self.wording().reword(line, self.lang))
-            .collect()
-    }
-
-    /// A sort key that is the same in both languages and has nothing to do with the answer.
-    fn shuffled(&self, text: &str) -> [u8; 32] {
-        Sha256::new()
-            .chain_update(text)
-            .chain_update(&self.exercise.id)
-            .finalize()
-            .0
-    }
-}
-
+/// The behaviour of one kind of question.
 pub trait QuestionKind {
     /// The programs that the key holds an analysis of. Most kinds have one.
-    fn variants(&self, sample: &Sample) -> std::result::Result<Vec<Sample>, Flaw> {
+    fn candidates(&self, sample: &Sample) -> Result<Vec<Sample>, Mistake> {
         Ok(vec![sample.clone()])
     }
 
+    /// What the key must hold besides the orders.
     fn extras(&self, _wording: &Wording) -> Extras {
         Extras::default()
     }
 
-    /// What the author has to change.
-    fn flaw(&self, _context: &Context) -> Option<Flaw> {
+    /// What the author has to change before it can be asked.
+    fn mistake(&self, _keyed: &KeyedExercise) -> Option<Mistake> {
         None
     }
 
-    /// The variant that a full answer shows.
-    fn solved_variant(&self, _context: &Context) -> Option<usize> {
+    /// The candidate that a full answer shows.
+    fn solved_candidate(&self, _keyed: &KeyedExercise) -> Option<usize> {
         Some(0)
     }
 
-    fn question(&self, context: &Context) -> Question;
+    /// What the form holds before the learner touches it.
+    fn starting_response(&self, _keyed: &KeyedExercise) -> Response {
+        Response::default()
+    }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking>;
+    /// Whether knowing each line's queue helps with the question.
+    fn has_queue_hints(&self) -> bool {
+        true
+    }
+
+    /// Takes out of feedback what would give the right answer away.
+    fn hide_answer(&self, _feedback: &mut Feedback) {}
+
+    fn question(&self, keyed: &KeyedExercise) -> Question;
+
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement>;
 }
 
 pub fn of(exercise: &Exercise) -> Box<dyn QuestionKind + '_> {
@@ -137,6 +80,174 @@ pub fn of(exercise: &Exercise) -> Box<dyn QuestionKind + '_> {
     }
 }
 
-fn queue_name(queue: Queue) -> String {
-    format!("{queue:?}").to_lowercase()
+/// One of the programs that an exercise's key is about.
+pub fn candidate(exercise: &Exercise, index: usize) -> Sample {
+    let candidates = of(exercise)
+        .candidates(&exercise.sample)
+        .unwrap_or_default();
+    candidates
+        .into_iter()
+        .nth(index)
+        .unwrap_or_else(|| exercise.sample.clone())
+}
+
+/// What a learner is shown beside the program. It must not reveal the answer.
+#[derive(Default, Serialize)]
+pub struct Question {
+    /// The lines that it is about.
+    pub lines: Vec<String>,
+    /// The exit codes to choose from, where the program may fail.
+    pub endings: Vec<u8>,
+    /// The values that an element of `Response::choices` can take.
+    pub choices: Vec<String>,
+    /// Orders to tick, or the choices of each slot.
+    pub options: Vec<Vec<String>>,
+    /// The choice that each slot starts with.
+    pub start: Vec<usize>,
+}
+
+/// A program with all that it can print. Showing one gives its question's answer away.
+pub struct Solution {
+    pub sample: Sample,
+    key: Arc<Key>,
+    candidate: usize,
+}
+
+impl Solution {
+    pub fn analysis(&self) -> &Analysis {
+        self.key
+            .candidate(self.candidate)
+            .expect("`solution` makes none of a refused candidate")
+    }
+}
+
+/// What the key alone says of a response.
+pub struct Judgement {
+    pub score: f64,
+    pub feedback: Feedback,
+    /// An impossible order that the response amounts to, for the engine to explain.
+    pub to_explain: Option<Answer>,
+}
+
+impl Judgement {
+    fn right() -> Self {
+        Self {
+            score: 1.0,
+            feedback: Feedback::default(),
+            to_explain: None,
+        }
+    }
+
+    /// A judgement with no credit.
+    fn wrong(reasons: impl IntoIterator<Item = Statement>) -> Self {
+        let feedback = Feedback {
+            reasons: reasons.into_iter().collect(),
+            ..Feedback::default()
+        };
+        Self {
+            score: 0.0,
+            feedback,
+            to_explain: None,
+        }
+    }
+
+    fn explaining(self, to_explain: Option<Answer>) -> Self {
+        Self { to_explain, ..self }
+    }
+}
+
+/// An exercise with its answer key, for a reader of one language.
+pub struct KeyedExercise<'a> {
+    pub exercise: &'a Exercise,
+    pub key: Arc<Key>,
+    pub lang: Lang,
+}
+
+impl KeyedExercise<'_> {
+    pub fn question(&self) -> Question {
+        of(self.exercise).question(self)
+    }
+
+    pub fn starting_response(&self) -> Response {
+        of(self.exercise).starting_response(self)
+    }
+
+    /// Checks that every part of the question has been answered.
+    pub fn check_complete(&self, response: &Response) -> Result<()> {
+        require(
+            response.choices.iter().all(|choice| !choice.is_empty()),
+            Invalid::ChooseEach,
+        )?;
+        if self.exercise.kind.name().asks_for_output() {
+            let mut orders = self.key.main().orders();
+            let can_be_silent = orders.any(|order| order.graded().next().is_none());
+            require(
+                can_be_silent || !response.lines.is_empty(),
+                Invalid::EmptyAnswer,
+            )?;
+        }
+        require(!self.lacks_ending(response), Invalid::ChooseEnding)
+    }
+
+    /// Judges a response without a worker, and so without explaining an impossible order.
+    pub fn judge(&self, response: &Response) -> Result<Judgement> {
+        response.check_size()?;
+        let mut judgement = of(self.exercise).judge(self, response)?;
+        if judgement.score >= 1.0 {
+            judgement.feedback.refuted = self.key.main().refuted.clone();
+        }
+        Ok(judgement)
+    }
+
+    /// The index of the candidate that a full answer shows.
+    pub fn solved_candidate(&self) -> usize {
+        of(self.exercise).solved_candidate(self).unwrap_or_default()
+    }
+
+    /// One candidate with its orders, unless the engine refused it.
+    pub fn solution(&self, index: usize) -> Result<Solution> {
+        if let Err(refusal) = self.key.candidate(index) {
+            return Err(Failure::Refused(refusal.clone()).into());
+        }
+        Ok(Solution {
+            sample: candidate(self.exercise, index),
+            key: self.key.clone(),
+            candidate: index,
+        })
+    }
+
+    pub(super) fn lacks_ending(&self, response: &Response) -> bool {
+        self.exercise.kind.name().asks_for_output()
+            && response.exit_code.is_none()
+            && !output::endings(self).is_empty()
+    }
+
+    fn wording(&self) -> &Wording {
+        &self.exercise.sample.wording
+    }
+
+    /// The engine's lines in the reader's language.
+    fn shown<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+        lines
+            .into_iter()
+            .map(|line| self.wording().reword(line, self.lang))
+            .collect()
+    }
+
+    /// A sort key that is the same in both languages and has nothing to do with the answer.
+    fn shuffle_key(&self, text: &str) -> [u8; 32] {
+        Sha256::new()
+            .chain_update(text)
+            .chain_update(&*self.exercise.id)
+            .finalize()
+            .0
+    }
+
+    /// A statement, and then what decides the program's first race.
+    fn with_cause_of_race(statement: Statement, analysis: &Analysis) -> Vec<Statement> {
+        [statement]
+            .into_iter()
+            .chain(analysis.races.first().cloned())
+            .collect()
+    }
 }

@@ -2,204 +2,188 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, Marking, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, Question, QuestionKind};
 use crate::{
-    course::{Exercise, problems::Flaw},
+    course::problems::Mistake,
     engine::{
         Answer, grade,
         output::{matches, normalize},
-        teaching::Statement,
+        teaching::{Analysis, Statement},
     },
     error::Result,
-    grading::{Feedback, Key, Response},
+    grading::{Feedback, Response},
 };
 
 /// A program with one of these is asked about its ending even if it ends well, or asking would tell.
 const FAILURE_WORDS: [&str; 4] = ["throw", "reject(", "process.exit", "exitCode"];
-/// Latin letters, then the Cyrillic ones that look the same.
-const LOOK_ALIKES: (&str, &str) = ("aceiopxyABCEHIKMOPTX", "асеіорхуАВСЕНІКМОРТХ");
+const CYRILLIC_LOOK_ALIKES: &str = "асеіорхуАВСЕНІКМОРТХ";
+const LATIN_LOOK_ALIKES: &str = "aceiopxyABCEHIKMOPTX";
 
 pub struct PutInOrder<'a> {
     pub decoys: &'a [String],
 }
 
 impl QuestionKind for PutInOrder<'_> {
-    fn flaw(&self, context: &Context) -> Option<Flaw> {
-        let printed: BTreeSet<String> = context
-            .key
-            .main()
-            .orders()
+    fn mistake(&self, keyed: &KeyedExercise) -> Option<Mistake> {
+        let orders = keyed.key.main().orders();
+        let printed: BTreeSet<String> = orders
             .flat_map(|order| order.graded().map(normalize))
             .collect();
-        let real = self
-            .decoys
-            .iter()
-            .find(|decoy| printed.contains(&normalize(&context.wording().for_engine(decoy))));
-        real.map(|decoy| Flaw::about("real-decoy", decoy))
-            .or(printed.is_empty().then(|| Flaw::new("prints-nothing")))
+        let is_printed =
+            |decoy: &&String| printed.contains(&normalize(&keyed.wording().for_engine(decoy)));
+        if let Some(decoy) = self.decoys.iter().find(is_printed) {
+            return Some(Mistake::RealDecoy {
+                subject: decoy.clone(),
+            });
+        }
+        printed.is_empty().then_some(Mistake::PrintsNothing)
     }
 
-    fn question(&self, context: &Context) -> Question {
-        // Each line as often as any one order has it.
-        let mut copies: BTreeMap<&str, usize> = BTreeMap::new();
-        for order in context.key.main().orders() {
-            let mut seen: BTreeMap<&str, usize> = BTreeMap::new();
-            for line in order.graded() {
-                let count = *seen
-                    .entry(line)
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1);
-                copies
-                    .entry(line)
-                    .and_modify(|most| *most = count.max(*most))
-                    .or_insert(count);
-            }
-        }
-        let decoys = context.wording().all_for_engine(self.decoys);
-        let mut pool: Vec<&str> = copies
-            .into_iter()
-            .flat_map(|(line, count)| std::iter::repeat_n(line, count))
-            .collect();
+    fn question(&self, keyed: &KeyedExercise) -> Question {
+        let decoys = keyed.wording().all_for_engine(self.decoys);
+        let mut pool = printable_lines(keyed.key.main());
         pool.extend(decoys.iter().map(String::as_str));
-        pool.sort_by_cached_key(|line| context.shuffled(line));
+        pool.sort_by_cached_key(|line| keyed.shuffle_key(line));
         Question {
-            lines: context.shown(pool),
-            endings: endings(context.exercise, context.key),
+            lines: keyed.shown(pool),
+            endings: endings(keyed),
             ..Question::default()
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
-        Ok(mark_output(context, response))
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
+        Ok(judge_output(keyed, response))
     }
 }
 
 pub struct TypeOutput;
 
 impl QuestionKind for TypeOutput {
-    fn question(&self, context: &Context) -> Question {
+    fn question(&self, keyed: &KeyedExercise) -> Question {
         Question {
-            endings: endings(context.exercise, context.key),
+            endings: endings(keyed),
             ..Question::default()
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
-        Ok(mark_output(context, response))
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
+        Ok(judge_output(keyed, response))
     }
 }
 
-/// The exit codes to choose from. There are none where the program cannot fail.
-pub fn endings(exercise: &Exercise, key: &Key) -> Vec<u8> {
-    let real: BTreeSet<u8> = key.main().orders().map(|order| order.exit_code).collect();
-    let source = &exercise.sample.program.source;
-    if real.iter().all(|code| *code == 0) && !FAILURE_WORDS.iter().any(|word| source.contains(word))
-    {
-        return Vec::new();
+/// Each line as often as any one order has it.
+fn printable_lines(analysis: &Analysis) -> Vec<&str> {
+    let mut most_copies: BTreeMap<&str, usize> = BTreeMap::new();
+    for order in analysis.orders() {
+        let mut copies: BTreeMap<&str, usize> = BTreeMap::new();
+        for line in order.graded() {
+            *copies.entry(line).or_default() += 1;
+        }
+        for (line, count) in copies {
+            let most = most_copies.entry(line).or_default();
+            *most = count.max(*most);
+        }
     }
-    // A code that the program names is offered whether or not it ends with it.
-    let mentions = ["process.exit(", "exitCode = "]
+    most_copies
         .into_iter()
-        .flat_map(|call| source.split(call).skip(1));
-    let named = mentions.filter_map(|rest| {
-        rest.split(|letter: char| !letter.is_ascii_digit())
-            .next()?
-            .parse()
-            .ok()
-    });
-    named
-        .chain(real)
-        .chain([0, 1])
-        .collect::<BTreeSet<u8>>()
-        .into_iter()
+        .flat_map(|(line, count)| std::iter::repeat_n(line, count))
         .collect()
 }
 
-fn mark_output(context: &Context, response: &Response) -> Marking {
+/// The exit codes to choose from. There are none where the program cannot fail.
+pub fn endings(keyed: &KeyedExercise) -> Vec<u8> {
+    let mut codes: BTreeSet<u8> = keyed
+        .key
+        .main()
+        .orders()
+        .map(|order| order.exit_code)
+        .collect();
+    let source = &keyed.exercise.sample.program.source;
+    let always_ends_well = codes.iter().all(|code| *code == 0);
+    if always_ends_well && !FAILURE_WORDS.iter().any(|word| source.contains(word)) {
+        return Vec::new();
+    }
+    codes.extend([0, 1]);
+    // A code that the program names is offered whether or not it ends with it.
+    for call in ["process.exit(", "exitCode = "] {
+        for rest in source.split(call).skip(1) {
+            let digits: String = rest.chars().take_while(char::is_ascii_digit).collect();
+            codes.extend(digits.parse::<u8>());
+        }
+    }
+    codes.into_iter().collect()
+}
+
+fn judge_output(keyed: &KeyedExercise, response: &Response) -> Judgement {
     let answer = Answer {
-        lines: context.wording().all_for_engine(&response.lines),
+        lines: keyed.wording().all_for_engine(&response.lines),
         exit_code: response.exit_code,
     };
-    let grade = grade(context.key.main().orders(), &answer);
+    let grade = grade(keyed.key.main().orders(), &answer);
     let Some(first_wrong) = grade.first_wrong else {
-        return Marking::right();
+        return Judgement::right();
     };
-    let slip = response
+    let typo = response
         .lines
         .get(first_wrong)
-        .and_then(|line| slip_of_the_pen(context, line));
-    let to_explain = slip.is_none().then_some(answer);
-    let feedback = Feedback {
-        first_wrong: Some(first_wrong),
-        reasons: slip.into_iter().collect(),
-        ..Feedback::default()
-    };
-    Marking {
+        .and_then(|line| typo_in(keyed, line));
+    Judgement {
         score: grade.score,
-        feedback,
-        to_explain,
+        to_explain: typo.is_none().then_some(answer),
+        feedback: Feedback {
+            first_wrong: Some(first_wrong),
+            reasons: typo.into_iter().collect(),
+            ..Feedback::default()
+        },
     }
 }
 
-/// A line that the program does not print, but that only looks or sounds like one that it does.
-fn slip_of_the_pen(context: &Context, given: &str) -> Option<Statement> {
+/// What is wrong with a line that the program does not print, if it looks like one that it does.
+fn typo_in(keyed: &KeyedExercise, given: &str) -> Option<Statement> {
     let typed = normalize(given);
-    let lines: BTreeSet<&str> = context
+    let lines: BTreeSet<&str> = keyed
         .key
         .main()
         .orders()
         .flat_map(|order| order.graded())
         .collect();
-    let shown: Vec<(&str, String)> = lines
-        .into_iter()
-        .map(|line| {
-            (
-                line,
-                normalize(&context.wording().reword(line, context.lang)),
-            )
-        })
-        .collect();
-    if shown.iter().any(|(_, printed)| matches(printed, &typed)) {
+    let as_shown = |line: &str| normalize(&keyed.wording().reword(line, keyed.lang));
+    if lines.iter().any(|line| matches(&as_shown(line), &typed)) {
         return None;
     }
-    let in_latin = |text: &str| -> String {
-        text.chars()
-            .map(|letter| {
-                LOOK_ALIKES
-                    .1
-                    .chars()
-                    .zip(LOOK_ALIKES.0.chars())
-                    .find(|pair| pair.0 == letter)
-                    .map_or(letter, |pair| pair.1)
-            })
-            .collect()
-    };
-    shown.into_iter().find_map(|(line, printed)| {
-        let statement = if printed.to_lowercase() == typed.to_lowercase() {
-            Statement::new("differs-by-case")
-        } else if in_latin(&printed) == in_latin(&typed)
-            || in_latin(&printed.to_lowercase()) == in_latin(&typed.to_lowercase())
-        {
-            let (index, _) = printed
-                .to_lowercase()
-                .chars()
-                .zip(typed.to_lowercase().chars())
-                .enumerate()
-                .find(|(_, (a, b))| a != b)?;
-            let letter = typed.chars().nth(index)?;
-            Statement::new("differs-by-look-alike")
-                .name("letter", &letter.to_string())
-                .name(
-                    "script",
-                    if letter.is_ascii() {
-                        "latin"
-                    } else {
-                        "cyrillic"
-                    },
-                )
-        } else {
-            return None;
-        };
-        Some(statement.name("typed", given).printed("line", line))
+    lines.into_iter().find_map(|line| {
+        let difference = slight_difference(&as_shown(line), &typed)?;
+        Some(difference.name("typed", given).printed("line", line))
     })
+}
+
+/// How two lines differ, if it is only by letter case or by letters that look alike.
+fn slight_difference(printed: &str, typed: &str) -> Option<Statement> {
+    let printed_lower = printed.to_lowercase();
+    let typed_lower = typed.to_lowercase();
+    if printed_lower == typed_lower {
+        return Some(Statement::new("differs-by-case"));
+    }
+    if in_latin(printed) != in_latin(typed) && in_latin(&printed_lower) != in_latin(&typed_lower) {
+        return None;
+    }
+    let mut letters = printed_lower.chars().zip(typed_lower.chars());
+    let letter = typed
+        .chars()
+        .nth(letters.position(|(one, other)| one != other)?)?;
+    let script = if letter.is_ascii() {
+        "latin"
+    } else {
+        "cyrillic"
+    };
+    let statement = Statement::new("differs-by-look-alike");
+    Some(
+        statement
+            .name("letter", &letter.to_string())
+            .name("script", script),
+    )
+}
+
+fn in_latin(text: &str) -> String {
+    crate::text::transliterate(text, CYRILLIC_LOOK_ALIKES, LATIN_LOOK_ALIKES)
 }

@@ -1,97 +1,105 @@
 //! Name the phase or queue of each line.
 
-use super::{Context, Marking, Question, QuestionKind, queue_name};
+use super::{Judgement, KeyedExercise, Question, QuestionKind};
 use crate::{
-    course::problems::Flaw,
+    course::problems::Mistake,
     engine::{
         Queue,
         teaching::{Fact, Outcome, Statement},
     },
-    error::{Error, Result, require},
+    error::{Invalid, Result, require},
     grading::Response,
+    i18n::id_of,
 };
 
 pub struct NameQueues;
 
-/// The lines of the first order, each with every queue that it comes from in some order.
-fn lines<'a>(context: &Context<'a>) -> Vec<(&'a str, Vec<Queue>)> {
-    let outcomes = &context.key.main().outcomes;
-    let Some(first) = outcomes.first() else {
-        return Vec::new();
-    };
-    let queue_of = |outcome: &Outcome, text: &str, repeat: usize| {
-        outcome
-            .order
-            .graded()
-            .zip(&outcome.queues)
-            .filter(|(line, _)| *line == text)
-            .nth(repeat)
-            .map(|(_, queue)| *queue)
-    };
-    let describe = |(index, text)| {
-        let repeat = first
-            .order
-            .graded()
-            .take(index)
-            .filter(|line| *line == text)
-            .count();
-        (
+/// A printed line, with every queue that it comes from in some order.
+struct Line<'a> {
+    text: &'a str,
+    queues: Vec<Queue>,
+}
+
+/// The queue of a line in one order. `repeat` tells equal lines apart.
+fn queue_of(outcome: &Outcome, text: &str, repeat: usize) -> Option<Queue> {
+    let lines = outcome.order.graded().zip(&outcome.queues);
+    let (_, queue) = lines.filter(|(line, _)| *line == text).nth(repeat)?;
+    Some(*queue)
+}
+
+/// The lines of the first order.
+fn lines<'a>(keyed: &'a KeyedExercise) -> Vec<Line<'a>> {
+    let outcomes = &keyed.key.main().outcomes;
+    let mut lines: Vec<Line> = Vec::new();
+    for text in outcomes
+        .iter()
+        .take(1)
+        .flat_map(|first| first.order.graded())
+    {
+        let repeat = lines.iter().filter(|line| line.text == text).count();
+        let queues = outcomes
+            .iter()
+            .filter_map(|outcome| queue_of(outcome, text, repeat));
+        lines.push(Line {
             text,
-            outcomes
-                .iter()
-                .filter_map(|outcome| queue_of(outcome, text, repeat))
-                .collect(),
-        )
-    };
-    first.order.graded().enumerate().map(describe).collect()
+            queues: queues.collect(),
+        });
+    }
+    lines
 }
 
 impl QuestionKind for NameQueues {
-    fn flaw(&self, context: &Context) -> Option<Flaw> {
-        lines(context)
-            .is_empty()
-            .then(|| Flaw::new("prints-nothing"))
+    fn mistake(&self, keyed: &KeyedExercise) -> Option<Mistake> {
+        lines(keyed).is_empty().then_some(Mistake::PrintsNothing)
     }
 
-    fn question(&self, context: &Context) -> Question {
-        let source = context.exercise.sample.program.source.to_lowercase();
+    fn question(&self, keyed: &KeyedExercise) -> Question {
+        let mentions_exit = keyed
+            .exercise
+            .sample
+            .program
+            .source
+            .to_lowercase()
+            .contains("exit");
         let offered = Queue::ALL
             .into_iter()
-            .filter(|queue| *queue != Queue::Exit || source.contains("exit"));
-        let lines = context.shown(lines(context).into_iter().map(|(text, _)| text));
+            .filter(|queue| *queue != Queue::Exit || mentions_exit);
         Question {
-            lines,
-            choices: offered.map(queue_name).collect(),
+            lines: keyed.shown(lines(keyed).iter().map(|line| line.text)),
+            choices: offered.map(id_of).collect(),
             ..Question::default()
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
-        let lines = lines(context);
-        // A line can be left open only in work that a deadline submits.
-        let is_known =
-            |choice: &String| choice.is_empty() || Queue::ALL.map(queue_name).contains(choice);
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
+        let lines = lines(keyed);
         let choices = &response.choices;
-        require(
-            choices.len() == lines.len() && choices.iter().all(is_known) && !response.is_empty(),
-            Error::Invalid("choose-each"),
-        )?;
-        let marks: Vec<bool> = lines
+        let names = Queue::ALL.map(id_of);
+        // A line can be left open only in work that a deadline submits.
+        let are_known = choices
             .iter()
-            .zip(choices)
-            .map(|((_, queues), choice)| queues.iter().any(|queue| queue_name(*queue) == *choice))
-            .collect();
-        let first_mistake = lines.iter().zip(&marks).find(|(_, right)| !**right);
-        let reason = first_mistake.map(|((text, queues), _)| {
+            .all(|choice| choice.is_empty() || names.contains(choice));
+        require(
+            choices.len() == lines.len() && are_known && !response.is_empty(),
+            Invalid::ChooseEach,
+        )?;
+
+        let is_right = |(line, choice): (&Line, &String)| {
+            line.queues.iter().any(|queue| id_of(queue) == *choice)
+        };
+        let marks: Vec<bool> = lines.iter().zip(choices).map(is_right).collect();
+        let first_mistake = marks
+            .iter()
+            .position(|right| !right)
+            .map(|index| &lines[index]);
+        let mut judgement = Judgement::wrong(first_mistake.map(|line| {
             Statement::new("wrong-queue")
-                .printed("line", text)
-                .with("queue", Fact::Phase(queues[0]))
-        });
-        let mut marking = Marking::wrong(
-            marks.iter().filter(|right| **right).count() as f64 / lines.len().max(1) as f64,
-            reason,
-        );
-        marking.feedback.marks = marks;
-        Ok(marking)
+                .printed("line", line.text)
+                .with("queue", Fact::Phase(line.queues[0]))
+        }));
+        let right = marks.iter().filter(|right| **right).count();
+        judgement.score = right as f64 / lines.len().max(1) as f64;
+        judgement.feedback.marks = marks;
+        Ok(judgement)
     }
 }

@@ -1,40 +1,62 @@
 //! Guaranteed or a race: for the whole program, or for a pair of lines.
 
-use super::{Context, Marking, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, Question, QuestionKind};
 use crate::{
-    course::problems::Flaw,
+    course::problems::Mistake,
     engine::{
         Answer, Order, Queue,
         output::normalize,
         teaching::{Fact, Outcome, Statement},
     },
-    error::{Error, Result},
+    error::{Invalid, Result},
     grading::Response,
 };
 
-const RACE: &str = "race";
-const WHOLE_CHOICES: [&str; 2] = ["guaranteed", RACE];
-/// The pair's first line always comes first, its second always does, or either can.
-const PAIR_CHOICES: [&str; 3] = ["first", "second", RACE];
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum RaceChoice {
+    /// The program has one order.
+    Guaranteed,
+    /// The pair's first line always comes first.
+    First,
+    /// Its second line always does.
+    Second,
+    Race,
+}
 
-fn chosen<'a>(response: &'a Response, choices: &[&str]) -> Result<&'a str> {
-    match &response.choices[..] {
-        [choice] if choices.contains(&choice.as_str()) => Ok(choice),
-        _ => Err(Error::Invalid("choose-one")),
+const WHOLE_CHOICES: [RaceChoice; 2] = [RaceChoice::Guaranteed, RaceChoice::Race];
+const PAIR_CHOICES: [RaceChoice; 3] = [RaceChoice::First, RaceChoice::Second, RaceChoice::Race];
+
+impl RaceChoice {
+    /// The one choice that a response makes.
+    pub fn of(response: &Response) -> Option<Self> {
+        let [choice] = &response.choices[..] else {
+            return None;
+        };
+        choice.parse().ok()
     }
 }
 
-/// The order with the two neighbours swapped that look most like a race: the last two from the loop's phases.
+fn chosen(response: &Response, offered: &[RaceChoice]) -> Result<RaceChoice> {
+    let choice = RaceChoice::of(response).filter(|choice| offered.contains(choice));
+    Ok(choice.ok_or(Invalid::ChooseOne)?)
+}
+
+/// The order with those two neighbours swapped that look most like a race: the last two that come
+/// from the loop's phases.
 fn likeliest_swap(Outcome { order, queues, .. }: &Outcome) -> Option<Answer> {
     let mut lines: Vec<String> = order.graded().map(str::to_owned).collect();
     let in_loop = |index: usize| usize::from(queues[index] >= Queue::Timers);
-    let pairs = (1..lines.len()).filter(|index| lines[index - 1] != lines[*index]);
-    let second = pairs.max_by_key(|index| {
+    let likeness = |second: &usize| {
+        let first = second - 1;
         (
-            in_loop(index - 1) + in_loop(*index),
-            queues[index - 1] != queues[*index],
+            in_loop(first) + in_loop(*second),
+            queues[first] != queues[*second],
         )
-    })?;
+    };
+    let second = (1..lines.len())
+        .filter(|index| lines[index - 1] != lines[*index])
+        .max_by_key(likeness)?;
     lines.swap(second - 1, second);
     Some(Answer {
         lines,
@@ -45,122 +67,145 @@ fn likeliest_swap(Outcome { order, queues, .. }: &Outcome) -> Option<Answer> {
 pub struct WholeProgram;
 
 impl QuestionKind for WholeProgram {
-    fn question(&self, _: &Context) -> Question {
+    fn question(&self, _: &KeyedExercise) -> Question {
+        let choices = WHOLE_CHOICES.iter().map(RaceChoice::to_string).collect();
         Question {
-            choices: WHOLE_CHOICES.map(str::to_owned).into(),
+            choices,
             ..Question::default()
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
-        let analysis = context.key.main();
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
+        let analysis = keyed.key.main();
         let is_race = analysis.outcomes.len() > 1;
-        Ok(match (chosen(response, &WHOLE_CHOICES)? == RACE, is_race) {
-            (false, true) => Marking::wrong(
-                0.0,
-                [Statement::new("is-a-race")]
-                    .into_iter()
-                    .chain(analysis.races.first().cloned()),
-            ),
-            (true, false) => Marking {
-                to_explain: analysis.outcomes.first().and_then(likeliest_swap),
-                ..Marking::wrong(0.0, [Statement::new("is-guaranteed")])
-            },
-            _ => Marking::right(),
-        })
+        let says_race = chosen(response, &WHOLE_CHOICES)? == RaceChoice::Race;
+        if says_race == is_race {
+            return Ok(Judgement::right());
+        }
+        if is_race {
+            let statement = Statement::new("is-a-race");
+            return Ok(Judgement::wrong(KeyedExercise::with_cause_of_race(
+                statement, analysis,
+            )));
+        }
+        let swapped = analysis.outcomes.first().and_then(likeliest_swap);
+        Ok(Judgement::wrong([Statement::new("is-guaranteed")]).explaining(swapped))
     }
 }
 
 pub struct Pair<'a>(pub &'a [String; 2]);
 
+/// Where the pair's two lines stand in one order.
+struct Placement<'a> {
+    order: &'a Order,
+    first: usize,
+    second: usize,
+}
+
+impl Placement<'_> {
+    /// The order with the later line of the two moved up before the earlier.
+    fn overtaken(&self) -> Answer {
+        let mut lines: Vec<String> = self.order.graded().map(str::to_owned).collect();
+        lines[self.first.min(self.second)..=self.first.max(self.second)].rotate_right(1);
+        Answer {
+            lines,
+            exit_code: None,
+        }
+    }
+}
+
 impl Pair<'_> {
-    /// Where the two lines stand, if the order has each exactly once.
-    fn positions(&self, context: &Context, order: &Order) -> Option<[usize; 2]> {
-        let [first, second] = self.0.each_ref().map(|line| {
-            let wanted = normalize(&context.wording().for_engine(line));
+    /// `None` unless the order has each of the two lines exactly once.
+    fn placement<'a>(&self, keyed: &KeyedExercise, order: &'a Order) -> Option<Placement<'a>> {
+        let only_index = |line: &str| {
+            let wanted = normalize(&keyed.wording().for_engine(line));
             let mut found = order
                 .graded()
                 .enumerate()
                 .filter(|(_, printed)| normalize(printed) == wanted);
-            found
-                .next()
-                .filter(|_| found.next().is_none())
-                .map(|(index, _)| index)
-        });
-        Some([first?, second?]).filter(|_| first != second)
+            let (index, _) = found.next()?;
+            found.next().is_none().then_some(index)
+        };
+        let first = only_index(&self.0[0])?;
+        let second = only_index(&self.0[1])?;
+        (first != second).then_some(Placement {
+            order,
+            first,
+            second,
+        })
+    }
+
+    /// Says that the two race, with the cause that names most of them.
+    fn explain_race(&self, keyed: &KeyedExercise) -> Judgement {
+        let lines = keyed.wording().all_for_engine(self.0);
+        let names_one = |fact: &&Fact| matches!(fact, Fact::Printed(line) if lines.contains(line));
+        let races = keyed.key.main().races.iter().rev();
+        let cause = races.max_by_key(|race| race.facts.values().filter(names_one).count());
+        let statement = Statement::new("pair-is-a-race")
+            .printed("line", &lines[0])
+            .printed("other", &lines[1]);
+        Judgement::wrong([statement].into_iter().chain(cause.cloned()))
+    }
+
+    /// Says which line leads. The engine adds why, in the order where the two are closest.
+    fn explain_guarantee(
+        &self,
+        keyed: &KeyedExercise,
+        placements: &[Placement],
+        truth: RaceChoice,
+    ) -> Judgement {
+        let mut lines = keyed.wording().all_for_engine(self.0);
+        if truth == RaceChoice::Second {
+            lines.reverse();
+        }
+        let statement = Statement::new("pair-is-fixed")
+            .printed("line", &lines[0])
+            .printed("other", &lines[1]);
+        let closest = placements
+            .iter()
+            .min_by_key(|placement| placement.first.abs_diff(placement.second));
+        Judgement::wrong([statement]).explaining(closest.map(Placement::overtaken))
     }
 }
 
 impl QuestionKind for Pair<'_> {
-    fn flaw(&self, context: &Context) -> Option<Flaw> {
-        let fits = context
+    fn mistake(&self, keyed: &KeyedExercise) -> Option<Mistake> {
+        let fits = keyed
             .key
             .main()
             .orders()
-            .all(|order| self.positions(context, order).is_some());
-        (!fits).then(|| Flaw::new("pair"))
+            .all(|order| self.placement(keyed, order).is_some());
+        (!fits).then_some(Mistake::Pair)
     }
 
-    fn question(&self, context: &Context) -> Question {
-        let lines = context.shown(self.0.iter().map(String::as_str));
+    fn question(&self, keyed: &KeyedExercise) -> Question {
         Question {
-            lines,
-            choices: PAIR_CHOICES.map(str::to_owned).into(),
+            lines: keyed.shown(self.0.iter().map(String::as_str)),
+            choices: PAIR_CHOICES.iter().map(RaceChoice::to_string).collect(),
             ..Question::default()
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
-        let analysis = context.key.main();
-        let placed: Vec<(&Order, [usize; 2])> = analysis
-            .orders()
-            .filter_map(|order| Some((order, self.positions(context, order)?)))
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
+        let orders = keyed.key.main().orders();
+        let placements: Vec<Placement> = orders
+            .filter_map(|order| self.placement(keyed, order))
             .collect();
-        let truth = match placed
+        let truth = match placements
             .iter()
-            .filter(|(_, [first, second])| first < second)
+            .filter(|placement| placement.first < placement.second)
             .count()
         {
-            0 => PAIR_CHOICES[1],
-            count if count == placed.len() => PAIR_CHOICES[0],
-            _ => RACE,
+            0 => RaceChoice::Second,
+            count if count == placements.len() => RaceChoice::First,
+            _ => RaceChoice::Race,
         };
-        if chosen(response, &PAIR_CHOICES)? == truth {
-            return Ok(Marking::right());
-        }
-        let lines = context.wording().all_for_engine(self.0);
-        if truth == RACE {
-            let relevance = |race: &&Statement| {
-                race.facts
-                    .values()
-                    .filter(|fact| matches!(fact, Fact::Printed(line) if lines.contains(line)))
-                    .count()
-            };
-            let cause = analysis.races.iter().rev().max_by_key(relevance).cloned();
-            let statement = Statement::new("pair-is-a-race")
-                .printed("line", &lines[0])
-                .printed("other", &lines[1]);
-            return Ok(Marking::wrong(0.0, [statement].into_iter().chain(cause)));
-        }
-        // The engine says why the later line cannot move up, in the order where the two are closest.
-        let closest = placed
-            .iter()
-            .min_by_key(|(_, [first, second])| first.abs_diff(*second));
-        let to_explain = closest.map(|(order, [first, second])| {
-            let mut lines: Vec<String> = order.graded().map(str::to_owned).collect();
-            lines[*first.min(second)..=*first.max(second)].rotate_right(1);
-            Answer {
-                lines,
-                exit_code: None,
-            }
-        });
-        let winner = usize::from(truth == PAIR_CHOICES[1]);
-        let statement = Statement::new("pair-is-fixed")
-            .printed("line", &lines[winner])
-            .printed("other", &lines[1 - winner]);
-        Ok(Marking {
-            to_explain,
-            ..Marking::wrong(0.0, [statement])
+        Ok(if chosen(response, &PAIR_CHOICES)? == truth {
+            Judgement::right()
+        } else if truth == RaceChoice::Race {
+            self.explain_race(keyed)
+        } else {
+            self.explain_guarantee(keyed, &placements, truth)
         })
     }
 }

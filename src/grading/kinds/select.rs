@@ -1,14 +1,14 @@
 //! Tick every possible order.
 
-use super::{Context, Marking, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, Question, QuestionKind};
 use crate::{
-    course::{Wording, problems::Flaw},
+    course::{Wording, problems::Mistake},
     engine::{
         Answer, Order, grade,
-        teaching::{Extras, Statement},
+        teaching::{Analysis, Extras, Statement},
     },
-    error::{Error, Result},
-    grading::Response,
+    error::{Invalid, Result, require},
+    grading::{Feedback, Response},
 };
 
 /// Always this many where the program allows, so that their number tells nothing.
@@ -17,17 +17,37 @@ const MOST_VALID: usize = 4;
 
 pub struct SelectOrders;
 
-/// Each option's lines, and whether Node can print them.
-fn options(context: &Context) -> Vec<(Vec<String>, bool)> {
-    let analysis = context.key.main();
-    let lines_of = |order: &Order| order.graded().map(str::to_owned).collect::<Vec<String>>();
-    let mut valid: Vec<Vec<String>> = analysis.orders().map(lines_of).collect();
-    valid.dedup();
-    valid.truncate(MOST_VALID);
+/// An order that the learner can tick.
+struct OfferedOrder {
+    lines: Vec<String>,
+    is_valid: bool,
+}
 
-    // A belief under which the program breaks down makes a poor option.
-    let plausible = |lines: &Vec<String>| valid.iter().any(|real| real.len() == lines.len());
-    let believed = analysis.mistakes.iter().map(lines_of).filter(plausible);
+impl OfferedOrder {
+    fn as_answer(&self) -> Answer {
+        Answer {
+            lines: self.lines.clone(),
+            exit_code: None,
+        }
+    }
+}
+
+fn lines_of(order: &Order) -> Vec<String> {
+    order.graded().map(str::to_owned).collect()
+}
+
+/// Orders that a learner might take for valid: what misconceptions expect, then simple swaps.
+fn plausible_orders(
+    analysis: &Analysis,
+    valid: &[Vec<String>],
+) -> impl Iterator<Item = Vec<String>> {
+    // A misconception under which the program breaks down makes a poor option.
+    let has_real_length = |lines: &Vec<String>| valid.iter().any(|real| real.len() == lines.len());
+    let expected = analysis
+        .mistakes
+        .iter()
+        .map(lines_of)
+        .filter(has_real_length);
     let swapped = valid.iter().flat_map(|lines| {
         (1..lines.len()).rev().map(|index| {
             let mut lines = lines.clone();
@@ -35,24 +55,34 @@ fn options(context: &Context) -> Vec<(Vec<String>, bool)> {
             lines
         })
     });
-    let mut options: Vec<(Vec<String>, bool)> =
-        valid.iter().map(|lines| (lines.clone(), true)).collect();
-    for lines in believed.chain(swapped) {
-        let is_new = options.len() < OPTIONS && !options.iter().any(|(known, _)| *known == lines);
-        if is_new
-            && !grade(
-                analysis.orders(),
-                &Answer {
-                    lines: lines.clone(),
-                    exit_code: None,
-                },
-            )
-            .is_valid()
-        {
-            options.push((lines, false));
+    expected.chain(swapped)
+}
+
+fn options(keyed: &KeyedExercise) -> Vec<OfferedOrder> {
+    let analysis = keyed.key.main();
+    let mut valid: Vec<Vec<String>> = analysis.orders().map(lines_of).collect();
+    valid.dedup();
+    valid.truncate(MOST_VALID);
+
+    let offer = |lines: &Vec<String>| OfferedOrder {
+        lines: lines.clone(),
+        is_valid: true,
+    };
+    let mut options: Vec<OfferedOrder> = valid.iter().map(offer).collect();
+    for lines in plausible_orders(analysis, &valid) {
+        if options.len() == OPTIONS {
+            break;
+        }
+        let option = OfferedOrder {
+            lines,
+            is_valid: false,
+        };
+        let is_new = options.iter().all(|known| known.lines != option.lines);
+        if is_new && !grade(analysis.orders(), &option.as_answer()).is_valid() {
+            options.push(option);
         }
     }
-    options.sort_by_cached_key(|(lines, _)| context.shuffled(&lines.join("\n")));
+    options.sort_by_cached_key(|option| keyed.shuffle_key(&option.lines.join("\n")));
     options
 }
 
@@ -64,18 +94,20 @@ impl QuestionKind for SelectOrders {
         }
     }
 
-    fn flaw(&self, context: &Context) -> Option<Flaw> {
-        options(context)
+    fn mistake(&self, keyed: &KeyedExercise) -> Option<Mistake> {
+        options(keyed)
             .iter()
-            .all(|(_, valid)| *valid)
-            .then(|| Flaw::new("no-wrong-option"))
+            .all(|option| option.is_valid)
+            .then_some(Mistake::NoWrongOption)
     }
 
-    fn question(&self, context: &Context) -> Question {
-        let options: Vec<Vec<String>> = options(context)
-            .iter()
-            .map(|(lines, _)| context.shown(lines.iter().map(String::as_str)))
-            .collect();
+    fn hide_answer(&self, feedback: &mut Feedback) {
+        feedback.marks.clear();
+    }
+
+    fn question(&self, keyed: &KeyedExercise) -> Question {
+        let shown = |option: &OfferedOrder| keyed.shown(option.lines.iter().map(String::as_str));
+        let options: Vec<Vec<String>> = options(keyed).iter().map(shown).collect();
         Question {
             choices: (0..options.len()).map(|index| index.to_string()).collect(),
             options,
@@ -83,47 +115,33 @@ impl QuestionKind for SelectOrders {
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
-        let options = options(context);
-        let ticked = response.indexes().filter(|ticked| {
-            !ticked.is_empty() && ticked.iter().all(|index| *index < options.len())
-        });
-        let ticked = ticked.ok_or(Error::Invalid("choose-some"))?;
-        let marks: Vec<bool> = options
-            .iter()
-            .enumerate()
-            .map(|(index, (_, valid))| *valid == ticked.contains(&index))
-            .collect();
-        let mistakes = marks.iter().filter(|right| !**right).count();
-        let first_mistake = |valid: bool| {
-            (0..options.len()).find(|index| !marks[*index] && options[*index].1 == valid)
-        };
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
+        let options = options(keyed);
+        let ticked = response.indexes().unwrap_or_default();
+        let are_offered = ticked.iter().all(|index| *index < options.len());
+        require(!ticked.is_empty() && are_offered, Invalid::ChooseSome)?;
 
-        let mut marking = match (first_mistake(false), first_mistake(true)) {
-            (Some(impossible), _) => Marking {
-                to_explain: Some(Answer {
-                    lines: options[impossible].0.clone(),
-                    exit_code: None,
-                }),
-                ..Marking::wrong(
-                    0.0,
-                    [Statement::new("option-impossible").number("option", impossible + 1)],
-                )
-            },
-            (None, Some(missed)) => {
-                let statement = Statement::new("option-missed").number("option", missed + 1);
-                Marking::wrong(
-                    0.0,
-                    [statement]
-                        .into_iter()
-                        .chain(context.key.main().races.first().cloned()),
-                )
-            }
-            (None, None) => Marking::right(),
+        let is_right = |index: usize| options[index].is_valid == ticked.contains(&index);
+        let mistakes: Vec<usize> = (0..options.len())
+            .filter(|index| !is_right(*index))
+            .collect();
+        let impossible = mistakes.iter().find(|index| !options[**index].is_valid);
+        let mut judgement = if let Some(index) = impossible {
+            let statement = Statement::new("option-impossible").number("option", index + 1);
+            Judgement::wrong([statement]).explaining(Some(options[*index].as_answer()))
+        } else if let Some(missed) = mistakes.first() {
+            let statement = Statement::new("option-missed").number("option", missed + 1);
+            Judgement::wrong(KeyedExercise::with_cause_of_race(
+                statement,
+                keyed.key.main(),
+            ))
+        } else {
+            Judgement::right()
         };
         // Ticking at random gets half of the options right, and earns nothing.
-        marking.score = options.len().saturating_sub(2 * mistakes) as f64 / options.len() as f64;
-        marking.feedback.marks = marks;
-        Ok(marking)
+        judgement.score =
+            options.len().saturating_sub(2 * mistakes.len()) as f64 / options.len() as f64;
+        judgement.feedback.marks = (0..options.len()).map(is_right).collect();
+        Ok(judgement)
     }
 }

@@ -1,11 +1,11 @@
 //! How soon can this line print?
 
-use super::{Context, Marking, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, Question, QuestionKind};
 use crate::{
-    course::{Wording, problems::Flaw},
+    course::{Wording, problems::Mistake},
     engine::teaching::{Extras, Statement},
-    error::{Error, Result},
-    grading::Response,
+    error::{Invalid, Result},
+    grading::{Feedback, Response},
 };
 
 /// A timer or a busy-wait can each be a millisecond short, and a zero delay is a millisecond long.
@@ -44,7 +44,7 @@ pub struct HowSoon<'a> {
 }
 
 /// Reads `1500`, `1 500 мс` or `1,5 с`.
-fn milliseconds(text: &str) -> Result<f64> {
+fn milliseconds(text: &str) -> Result<f64, Invalid> {
     let text = text
         .to_lowercase()
         .replace(char::is_whitespace, "")
@@ -59,15 +59,15 @@ fn milliseconds(text: &str) -> Result<f64> {
     let (_, scale) = UNITS
         .iter()
         .find(|(names, _)| names.contains(&unit))
-        .ok_or(Error::Invalid("enter-time"))?;
+        .ok_or(Invalid::EnterTime)?;
     // `1.500` may be one and a half thousand, and `1.5` may be seconds.
     if *scale == 1.0 && number.contains('.') {
-        return Err(Error::Invalid("enter-whole-time"));
+        return Err(Invalid::EnterWholeTime);
     }
     number
         .parse()
         .map(|number: f64| number * scale)
-        .map_err(|_| Error::Invalid("enter-time"))
+        .map_err(|_| Invalid::EnterTime)
 }
 
 impl QuestionKind for HowSoon<'_> {
@@ -78,49 +78,53 @@ impl QuestionKind for HowSoon<'_> {
         }
     }
 
-    fn flaw(&self, context: &Context) -> Option<Flaw> {
-        context
-            .key
-            .main()
-            .earliest
-            .is_none()
-            .then(|| Flaw::about("never-printed", self.line))
+    fn mistake(&self, keyed: &KeyedExercise) -> Option<Mistake> {
+        let is_printed = keyed.key.main().earliest.is_some();
+        (!is_printed).then(|| Mistake::NeverPrinted {
+            subject: self.line.to_owned(),
+        })
     }
 
-    fn question(&self, context: &Context) -> Question {
+    fn has_queue_hints(&self) -> bool {
+        false
+    }
+
+    /// Only "too soon" or "too late" stays, since the reason for a time gives it away.
+    fn hide_answer(&self, feedback: &mut Feedback) {
+        feedback.reasons.truncate(1);
+    }
+
+    fn question(&self, keyed: &KeyedExercise) -> Question {
         Question {
-            lines: context.shown([self.line]),
+            lines: keyed.shown([self.line]),
             ..Question::default()
         }
     }
 
-    fn mark(&self, context: &Context, response: &Response) -> Result<Marking> {
+    fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement> {
         let given = milliseconds(&response.time)?;
-        let earliest = context
+        let earliest = keyed
             .key
             .main()
             .earliest
             .as_ref()
-            .ok_or(Error::Invalid("cannot-grade"))?;
+            .ok_or(Invalid::CannotGrade)?;
         let error = given - earliest.ms as f64;
-        if error.abs() <= TOLERANCE_MS {
-            let mut marking = Marking::right();
-            marking.feedback.reasons.push(earliest.reason.clone());
-            return Ok(marking);
-        }
-        Ok(Marking::wrong(
-            0.0,
-            [
-                Statement::new(if error < 0.0 { "too-soon" } else { "too-late" }),
-                earliest.reason.clone(),
-            ],
-        ))
+        let mut judgement = if error.abs() <= TOLERANCE_MS {
+            Judgement::right()
+        } else if error < 0.0 {
+            Judgement::wrong([Statement::new("too-soon")])
+        } else {
+            Judgement::wrong([Statement::new("too-late")])
+        };
+        judgement.feedback.reasons.push(earliest.reason.clone());
+        Ok(judgement)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::milliseconds;
+    use super::{Invalid, milliseconds};
 
     #[test]
     fn a_time_is_read_as_people_type_it() {
@@ -135,16 +139,9 @@ mod tests {
         ] {
             assert_eq!(milliseconds(text).ok(), Some(1500.0), "{text}");
         }
-        assert_eq!(
-            milliseconds("1.500").unwrap_err().to_string(),
-            "enter-whole-time"
-        );
+        assert_eq!(milliseconds("1.500"), Err(Invalid::EnterWholeTime));
         for text in ["", "скоро", "-5", "5 минут"] {
-            assert_eq!(
-                milliseconds(text).unwrap_err().to_string(),
-                "enter-time",
-                "{text}"
-            );
+            assert_eq!(milliseconds(text), Err(Invalid::EnterTime), "{text}");
         }
     }
 }

@@ -1,187 +1,169 @@
 //! The site's settings and its accounts.
 
-use actix_web::{
-    HttpResponse,
-    web::{Path, Query},
-};
-use serde::Deserialize;
-use serde_json::json;
+use actix_web::{HttpResponse, web::Path};
+use serde::{Deserialize, Serialize};
 
+use super::reset_links::{self, ResetLink};
 use crate::{
     accounts::{
-        self, Login, Role, UserId,
-        directory::{self, PAGE_SIZE},
-        passes::{self, Pass},
+        Role,
+        directory::{self, Access, Account, PAGE_SIZE},
         sessions,
     },
-    error::Error as Broken,
+    ids::UserId,
     settings::Settings,
-    text,
     web::{
-        access::Admin,
-        error::{Error, Result},
-        forms::{Posted, done},
+        error::Result,
+        forms::{Baseline, Confirmation, Form, Notice, Outcome, Receipt},
+        roles::Admin,
+        views::widgets::{PageNumber, Pager},
     },
 };
 
-pub async fn settings(admin: Admin) -> Result<HttpResponse> {
-    admin.page(
-        "admin/settings.html",
-        json!({ "settings": admin.site.settings() }),
-    )
+#[derive(Serialize)]
+struct SettingsPage {
+    settings: Settings,
+    baseline: Baseline,
 }
 
-pub async fn change_settings(admin: Admin, form: Posted<Settings>) -> Result<HttpResponse> {
-    if form.one_language && form.language.is_none() {
-        return admin.page_after(
-            Some(&Error::invalid("choose-language")),
-            "admin/settings.html",
-            json!({ "settings": form.fields }),
-        );
-    }
-    admin.site.change_settings(form.fields).await?;
-    done("/admin", "saved")
+pub async fn settings(admin: Admin) -> Result<HttpResponse> {
+    let current = admin.site().settings.current();
+    let page = SettingsPage {
+        settings: admin.typed(admin.path()).unwrap_or(current),
+        baseline: admin.baseline(&current),
+    };
+    admin.render("admin/settings.html", &page)
+}
+
+pub async fn change_settings(admin: Admin, form: Form) -> Result<Outcome> {
+    admin
+        .site()
+        .settings
+        .change(admin.database(), &form.edit(form.fields()?)?)
+        .await?;
+    Ok(Outcome::done(admin.path(), Notice::Saved))
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Listing {
+struct UserQuery {
     q: String,
-    page: u32,
 }
 
-#[derive(Deserialize)]
-pub struct Invitation {
+#[derive(Serialize, Deserialize)]
+struct Invitation {
     login: String,
     role: Role,
 }
 
-async fn list(
-    admin: &Admin,
-    listing: &Listing,
-    typed: Option<(&Invitation, &Error)>,
-) -> Result<HttpResponse> {
-    let mut accounts = directory::search(admin.database(), &listing.q, listing.page).await?;
-    let count = listing.page as usize * PAGE_SIZE as usize + accounts.len();
-    let (_, pages) =
-        crate::web::views::paged(admin, count, listing.page as usize, PAGE_SIZE as usize);
+#[derive(Serialize)]
+struct UsersPage {
+    accounts: Vec<Account>,
+    q: String,
+    pages: Pager,
+    invitation: Invitation,
+}
+
+pub async fn users(admin: Admin) -> Result<HttpResponse> {
+    let UserQuery { q } = admin.query()?;
+    let PageNumber { page } = admin.query()?;
+    let mut accounts = directory::search(admin.database(), &q, page).await?;
+    let count_so_far = page as usize * PAGE_SIZE as usize + accounts.len();
     accounts.truncate(PAGE_SIZE as usize);
-    let (login, role) = typed.map_or(("", Role::Instructor), |(invitation, _)| {
-        (&invitation.login, invitation.role)
-    });
-    let values = json!({ "accounts": accounts, "q": listing.q, "pages": pages, "login": login, "role": role });
-    admin.page_after(typed.map(|(_, error)| error), "admin/users.html", values)
-}
-
-pub async fn users(admin: Admin, listing: Query<Listing>) -> Result<HttpResponse> {
-    list(&admin, &listing, None).await
-}
-
-async fn page(
-    admin: &Admin,
-    id: UserId,
-    code: Option<String>,
-    error: Option<&Error>,
-) -> Result<HttpResponse> {
-    let link = code.map(|code| admin.link(&format!("/pass/{code}")));
-    admin.page_after(
-        error,
-        "admin/user.html",
-        json!({ "account": directory::find(admin.database(), id).await?, "link": link }),
-    )
-}
-
-/// Makes an account and shows the link with which its owner sets a password.
-pub async fn invite(admin: Admin, form: Posted<Invitation>) -> Result<HttpResponse> {
-    let database = admin.database();
-    let created = async {
-        accounts::create(
-            database.writer(),
-            &Login::new(&form.login)?,
-            None,
-            form.role,
-            None,
-        )
-        .await?
-        .ok_or(Broken::Conflict("login-exists"))
+    let page = UsersPage {
+        accounts,
+        q,
+        pages: Pager::new(&admin, count_so_far, PAGE_SIZE as usize)?,
+        invitation: admin.typed(admin.path()).unwrap_or(Invitation {
+            login: String::new(),
+            role: Role::Instructor,
+        }),
     };
-    match created.await {
-        Ok(id) => {
-            page(
-                &admin,
-                id,
-                Some(passes::issue_now(database, Pass::Reset(id)).await?),
-                None,
-            )
-            .await
-        }
-        Err(error) => list(&admin, &Listing::default(), Some((&form, &error.into()))).await,
-    }
+    admin.render("admin/users.html", &page)
 }
 
-pub async fn user(admin: Admin, id: Path<UserId>) -> Result<HttpResponse> {
-    page(&admin, *id, None, None).await
+/// Makes an account, and shows the link with which its owner sets a password.
+pub async fn invite(admin: Admin, form: Form) -> Result<Outcome> {
+    let Invitation { login, role } = form.fields()?;
+    let (user, code) = directory::invite(admin.database(), &login, role).await?;
+    Ok(Outcome::go_to(admin.issue_receipt(
+        &format!("/admin/users/{user}"),
+        Receipt::ResetCode(code),
+    )))
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Action {
+enum UserAction {
+    #[default]
     Save,
     Reset,
     SignOut,
     Delete,
 }
 
-#[derive(Deserialize)]
-pub struct Change {
-    action: Action,
-    role: Option<Role>,
-    #[serde(default)]
-    disabled: bool,
-    /// Typed to confirm a deletion.
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Deletion {
+    /// Typed again to confirm it.
     login: String,
 }
 
-pub async fn change_user(
-    admin: Admin,
-    id: Path<UserId>,
-    form: Posted<Change>,
-) -> Result<HttpResponse> {
-    let (database, account) = (
-        admin.database(),
-        directory::find(admin.database(), *id).await?,
-    );
-    let outcome = match form.action {
-        Action::Reset => {
-            return page(
-                &admin,
-                *id,
-                Some(passes::issue_now(database, Pass::Reset(*id)).await?),
-                None,
-            )
-            .await;
-        }
-        Action::Save => directory::set_standing(
-            database,
-            *id,
-            form.role.unwrap_or(account.role),
-            form.disabled,
-        )
-        .await
-        .map(|()| done(&admin.path, "saved")),
-        Action::SignOut => Ok(sessions::end_all(database.writer(), *id, None)
-            .await
-            .map(|()| done(&admin.path, "sessions-ended"))?),
-        Action::Delete if text::fold(&form.login) != text::fold(&account.login) => {
-            Err(Broken::Invalid("name-differs"))
-        }
-        Action::Delete => directory::delete(database, *id)
-            .await
-            .map(|()| done("/admin/users", "account-deleted")),
+#[derive(Serialize)]
+struct UserPage {
+    login: String,
+    access: Access,
+    baseline: Baseline,
+    reset: ResetLink,
+    typed_login: String,
+}
+
+pub async fn user(admin: Admin, id: Path<UserId>) -> Result<HttpResponse> {
+    let account = directory::find(admin.database().reader(), *id).await?;
+    let page = UserPage {
+        access: admin.typed(admin.path()).unwrap_or(account.access),
+        baseline: admin.baseline(&account.access),
+        reset: ResetLink::on_page(&admin),
+        typed_login: admin
+            .typed::<Deletion>(admin.path())
+            .unwrap_or_default()
+            .login,
+        login: account.login,
     };
-    match outcome {
-        Ok(reply) => reply,
-        Err(error) => page(&admin, *id, None, Some(&error.into())).await,
+    admin.render("admin/user.html", &page)
+}
+
+pub async fn change_user(admin: Admin, id: Path<UserId>, form: Form) -> Result<Outcome> {
+    let database = admin.database();
+    let account = directory::find(database.reader(), *id).await?;
+    match form.action()? {
+        UserAction::Save => change_access(&admin, account.id, &form).await,
+        UserAction::Reset => reset_links::issue(&admin, &form, account.id).await,
+        UserAction::SignOut => {
+            form.confirm(Confirmation::EndAllSessions {
+                login: account.login,
+            })?;
+            sessions::end_all(database.writer(), account.id, None).await?;
+            Ok(Outcome::done(admin.path(), Notice::SessionsEnded))
+        }
+        UserAction::Delete => {
+            directory::delete_named(database, account.id, &form.fields::<Deletion>()?.login)
+                .await?;
+            Ok(Outcome::done("/admin/users", Notice::AccountDeleted))
+        }
     }
+}
+
+async fn change_access(admin: &Admin, user: UserId, form: &Form) -> Result<Outcome> {
+    let access: Access = form.fields()?;
+    let shuts_self_out =
+        user == admin.account.id && (access.role != Role::Admin || access.disabled);
+    if shuts_self_out {
+        form.confirm(Confirmation::GiveUpAdmin)?;
+    }
+    directory::change_access(admin.database(), user, &form.edit(access)?).await?;
+    Ok(Outcome::done(
+        if shuts_self_out { "/" } else { admin.path() },
+        Notice::Saved,
+    ))
 }

@@ -1,88 +1,78 @@
 //! An assignment as its learner sees it: the terms, the questions and the marks.
 
 use actix_web::{HttpResponse, web::Path};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
-    classes::{
-        answering::{self, Scope},
-        holds::Holds,
-        sittings::{Stage, Task, Terms},
-    },
+    answering::assignments::{self, QuestionSummary},
+    classes::{scoring::with_comma, work::State},
+    ids::{AssignmentId, AttemptId, QuestionId},
     web::{
-        access::SignedIn,
         error::Result,
-        forms::{Posted, done, redirect},
-        views::assignments,
-        visitor::Visitor,
+        forms::{Confirmation, Form, Notice, Outcome},
+        roles::SignedIn,
+        views::assignments::{SummaryView, question_title},
     },
 };
 
-/// Once time is up, what was saved is submitted before anything is shown.
-pub async fn settled_tasks(visitor: &Visitor, terms: &Terms) -> Result<Vec<Task>> {
-    let tasks = terms.tasks(visitor.database()).await?;
-    if terms.stage() != Stage::Closed || tasks.iter().all(|task| task.saved.is_none()) {
-        return Ok(tasks);
-    }
-    answering::catch_up(
-        &visitor.site.grader,
-        &visitor.catalog,
-        Scope::Member(terms.member_id),
-    )
-    .await;
-    Ok(terms.tasks(visitor.database()).await?)
+#[derive(Serialize)]
+struct AssignmentPage {
+    assignment: SummaryView,
+    questions: Vec<QuestionRow>,
+    next: Option<QuestionId>,
 }
 
-pub async fn show(learner: SignedIn, id: Path<i64>) -> Result<HttpResponse> {
-    let terms = Terms::find(learner.database(), learner.me.id, *id).await?;
-    let (tasks, holds) = (
-        settled_tasks(&learner, &terms).await?,
-        Holds::in_force(learner.database(), Some(learner.me.id)).await?,
-    );
-    let row = |task: &Task| {
-        let is_disclosed = assignments::is_disclosed(&terms, task, &holds);
-        let earned = terms.earned(task).filter(|_| is_disclosed);
-        json!({
-            "id": task.question.id,
-            "title": assignments::question_title(&learner.catalog, &task.question, learner.lang),
-            "state": task.state(),
-            "points": assignments::points(Some(task.question.points)),
-            "earned": assignments::points(earned),
-            "is_full": earned.map(|earned| earned >= task.question.points),
-            "attempt": task.last_attempt.filter(|_| is_disclosed),
-        })
+#[derive(Serialize)]
+struct QuestionRow {
+    id: QuestionId,
+    title: String,
+    state: State,
+    points: String,
+    earned: Option<String>,
+    has_full_marks: Option<bool>,
+    attempt: Option<AttemptId>,
+}
+
+pub async fn show(learner: SignedIn, id: Path<AssignmentId>) -> Result<HttpResponse> {
+    let overview = assignments::overview(learner.site(), learner.account.id, *id).await?;
+    let row = |QuestionSummary {
+                   question,
+                   state,
+                   earned,
+                   last_attempt,
+               }| QuestionRow {
+        id: question.id,
+        title: question_title(&learner.catalog, &question, learner.lang),
+        state,
+        points: with_comma(question.points),
+        earned: earned.map(with_comma),
+        has_full_marks: earned.map(|earned| earned >= question.points),
+        attempt: last_attempt,
     };
-    let rows = tasks
-        .iter()
-        .filter(|_| terms.shows_questions())
-        .map(row)
-        .collect::<Value>();
-    let next = tasks
-        .iter()
-        .find(|task| task.tries == 0)
-        .map(|task| task.question.id);
-    learner.page(
-        "assignments/assignment.html",
-        json!({ "assignment": assignments::with_marks(&terms, &tasks, Some(&holds)), "tasks": rows, "next": next }),
-    )
+    let page = AssignmentPage {
+        assignment: SummaryView::of(&overview.summary, learner.now),
+        questions: overview.questions.into_iter().map(row).collect(),
+        next: overview.next,
+    };
+    learner.render("assignments/assignment.html", &page)
 }
 
-pub async fn start(learner: SignedIn, id: Path<i64>, _: Posted) -> Result<HttpResponse> {
-    let terms = Terms::find(learner.database(), learner.me.id, *id).await?;
-    terms.start(learner.database()).await?;
-    let first = terms
-        .outline(learner.database())
-        .await?
-        .first()
-        .map(|(question, _)| format!("/questions/{question}"));
-    Ok(redirect(&format!(
-        "/assignments/{id}{}",
-        first.unwrap_or_default()
-    )))
+pub async fn start(learner: SignedIn, id: Path<AssignmentId>) -> Result<Outcome> {
+    Ok(Outcome::go_to(
+        match assignments::start(learner.site(), learner.account.id, *id).await? {
+            Some(first) => format!("/assignments/{id}/questions/{first}"),
+            None => format!("/assignments/{id}"),
+        },
+    ))
 }
 
-pub async fn hand_in(learner: SignedIn, id: Path<i64>, _: Posted) -> Result<HttpResponse> {
-    let terms = Terms::find(learner.database(), learner.me.id, *id).await?;
-    answering::hand_in(&learner.site.grader, &learner.catalog, &terms).await?;
-    done(&format!("/assignments/{id}"), "handed-in")
+pub async fn hand_in(learner: SignedIn, id: Path<AssignmentId>, form: Form) -> Result<Outcome> {
+    if assignments::is_open(learner.site(), learner.account.id, *id).await? {
+        form.confirm(Confirmation::HandIn)?;
+    }
+    assignments::hand_in(learner.site(), learner.account.id, *id).await?;
+    Ok(Outcome::done(
+        format!("/assignments/{id}"),
+        Notice::HandedIn,
+    ))
 }

@@ -1,149 +1,240 @@
 //! The result of an attempt, with hints in stages if it was wrong.
 
-use std::collections::BTreeMap;
+use actix_web::{HttpResponse, web::Path};
+use serde::{Deserialize, Serialize};
 
-use actix_web::{
-    HttpResponse,
-    web::{Path, Query},
-};
-use serde::Deserialize;
-use serde_json::{Value, json};
-
-use super::reopened::Reopened;
+use super::answer_form;
 use crate::{
-    course::Kind,
-    engine::{Queue, teaching::Analysis},
-    grading::{
-        self,
-        kinds::{self, Context},
-    },
-    practice,
-    progress::percent,
+    answering::reviews::{self, Hint, Review, WayBack},
+    course::{Exercise, KindName, catalog::Catalog},
+    engine::{Queue, teaching::Concept},
+    grading::{Question, Response, percent},
+    i18n::Lang,
+    ids::AttemptId,
     web::{
-        access::Visit,
         error::Result,
-        forms::{Posted, redirect},
-        views::{self, Voice, feedback, orders},
+        forms::{Confirmation, Form, Outcome},
+        local_address::LocalAddress,
+        roles::Anyone,
+        views::{
+            Translator,
+            course::{Code, ExerciseHeading, ExerciseLink, LessonLink, Prose, prose},
+            feedback::FeedbackView,
+            orders::Orders,
+            workspace::AnswerFields,
+        },
     },
 };
 
-/// The hints are: how many lines each queue prints, each line's queue, and the full answer.
-const FULL_ANSWER: u8 = 3;
+#[derive(Serialize)]
+struct AttemptPage<'a> {
+    exercise: ExerciseHeading,
+    concept: Concept,
+    program: Code,
+    question: &'a Question,
+    response: GivenAnswer<'a>,
+    attempt: AttemptView,
+    feedback: FeedbackView,
+    hint: Hint,
+    next_hint: Hint,
+    is_guarded: bool,
+    by_queue: Option<Vec<QueueLines>>,
+    orders: Option<Orders>,
+    solution: Option<Code>,
+    explanation: Option<Prose>,
+    steps: Option<&'a str>,
+    assignment: Option<&'a WayBack>,
+    retry: Option<LocalAddress>,
+    #[serde(flatten)]
+    onward: Onward,
+}
 
-/// Lines by queue, in alphabetical order so that their real order stays hidden.
-fn lines_by_queue(analysis: &Analysis, voice: Voice) -> Value {
-    let mut by_queue: BTreeMap<Queue, Vec<String>> = BTreeMap::new();
-    for (line, queue) in analysis
-        .outcomes
-        .iter()
-        .take(1)
-        .flat_map(|outcome| outcome.order.graded().zip(&outcome.queues))
-    {
-        by_queue.entry(*queue).or_default().push(voice.line(line));
+#[derive(Serialize)]
+struct AttemptView {
+    correct: bool,
+    percent: u8,
+    is_own: bool,
+    is_regraded: bool,
+}
+
+#[derive(Serialize)]
+struct GivenAnswer<'a> {
+    lines: Vec<String>,
+    ending: Option<u8>,
+    choices: &'a [String],
+    time: &'a str,
+    /// Whether the time was typed without a unit.
+    is_bare_time: bool,
+}
+
+#[derive(Serialize)]
+struct QueueLines {
+    queue: Queue,
+    lines: Vec<String>,
+}
+
+/// What follows an exercise in the course.
+#[derive(Serialize)]
+struct Onward {
+    next: Option<ExerciseLink>,
+    /// Set if the next exercise is in another lesson.
+    next_lesson: Option<LessonLink>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct HintQuery {
+    hint: Hint,
+}
+
+impl<'a> GivenAnswer<'a> {
+    fn of(review: &'a Review, lang: Lang) -> Self {
+        let Response {
+            lines,
+            exit_code,
+            choices,
+            time,
+        } = &review.response;
+        let wording = &review.revision.exercise.sample.wording;
+        Self {
+            lines: if review.lang == lang {
+                lines.clone()
+            } else {
+                wording.reword_all(lines, lang)
+            },
+            ending: *exit_code,
+            choices,
+            time,
+            is_bare_time: !time.contains(char::is_alphabetic),
+        }
     }
-    by_queue.values_mut().for_each(|lines| lines.sort());
-    by_queue
-        .into_iter()
-        .map(|(queue, lines)| json!({ "queue": queue, "lines": lines }))
-        .collect()
 }
 
-#[derive(Deserialize)]
-pub struct Options {
-    hint: Option<u8>,
+impl Onward {
+    fn from(catalog: &Catalog, exercise: &Exercise, lang: Lang) -> Self {
+        let all = catalog
+            .public_exercises()
+            .map(|revision| &revision.exercise);
+        let next = all.skip_while(|other| other.id != exercise.id).nth(1);
+        let next_lesson = next
+            .filter(|next| next.lesson != exercise.lesson)
+            .and_then(|next| catalog.lesson_of(next));
+        Self {
+            next: next.map(|next| ExerciseLink::of(next, lang)),
+            next_lesson: next_lesson.map(|entry| LessonLink::of(entry, lang)),
+        }
+    }
 }
 
-pub async fn show(visitor: Visit, id: Path<i64>, options: Query<Options>) -> Result<HttpResponse> {
-    let reopened = Reopened::find(&visitor, *id).await?;
-    let Reopened {
-        attempt,
+/// Each queue's lines in alphabetical order, so that their real order stays hidden.
+fn lines_by_queue(review: &Review, translator: Translator) -> Option<Vec<QueueLines>> {
+    let group = |(queue, lines): (&Queue, &Vec<String>)| {
+        let mut lines: Vec<String> = lines.iter().map(|line| translator.line(line)).collect();
+        lines.sort();
+        QueueLines {
+            queue: *queue,
+            lines,
+        }
+    };
+    Some(review.lines_by_queue.as_ref()?.iter().map(group).collect())
+}
+
+/// What trying again starts from: as much of a wrong answer as is worth keeping.
+fn retry_fields(
+    Review {
+        response,
+        verdict,
         revision,
-        key,
-        is_own,
         ..
-    } = &reopened;
-    let (exercise, catalog, lang) = (&revision.exercise, &visitor.catalog, visitor.lang);
-    let voice = Voice {
+    }: &Review,
+) -> AnswerFields {
+    let kind = revision.exercise.kind.name();
+    let kept = match kind {
+        _ if verdict.correct => Response::default(),
+        KindName::Order => {
+            let right_lines = response
+                .lines
+                .iter()
+                .take(verdict.feedback.first_wrong.unwrap_or_default());
+            Response {
+                lines: right_lines.cloned().collect(),
+                ..Response::default()
+            }
+        }
+        KindName::Type | KindName::Select | KindName::Queues | KindName::Fix => response.clone(),
+        KindName::Race | KindName::Timing => Response::default(),
+    };
+    AnswerFields::of(kept, kind)
+}
+
+pub async fn show(visitor: Anyone, id: Path<AttemptId>) -> Result<HttpResponse> {
+    let asked_for = visitor.query::<HintQuery>()?.hint;
+    let review = reviews::review(visitor.site(), &visitor.caller, *id, asked_for).await?;
+    let lang = visitor.lang;
+    let exercise = &review.revision.exercise;
+    let translator = Translator {
         lang,
         wording: &exercise.sample.wording,
     };
-    let (kind, context) = (
-        kinds::of(exercise),
-        Context {
-            exercise,
-            key,
-            lang,
+    let steps = format!("/attempts/{id}/steps");
+    let orders = review.orders.as_ref().map(|orders| {
+        let own = if review.verdict.correct {
+            orders.own
+        } else {
+            None
+        };
+        Orders::of_solution(&orders.solution, own, steps.clone(), lang)
+    });
+    let retry = || {
+        answer_form::address_with(
+            &format!("/exercises/{}", exercise.id),
+            &retry_fields(&review),
+        )
+    };
+    let page = AttemptPage {
+        exercise: ExerciseHeading::of(&visitor.catalog, exercise, lang),
+        concept: review.revision.concept,
+        program: Code::of(review.sample.in_language(lang)),
+        question: &review.question,
+        response: GivenAnswer::of(&review, lang),
+        attempt: AttemptView {
+            correct: review.verdict.correct,
+            percent: percent(review.verdict.score),
+            is_own: review.is_own,
+            is_regraded: review.is_regraded,
         },
-    );
-    let asked_for = options
-        .hint
-        .filter(|_| reopened.may_see_answer())
-        .unwrap_or_default();
-    let hint = if attempt.correct || !is_own {
-        FULL_ANSWER
-    } else {
-        asked_for.min(FULL_ANSWER)
+        feedback: FeedbackView::of(&visitor.catalog, &review.verdict.feedback, translator),
+        hint: review.hint,
+        next_hint: review.next_hint,
+        is_guarded: review.is_guarded,
+        by_queue: lines_by_queue(&review, translator),
+        orders,
+        solution: review
+            .solved_sample
+            .as_ref()
+            .map(|sample| Code::of(sample.in_language(lang))),
+        explanation: if review.hint == Hint::Answer {
+            prose(&exercise.explanation, lang)
+        } else {
+            None
+        },
+        steps: review.has_steps.then_some(&steps),
+        assignment: review.assignment.as_ref(),
+        retry: review.can_answer_again.then(retry),
+        onward: Onward::from(&visitor.catalog, exercise, lang),
     };
-    if reopened.may_see_answer() && (hint > 0 || reopened.holds.counts_feedback_as_reveal()) {
-        reopened.disclose(&visitor).await?;
-    }
-    // Queues say nothing about time, and the reason for a time gives it away: so that is the one hint.
-    let is_timing = matches!(exercise.kind, Kind::Timing { .. });
-    let mut shown_feedback = attempt.feedback.0.clone();
-    if is_timing && hint < FULL_ANSWER {
-        shown_feedback.reasons.truncate(1);
-    }
-    let steps = format!("/attempts/{}/steps", attempt.id);
-    let own = reopened.own_order().filter(|_| attempt.correct);
-    let solved_variant = kind.solved_variant(&context).filter(|variant| {
-        hint == FULL_ANSWER && !attempt.correct && *variant != attempt.feedback.variant
-    });
-    let next = catalog
-        .exercises()
-        .skip_while(|other| other.exercise.id != exercise.id)
-        .nth(1);
-    let next_lesson = next
-        .filter(|next| next.exercise.lesson != exercise.lesson)
-        .and_then(|next| catalog.lesson_of(&next.exercise));
-    let own_lines = if attempt.lang == lang {
-        attempt.response.lines.clone()
-    } else {
-        voice.wording.reword_all(&attempt.response.lines, lang)
-    };
-
-    let is_open = *is_own
-        && (catalog.exercise(&exercise.id).is_some()
-            || (practice::is_generated(&exercise.id) && !exercise.private));
-    let values = json!({
-        "exercise": views::exercise_heading(catalog, revision, lang),
-        "program": views::program(&reopened.sample().in_language(lang)),
-        "question": kind.question(&context),
-        "response": { "lines": own_lines, "ending": attempt.response.exit_code, "choices": attempt.response.choices, "time": attempt.response.time, "is_bare_time": !attempt.response.time.contains(char::is_alphabetic) },
-        "attempt": { "id": attempt.id, "correct": attempt.correct, "percent": percent(attempt.score), "is_own": is_own, "is_regraded": attempt.regraded_by.is_some() },
-        "feedback": feedback::for_page(catalog, &shown_feedback, voice),
-        "hint": hint,
-        "next_hint": if is_timing { FULL_ANSWER } else { hint + 1 },
-        "by_queue": reopened.analysis().filter(|_| (1..FULL_ANSWER).contains(&hint)).map(|analysis| lines_by_queue(analysis, voice)),
-        "orders": reopened.analysis().filter(|_| hint == FULL_ANSWER).map(|analysis| orders::all(analysis, own, &steps, voice)),
-        "solution": solved_variant.map(|variant| views::program(&grading::variant(exercise, variant).in_language(lang))),
-        "explanation": (hint == FULL_ANSWER).then(|| views::prose(&exercise.explanation, lang)),
-        "steps": reopened.analysis().filter(|_| reopened.may_see_answer()).map(|_| &steps),
-        "is_guarded": !reopened.may_see_answer(),
-        "assignment": reopened.assignment(),
-        "concept": revision.concept,
-        "retry": is_open.then(|| reopened.retry().address(&format!("/exercises/{}", exercise.id))),
-        "next": next.map(|next| views::exercise_link(next, lang)),
-        "next_lesson": next_lesson.map(|entry| views::lesson_link(entry, lang)),
-    });
-    visitor.page("attempt.html", values)
+    visitor.render("attempt.html", &page)
 }
 
-/// Gives up the remaining tries at an assignment's question for a look at its answer.
-pub async fn reveal(visitor: Visit, id: Path<i64>, _: Posted) -> Result<HttpResponse> {
-    let Reopened { attempt, holds, .. } = Reopened::find(&visitor, *id).await?;
-    holds.check_may_give_up(attempt.question_id)?;
-    holds
-        .note_reveal(&visitor.site.grader, &visitor.catalog)
-        .await?;
-    Ok(redirect(&format!("/attempts/{id}?hint={FULL_ANSWER}#hint")))
+/// Gives up the remaining tries at an assignment's question, for a look at its answer.
+pub async fn give_up(visitor: Anyone, id: Path<AttemptId>, form: Form) -> Result<Outcome> {
+    let count = reviews::cost_of_giving_up(visitor.site(), &visitor.caller, *id).await?;
+    if count > 0 {
+        form.confirm(Confirmation::GiveUp { count })?;
+    }
+    reviews::give_up(visitor.site(), &visitor.caller, *id).await?;
+    Ok(Outcome::go_to(format!(
+        "/attempts/{id}?hint={}#hint",
+        u8::from(Hint::Answer)
+    )))
 }

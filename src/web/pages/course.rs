@@ -1,159 +1,149 @@
 //! The home page, a lesson and the cheat sheet.
 
-use actix_web::{HttpResponse, web::Path};
-use serde_json::{Value, json};
+use std::sync::Arc;
 
-use super::assignment::settled_tasks;
+use actix_web::{HttpResponse, web::Path};
+use serde::Serialize;
+
 use crate::{
-    classes::{
-        holds::Holds,
-        sittings::{Stage, Terms},
+    answering::{
+        assignments,
+        practice::{OwnProgress, own_progress},
     },
-    course::{Block, Lesson, LessonText},
-    engine::teaching::Extras,
-    i18n::Lang,
-    practice::free,
-    sandbox::{Workload, jobs::Analyze},
+    course::{LessonText, catalog::LessonEntry},
+    ids::{ExerciseId, LessonId},
     web::{
-        access::Visit,
         error::{Error, Result},
         markup,
-        views::{self, Voice, assignments, orders, progress},
+        roles::Anyone,
+        views::{
+            assignments::SummaryView,
+            course::{Authored, LessonLink, Prose},
+            lessons::{LessonBlock, LessonVersion},
+            progress::{ExerciseProgress, LessonProgress, NextStep, count_solved},
+        },
         visitor::Visitor,
     },
 };
 
-/// What is due soonest comes first, and then what closed last.
-async fn own_assignments(visitor: &Visitor, holds: &Holds) -> Result<Vec<Value>> {
-    let Some(account) = visitor.account() else {
+#[derive(Serialize)]
+struct HomePage<'a> {
+    assignments: Vec<SummaryView>,
+    lessons: Vec<LessonCard>,
+    /// The public exercises that are in no lesson.
+    loose: Vec<ExerciseProgress>,
+    next: Option<NextStep>,
+    first: Option<&'a ExerciseId>,
+    total: usize,
+    solved: usize,
+    attempts: u32,
+}
+
+#[derive(Serialize)]
+struct LessonCard {
+    #[serde(flatten)]
+    link: LessonLink,
+    summary: Option<Prose>,
+    solved: usize,
+    total: usize,
+}
+
+async fn own_assignments(visitor: &Visitor) -> Result<Vec<SummaryView>> {
+    let Some(account) = visitor.caller.account_id() else {
         return Ok(Vec::new());
     };
-    let (closed, current): (Vec<Terms>, Vec<Terms>) = Terms::all_of(visitor.database(), account.id)
-        .await?
-        .into_iter()
-        .partition(|terms| terms.stage() == Stage::Closed);
-    let mut views = Vec::new();
-    for terms in current.iter().chain(closed.iter().rev()) {
-        views.push(assignments::with_marks(
-            terms,
-            &settled_tasks(visitor, terms).await?,
-            Some(holds),
-        ));
-    }
-    Ok(views)
+    let summaries = assignments::list(visitor.site(), account).await?;
+    Ok(summaries
+        .iter()
+        .map(|summary| SummaryView::of(summary, visitor.now))
+        .collect())
 }
 
-pub async fn overview(visitor: Visit) -> Result<HttpResponse> {
-    let (catalog, lang) = (&visitor.catalog, visitor.lang);
-    let (own, holds) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    let lessons = catalog.lessons.iter().map(|entry| {
-        let mut view = views::lesson_link(entry, lang);
-        view["summary"] = views::authored(&entry.text, lang, |text| {
-            json!(markup::markdown(&text.summary))
-        });
-        (view["solved"], view["total"]) = (
-            json!(progress::solved(&entry.exercises, &own)),
-            json!(entry.exercises.len()),
-        );
-        view
-    });
+pub async fn home(visitor: Anyone) -> Result<HttpResponse> {
+    let catalog = &visitor.catalog;
+    let lang = visitor.lang;
+    let assignments = own_assignments(&visitor).await?;
+    let OwnProgress { progress, next } = own_progress(visitor.site(), &visitor.caller).await?;
+    let card = |entry: &LessonEntry| LessonCard {
+        link: LessonLink::of(entry, lang),
+        summary: Authored::of(&entry.text, lang, |text| markup::markdown(&text.summary)),
+        solved: count_solved(&entry.exercises, &progress),
+        total: entry.exercises.len(),
+    };
     let loose = catalog
-        .exercises()
+        .public_exercises()
         .filter(|revision| catalog.lesson_of(&revision.exercise).is_none());
-    let values = json!({
-        "assignments": own_assignments(&visitor, &holds).await?,
-        "lessons": lessons.collect::<Value>(),
-        "loose": loose.map(|revision| progress::exercise(revision, &own, lang)).collect::<Value>(),
-        "next": progress::next(catalog, &own, &holds, lang),
-        "first": catalog.exercises().next().map(|revision| &revision.exercise.id),
-        "total": catalog.exercises().count(),
-        "solved": progress::solved(catalog.exercises(), &own),
-        "attempts": own.attempts,
-    });
-    visitor.page("overview.html", values)
-}
-
-async fn example(
-    visitor: &Visitor,
-    lane: Workload,
-    lang: Lang,
-    lesson: &Lesson,
-    name: &str,
-) -> Option<Value> {
-    let sample = lesson.examples.get(name)?;
-    let voice = Voice {
-        lang,
-        wording: &sample.wording,
+    let page = HomePage {
+        assignments,
+        lessons: catalog.lessons.iter().map(card).collect(),
+        loose: loose
+            .map(|revision| ExerciseProgress::of(revision, &progress, lang))
+            .collect(),
+        next: NextStep::of(catalog, &next, lang),
+        first: catalog
+            .public_exercises()
+            .next()
+            .map(|revision| &revision.exercise.id),
+        total: catalog.public_exercises().count(),
+        solved: count_solved(catalog.public_exercises(), &progress),
+        attempts: progress.attempts,
     };
-    let steps = if lane == Workload::Course {
-        format!("/lessons/{}/examples/{name}/steps", lesson.id)
-    } else {
-        String::new()
-    };
-    let mut view = json!({ "program": views::program(&sample.in_language(lang)) });
-    // The text is still worth reading while the engine is busy.
-    match visitor
-        .site
-        .sandbox
-        .run(lane, Analyze(sample.for_engine(), Extras::default()))
-        .await
-    {
-        Ok(analysis) => view["orders"] = orders::all(&analysis, None, &steps, voice),
-        Err(failure) => {
-            view["problem"] = json!(Error::from(failure).message(visitor.lang).to_html())
-        }
-    }
-    Some(view)
+    visitor.render("overview.html", &page)
 }
 
-/// A draft's examples run in another lane than a published lesson's, and have no stepper.
-pub async fn blocks(
-    visitor: &Visitor,
-    lane: Workload,
-    lang: Lang,
-    lesson: &Lesson,
-    text: &LessonText,
-) -> Vec<Value> {
-    let mut blocks = Vec::new();
-    for block in &text.blocks {
-        blocks.extend(match block {
-            Block::Markdown(text) => Some(json!({ "html": markup::markdown(text) })),
-            Block::Diagram(name) => {
-                LessonText::has_diagram(name).then(|| json!({ "diagram": name }))
-            }
-            Block::Example(name) => example(visitor, lane, lang, lesson, name)
-                .await
-                .map(|example| json!({ "example": example })),
-        });
-    }
-    blocks
+#[derive(Serialize)]
+struct LessonPage {
+    lesson: LessonProgress,
+    number: usize,
+    blocks: Vec<LessonBlock>,
+    previous: Option<LessonLink>,
+    next: Option<LessonLink>,
 }
 
-pub async fn lesson(visitor: Visit, id: Path<String>) -> Result<HttpResponse> {
-    let (lessons, lang) = (&visitor.catalog.lessons, visitor.lang);
+pub async fn lesson(visitor: Anyone, id: Path<LessonId>) -> Result<HttpResponse> {
+    let lessons = &visitor.catalog.lessons;
+    let lang = visitor.lang;
     let index = lessons
         .iter()
         .position(|entry| entry.lesson.id == *id)
         .ok_or(Error::NOT_FOUND)?;
-    let (entry, (own, _)) = (
-        &lessons[index],
-        free::own_progress(visitor.database(), visitor.user_id()).await?,
-    );
-    let neighbour = |index: Option<usize>| Some(views::lesson_link(lessons.get(index?)?, lang));
-    let values = json!({
-        "lesson": progress::lesson(entry, &own, lang),
-        "number": index + 1,
-        "blocks": blocks(&visitor, Workload::Course, lang, &entry.lesson, entry.text.nearest(lang).ok_or(Error::NOT_FOUND)?.1).await,
-        "previous": neighbour(index.checked_sub(1)),
-        "next": neighbour(Some(index + 1)),
-    });
-    visitor.page("lesson.html", values)
+    let entry = &lessons[index];
+    let (_, text) = entry.text.nearest(lang).ok_or(Error::NOT_FOUND)?;
+    let progress = own_progress(visitor.site(), &visitor.caller)
+        .await?
+        .progress;
+    let page = LessonPage {
+        lesson: LessonProgress::of(entry, &progress, lang),
+        number: index + 1,
+        blocks: LessonVersion {
+            lesson: &entry.lesson,
+            text,
+            lang,
+            is_draft: false,
+        }
+        .blocks(&visitor)
+        .await,
+        previous: lessons[..index]
+            .last()
+            .map(|entry| LessonLink::of(entry, lang)),
+        next: lessons
+            .get(index + 1)
+            .map(|entry| LessonLink::of(entry, lang)),
+    };
+    visitor.render("lesson.html", &page)
 }
 
-pub async fn cheat_sheet(visitor: Visit) -> Result<HttpResponse> {
+#[derive(Serialize)]
+struct DocumentPage {
+    title: String,
+    html: Arc<str>,
+}
+
+pub async fn cheat_sheet(visitor: Anyone) -> Result<HttpResponse> {
     let markdown = visitor.locale().document("cheat-sheet.md");
-    visitor.page(
-        "document.html",
-        json!({ "title": LessonText::parse(&markdown).title, "html": markup::markdown(&markdown) }),
-    )
+    let page = DocumentPage {
+        title: LessonText::parse(&markdown).title,
+        html: markup::markdown(&markdown),
+    };
+    visitor.render("document.html", &page)
 }

@@ -1,168 +1,192 @@
-use actix_web::{
-    HttpResponse,
-    http::StatusCode,
-    web::{Bytes, Path, Query},
-};
-use serde::Deserialize;
-use serde_json::{Value, json};
+//! The playground: any program, with every order that it can print.
+
+use actix_web::{HttpResponse, ResponseError, web::Path};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    accounts::Role,
-    classes::holds,
+    answering::playground::{self, Keep, Run},
     course::Wording,
-    engine::{
-        ModuleKind, Program,
-        teaching::{Analysis, Extras},
-    },
-    playground::{self, MAX_SOURCE_BYTES, Mend},
-    sandbox::{Workload, jobs::Analyze},
+    engine::{ModuleKind, Program, teaching::Analysis},
+    ids::ProgramId,
+    playground::Repair,
+    text,
     web::{
-        access::Visit,
         error::{Error, Result},
-        forms::{parse, redirect},
-        limits::Rate,
-        views::{Voice, orders},
+        forms::{Form, Outcome},
+        roles::Anyone,
+        views::{Translator, orders::Orders},
         visitor::Visitor,
     },
 };
 
-#[derive(Default, Deserialize)]
+const TEMPLATE: &str = "playground.html";
+const TARGET: &str = "/playground";
+
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Form {
-    csrf: String,
+struct Fields {
     source: String,
-    /// Left empty to tell from the syntax.
-    module: String,
-    mend: Option<Mend>,
-    share: Option<String>,
-    switch_to: Option<String>,
+    /// `None` to tell it from the syntax.
+    module: Option<ModuleKind>,
 }
 
-/// An admin can close it to learners, and a timed assignment closes it to its taker.
-pub async fn check_open(visitor: &Visitor) -> Result<()> {
-    let account = visitor.account();
-    if visitor.site.settings().playground_closed
-        && account.is_none_or(|user| user.role == Role::Learner)
-    {
-        return Err(Error::Told(StatusCode::FORBIDDEN, "playground-closed"));
-    }
-    if holds::is_being_timed(visitor.database(), account.map(|user| user.id)).await? {
-        return Err(Error::Told(StatusCode::FORBIDDEN, "playground-during-exam"));
-    }
-    Ok(())
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Action {
+    #[default]
+    Run,
+    Share,
+    Repair(Repair),
 }
 
-/// Runs a visitor's program, within the rate that their address is allowed.
-pub async fn analyze(visitor: &Visitor, program: &Program) -> Result<Analysis> {
-    visitor.limit(Rate::Playground)?;
-    Ok(visitor
-        .site
-        .sandbox
-        .run(
-            Workload::Playground,
-            Analyze(program.clone(), Extras::default()),
-        )
-        .await?)
+#[derive(Serialize)]
+struct PlaygroundPage {
+    #[serde(flatten)]
+    fields: Fields,
+    /// Why the program has no result, as HTML.
+    problem: Option<String>,
+    repairs: Vec<Repair>,
+    faulty_line: Option<u32>,
+    result: Option<RunResult>,
 }
 
-fn page(
-    visitor: &Visitor,
-    source: &str,
-    module: &str,
-    result: Result<Value>,
-) -> Result<HttpResponse> {
-    let refusal = match &result {
-        Err(Error::Refused(refusal)) => Some(refusal),
-        _ => None,
-    };
-    let values = json!({
-        "source": source,
-        "module": module,
-        "mends": Mend::offered(source, refusal.map(|refusal| refusal.cause)),
-        "faulty_line": refusal.and_then(|refusal| refusal.line),
-        "result": result.as_ref().ok(),
-    });
-    visitor.page_after(result.as_ref().err(), "playground.html", values)
-}
-
-pub async fn blank(visitor: Visit) -> Result<HttpResponse> {
-    check_open(&visitor).await?;
-    page(
-        &visitor,
-        &visitor.locale().text("playground-sample"),
-        "",
-        Ok(Value::Null),
-    )
-}
-
-async fn run(visitor: &Visitor, form: &Form) -> Result<String> {
-    visitor.check_csrf(&form.csrf)?;
-    check_open(visitor).await?;
-    if form.source.trim().is_empty() {
-        return Err(Error::Told(
-            StatusCode::UNPROCESSABLE_ENTITY,
-            "empty-program",
-        ));
-    }
-    if form.source.len() > MAX_SOURCE_BYTES {
-        return Err(Error::Told(StatusCode::PAYLOAD_TOO_LARGE, "long-program"));
-    }
-    let name = match form.module.as_str() {
-        "esm" => "main.mjs",
-        "cjs" => "main.cjs",
-        _ => "main.js",
-    };
-    let program = Program::new(name, &form.source);
-    analyze(visitor, &program).await?;
-    let id = playground::keep(&visitor.site.database, &program).await?;
-    if form.share.is_some() {
-        playground::share(&visitor.site.database, &id).await?;
-    }
-    Ok(id)
-}
-
-pub async fn submit(visitor: Visit, body: Bytes) -> Result<HttpResponse> {
-    let mut form: Form = parse(&body)?;
-    form.source = form.source.replace("\r\n", "\n");
-    if let Some(mend) = form.mend {
-        form.source = mend.apply(&form.source);
-    }
-    match run(&visitor, &form).await {
-        Ok(id) => Ok(redirect(&format!("/playground/{id}#result"))),
-        Err(Error::Told(_, "empty-program")) if form.switch_to.is_some() => {
-            page(&visitor, "", &form.module, Ok(Value::Null))
-        }
-        Err(error) => page(&visitor, &form.source, &form.module, Err(error)),
-    }
+#[derive(Serialize)]
+struct RunResult {
+    orders: Orders,
+    link: Option<String>,
+    is_module: bool,
 }
 
 #[derive(Deserialize)]
-pub struct Paging {
+struct Paging {
     from: Option<usize>,
 }
 
-pub async fn show(visitor: Visit, id: Path<String>, paging: Query<Paging>) -> Result<HttpResponse> {
-    check_open(&visitor).await?;
-    let (program, shared) = playground::find(&visitor.site.database, &id)
-        .await?
-        .ok_or(Error::NOT_FOUND)?;
-    let result = analyze(&visitor, &program).await.map(|analysis| {
-        let voice = Voice {
-            lang: visitor.lang,
-            wording: &Wording::default(),
+impl Fields {
+    /// The form's fields, with the repair made if its action is one.
+    fn read(form: &Form) -> Result<Self> {
+        let mut fields: Self = form.fields()?;
+        fields.source = text::with_plain_line_ends(&fields.source);
+        if let Action::Repair(repair) = form.action()? {
+            fields.source = repair.apply(&fields.source);
+        }
+        Ok(fields)
+    }
+
+    fn returned(visitor: &Visitor) -> Option<Self> {
+        Self::read(visitor.returned_form(TARGET)?).ok()
+    }
+
+    fn of(program: &Program) -> Self {
+        let mut kinds = [ModuleKind::Module, ModuleKind::CommonJs].into_iter();
+        Self {
+            source: program.source.clone(),
+            module: kinds.find(|kind| file_name(Some(*kind)) == program.name),
+        }
+    }
+
+    fn program(&self) -> Program {
+        Program::new(file_name(self.module), &self.source)
+    }
+}
+
+fn file_name(module: Option<ModuleKind>) -> &'static str {
+    match module {
+        Some(ModuleKind::Module) => "main.mjs",
+        Some(ModuleKind::CommonJs) => "main.cjs",
+        None => "main.js",
+    }
+}
+
+impl PlaygroundPage {
+    fn new(visitor: &Visitor, fields: Fields, error: Option<&Error>) -> Self {
+        let refusal = match error {
+            Some(Error::Refused(refusal)) => Some(refusal),
+            _ => None,
         };
-        let steps = format!("/playground/{id}/steps");
-        let orders = match paging.from {
-            Some(start) => orders::from(&analysis, start, &steps, voice),
-            None => orders::all(&analysis, None, &steps, voice),
-        };
-        let link = shared.then(|| visitor.link(&format!("/playground/{id}")));
-        json!({ "orders": orders, "link": link, "is_module": program.module == ModuleKind::Module })
-    });
-    let module = match program.name.as_str() {
-        "main.mjs" => "esm",
-        "main.cjs" => "cjs",
-        _ => "",
+        Self {
+            problem: error.map(|error| error.message(visitor.lang).to_html()),
+            repairs: Repair::offered(&fields.source, refusal.map(|refusal| refusal.cause)),
+            faulty_line: refusal.and_then(|refusal| refusal.line),
+            result: None,
+            fields,
+        }
+    }
+}
+
+pub async fn blank(visitor: Anyone) -> Result<HttpResponse> {
+    playground::check_open(visitor.site(), &visitor.caller).await?;
+    let sample = || Fields {
+        source: visitor.locale().text("playground-sample"),
+        module: None,
     };
-    page(&visitor, &program.source, module, result)
+    let fields = Fields::returned(&visitor).unwrap_or_else(sample);
+    visitor.render(
+        TEMPLATE,
+        &PlaygroundPage::new(&visitor, fields, visitor.form_error()),
+    )
+}
+
+pub async fn send(visitor: Anyone, form: Form) -> Result<Outcome> {
+    let keep = match form.action()? {
+        Action::Run | Action::Repair(_) => Keep::ForADay,
+        Action::Share => Keep::Shared,
+    };
+    let id = playground::submit(
+        visitor.site(),
+        &visitor.caller,
+        &Fields::read(&form)?.program(),
+        keep,
+    )
+    .await?;
+    Ok(Outcome::go_to(format!("/playground/{id}#result")))
+}
+
+pub async fn show(visitor: Anyone, id: Path<ProgramId>) -> Result<HttpResponse> {
+    let Run {
+        program,
+        shared,
+        analysis,
+    } = playground::open(visitor.site(), &visitor.caller, &id).await?;
+    // A program that has been edited since has no result yet.
+    if let Some(fields) = Fields::returned(&visitor)
+        && (visitor.form_error().is_some() || fields.program() != program)
+    {
+        return visitor.render(
+            TEMPLATE,
+            &PlaygroundPage::new(&visitor, fields, visitor.form_error()),
+        );
+    }
+    let fields = Fields::of(&program);
+    let analysis = match analysis.map_err(Error::from) {
+        Ok(analysis) => analysis,
+        Err(error) => {
+            let page = PlaygroundPage::new(&visitor, fields, Some(&error));
+            return visitor.render_with_status(error.status_code(), TEMPLATE, &page);
+        }
+    };
+    let result = RunResult {
+        orders: orders(&visitor, &analysis)?,
+        link: shared.then(|| visitor.link(visitor.path())),
+        is_module: program.module == ModuleKind::Module,
+    };
+    visitor.render(
+        TEMPLATE,
+        &PlaygroundPage {
+            result: Some(result),
+            ..PlaygroundPage::new(&visitor, fields, None)
+        },
+    )
+}
+
+fn orders(visitor: &Visitor, analysis: &Analysis) -> Result<Orders> {
+    let translator = Translator {
+        lang: visitor.lang,
+        wording: &Wording::default(),
+    };
+    let steps = Some(format!("{}/steps", visitor.path()));
+    Ok(match visitor.query::<Paging>()?.from {
+        Some(start) => Orders::page(analysis, start, steps, translator),
+        None => Orders::summary(analysis, None, steps, translator),
+    })
 }

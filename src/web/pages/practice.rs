@@ -1,69 +1,80 @@
 //! Drawing a practice problem, and the "continue" button.
 
 use actix_web::HttpResponse;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    clock,
+    answering::{
+        practice::{self, own_progress},
+        quizzes,
+    },
+    course::Difficulty,
     engine::teaching::Concept,
-    practice::{self, free, quizzes},
-    progress::{Progress, Step},
+    progress::Step,
     web::{
-        access::Visit,
         error::Result,
-        forms::{Posted, redirect},
-        limits::Rate,
-        views::progress,
-        visitor::Visitor,
+        forms::{Form, Outcome},
+        roles::Anyone,
+        views::progress::ConceptProgress,
     },
 };
 
-pub async fn menu(visitor: Visit) -> Result<HttpResponse> {
-    let (own, _) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    visitor.page(
-        "practice/menu.html",
-        json!({ "concepts": progress::concepts(&own), "questions": quizzes::QUESTIONS, "minutes": quizzes::MINUTES }),
-    )
+#[derive(Serialize)]
+struct MenuPage {
+    concepts: Vec<ConceptProgress>,
+    difficulty: Option<Difficulty>,
+    questions: usize,
+    minutes: i64,
 }
 
-async fn to_problem(
-    visitor: &Visitor,
-    own: &Progress,
-    concept: Concept,
-    difficulty: Option<u8>,
-) -> Result<HttpResponse> {
-    visitor.limit(Rate::Practice)?;
-    let revision =
-        practice::fresh_problem(&visitor.site.grader, &own.mastery, concept, difficulty).await?;
-    Ok(redirect(&format!("/exercises/{}", revision.exercise.id)))
-}
-
-#[derive(Deserialize)]
-pub struct Wish {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ProblemRequest {
     /// Of several the weakest is taken, and of none the weakest of all.
-    #[serde(default)]
     concept: Vec<Concept>,
-    difficulty: Option<u8>,
+    difficulty: Option<Difficulty>,
 }
 
-pub async fn draw(visitor: Visit, wish: Posted<Wish>) -> Result<HttpResponse> {
-    let (own, _) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    let wanted = Concept::ALL
-        .into_iter()
-        .filter(|concept| wish.concept.is_empty() || wish.concept.contains(concept));
-    let weakest = wanted
-        .min_by_key(|concept| own.mastery.level(*concept))
-        .unwrap_or(Concept::CallStack);
-    to_problem(&visitor, &own, weakest, wish.difficulty).await
+pub async fn menu(visitor: Anyone) -> Result<HttpResponse> {
+    let progress = own_progress(visitor.site(), &visitor.caller)
+        .await?
+        .progress;
+    let typed: ProblemRequest = visitor.typed("/practice").unwrap_or_default();
+    let page = MenuPage {
+        concepts: ConceptProgress::all(&progress, visitor.now),
+        difficulty: typed.difficulty,
+        questions: quizzes::QUESTIONS,
+        minutes: quizzes::MINUTES,
+    };
+    visitor.render("practice/menu.html", &page)
 }
 
-pub async fn go_on(visitor: Visit, _: Posted) -> Result<HttpResponse> {
-    let (own, holds) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    match own.next(&visitor.catalog, clock::now(), |id| holds.is_free(id)) {
-        Step::Lesson(entry) => Ok(redirect(&format!("/lessons/{}", entry.lesson.id))),
-        Step::Exercise(revision) => Ok(redirect(&format!("/exercises/{}", revision.exercise.id))),
-        Step::Practice(concept, _) => to_problem(&visitor, &own, concept, None).await,
-        Step::Finished => Ok(redirect("/progress")),
-    }
+pub async fn draw(visitor: Anyone, form: Form) -> Result<Outcome> {
+    let request: ProblemRequest = form.fields()?;
+    let revision = practice::draw(
+        visitor.site(),
+        &visitor.caller,
+        &request.concept,
+        request.difficulty,
+    )
+    .await?;
+    Ok(Outcome::go_to(format!(
+        "/exercises/{}",
+        revision.exercise.id
+    )))
+}
+
+pub async fn go_on(visitor: Anyone) -> Result<Outcome> {
+    let revision = match own_progress(visitor.site(), &visitor.caller).await?.next {
+        Step::Lesson { lesson, .. } => return Ok(Outcome::go_to(format!("/lessons/{lesson}"))),
+        Step::Finished => return Ok(Outcome::go_to("/progress")),
+        Step::Exercise(revision) => revision,
+        Step::Practice(concept, _) => {
+            practice::draw(visitor.site(), &visitor.caller, &[concept], None).await?
+        }
+    };
+    Ok(Outcome::go_to(format!(
+        "/exercises/{}",
+        revision.exercise.id
+    )))
 }

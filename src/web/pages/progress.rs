@@ -1,20 +1,33 @@
-use actix_web::{HttpResponse, web::Query};
-use serde::Deserialize;
+//! A learner's own progress.
+
+use actix_web::HttpResponse;
+use serde::Serialize;
 
 use crate::{
-    practice::free,
-    web::{access::Visit, error::Result, views::progress},
+    answering::{
+        history,
+        practice::{OwnProgress, own_progress},
+    },
+    web::{
+        error::Result,
+        roles::Anyone,
+        views::progress::{NextStep, Report},
+    },
 };
 
-#[derive(Deserialize)]
-pub struct Paging {
-    pub before: Option<i64>,
+#[derive(Serialize)]
+struct ProgressPage {
+    #[serde(flatten)]
+    report: Report,
+    next: Option<NextStep>,
 }
 
-pub async fn show(visitor: Visit, paging: Query<Paging>) -> Result<HttpResponse> {
-    let (own, holds) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    let mut values =
-        progress::report(&visitor, visitor.user_id(), &own, &holds, paging.before).await?;
-    values["next"] = progress::next(&visitor.catalog, &own, &holds, visitor.lang);
-    visitor.page("progress/own.html", values)
+pub async fn show(visitor: Anyone) -> Result<HttpResponse> {
+    let OwnProgress { progress, next } = own_progress(visitor.site(), &visitor.caller).await?;
+    let history = history::own(visitor.site(), &visitor.caller, Report::paging(&visitor)?).await?;
+    let page = ProgressPage {
+        report: Report::of(&visitor, &progress, &history),
+        next: NextStep::of(&visitor.catalog, &next, visitor.lang),
+    };
+    visitor.render("progress/own.html", &page)
 }

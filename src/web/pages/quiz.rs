@@ -1,102 +1,108 @@
 //! The mixed quiz: one question at a time, and the verdicts at its end.
 
-use actix_web::{
-    HttpRequest, HttpResponse,
-    web::{Bytes, Path},
-};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use actix_web::{HttpResponse, web::Path};
+use serde::{Deserialize, Serialize};
 
-use super::{
-    answer_form::{self, AnswerForm, Draft},
-    exercise,
-};
+use super::answer_form::{self, AnswerForm};
 use crate::{
-    clock,
-    practice::{
-        self, free,
-        quizzes::{self, Quiz},
-    },
+    answering::quizzes::{self, ProblemResult, QuizQuestion, QuizState},
+    engine::teaching::Concept,
+    ids::QuizId,
     web::{
-        access::Visit,
-        error::{Error, Result},
-        forms::{Posted, parse, redirect},
-        limits::Rate,
-        views::assignments::time_left,
+        error::Result,
+        forms::{Form, Outcome},
+        roles::Anyone,
+        views::widgets::Countdown,
+        visitor::Visitor,
     },
 };
 
-const TEMPLATE: &str = "practice/quiz-question.html";
-
-#[derive(Deserialize)]
-pub struct Options {
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NewQuiz {
     timed: bool,
 }
 
-#[derive(Deserialize)]
-struct Place {
-    /// From 1.
+#[derive(Serialize)]
+struct Frame {
     number: usize,
+    count: usize,
+    left: Option<Countdown>,
 }
 
-pub async fn start(visitor: Visit, options: Posted<Options>) -> Result<HttpResponse> {
-    (0..quizzes::QUESTIONS).try_for_each(|_| visitor.limit(Rate::Practice))?;
-    let (own, _) = free::own_progress(visitor.database(), visitor.user_id()).await?;
-    let quiz = quizzes::start(
-        &visitor.site.grader,
-        visitor.user_or_guest().await?,
-        &own.mastery,
-        options.timed,
-    )
-    .await?;
-    Ok(redirect(&format!("/quizzes/{quiz}")))
+#[derive(Serialize)]
+struct ResultPage {
+    right: usize,
+    weak: Vec<Concept>,
+    problems: Vec<ProblemResult>,
 }
 
-fn frame(quiz: &Quiz, index: usize) -> Value {
-    json!({ "number": index + 1, "count": quiz.problems.len(), "left": quiz.timed.then(|| time_left(quiz.ends_at - clock::now())) })
+pub async fn start(visitor: Anyone, form: Form) -> Result<Outcome> {
+    let NewQuiz { timed } = form.fields()?;
+    let quiz = quizzes::start(visitor.site(), &visitor.caller, timed).await?;
+    Ok(Outcome::go_to(format!("/quizzes/{quiz}")))
 }
 
-pub async fn show(visitor: Visit, id: Path<i64>, request: HttpRequest) -> Result<HttpResponse> {
-    let quiz = Quiz::find(visitor.database(), visitor.user_id(), *id).await?;
-    if let Some(index) = quiz.current() {
-        let revision = practice::find(visitor.database(), &quiz.problems[index].exercise).await?;
-        let mut values =
-            answer_form::values(&visitor, &revision, Draft::in_address(&request)).await?;
-        values["frame"] = frame(&quiz, index);
-        return visitor.page(TEMPLATE, values);
+pub async fn show(visitor: Anyone, id: Path<QuizId>) -> Result<HttpResponse> {
+    match quizzes::open(visitor.site(), &visitor.caller, *id).await? {
+        QuizState::Asking(question) => show_question(&visitor, question),
+        QuizState::Finished(problems) => {
+            let right = problems
+                .iter()
+                .filter(|problem| problem.correct == Some(true))
+                .count();
+            let page = ResultPage {
+                right,
+                weak: quizzes::weak_concepts(&problems),
+                problems,
+            };
+            visitor.render("practice/quiz-result.html", &page)
+        }
     }
-    let row = |problem: &quizzes::Problem| {
-        let (attempt, correct) = problem.answer.unzip();
-        json!({ "concept": problem.concept, "attempt": attempt, "correct": correct })
-    };
-    let right = quiz
-        .problems
-        .iter()
-        .filter(|problem| matches!(problem.answer, Some((_, true))))
-        .count();
-    let values = json!({ "problems": quiz.problems.iter().map(row).collect::<Value>(), "right": right, "weak": quiz.weak_concepts() });
-    visitor.page("practice/quiz-result.html", values)
 }
 
-pub async fn submit(visitor: Visit, id: Path<i64>, body: Bytes) -> Result<HttpResponse> {
-    let quiz = Quiz::find(visitor.database(), visitor.user_id(), *id).await?;
-    let (form, index) = (
-        AnswerForm::parse(&body)?,
-        parse::<Place>(&body)?.number.wrapping_sub(1),
-    );
-    let revision = practice::find(
-        visitor.database(),
-        &quiz.problems.get(index).ok_or(Error::NOT_FOUND)?.exercise,
+fn show_question(
+    visitor: &Visitor,
+    QuizQuestion {
+        asked,
+        number,
+        count,
+        ends_at,
+    }: QuizQuestion,
+) -> Result<HttpResponse> {
+    // All questions have one address, so a form that comes back may be an earlier one's.
+    let is_earlier = AnswerForm::returned(visitor).is_some_and(|form| form.hidden.number != number);
+    let fields = if is_earlier {
+        None
+    } else {
+        answer_form::brought_answer(visitor)
+    };
+    let frame = Frame {
+        number,
+        count,
+        left: ends_at.map(|end| Countdown::of(end - visitor.now)),
+    };
+    answer_form::render(
+        visitor,
+        "practice/quiz-question.html",
+        asked,
+        fields.unwrap_or_default(),
+        frame,
+    )
+}
+
+pub async fn send(visitor: Anyone, id: Path<QuizId>, form: Form) -> Result<Outcome> {
+    let form = AnswerForm::read(&form)?;
+    if !form.is_submitted() {
+        return Ok(form.back_to_page(&visitor));
+    }
+    quizzes::answer(
+        visitor.site(),
+        &visitor.caller,
+        *id,
+        form.hidden.number,
+        &form.submission(),
     )
     .await?;
-    let outcome = if form.is_move {
-        Ok(form.back_with_draft(&visitor))
-    } else {
-        exercise::record(&visitor, &revision, &form)
-            .await
-            .map(|_| Some(redirect(&visitor.path)))
-    };
-    form.respond(&visitor, outcome, &revision, TEMPLATE, frame(&quiz, index))
-        .await
+    Ok(Outcome::go_to(visitor.path()))
 }

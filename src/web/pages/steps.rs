@@ -1,207 +1,165 @@
-//! The stepper, for an attempt, a lesson's example or a playground program.
+//! The stepper, for an attempt, a lesson's example, a playground program or an exercise of the bank.
 
-use actix_web::{
-    HttpResponse,
-    web::{Path, Query},
-};
-use serde_json::{Value, json};
+use actix_web::{HttpResponse, web::Path};
+use serde::Serialize;
 
-use super::{playground, reopened::Reopened, teach::exercise::solved};
 use crate::{
+    answering::{
+        playground,
+        reviews::{self, Replay},
+    },
+    authoring::bank,
     course::{Sample, Wording},
-    engine::teaching::{Analysis, Extras, Walk},
+    engine::{
+        output::is_blank,
+        teaching::{Analysis, Extras, Walk},
+    },
+    ids::{AttemptId, ExerciseId, LessonId, ProgramId},
     sandbox::{
         Workload,
         jobs::{Analyze, WalkThrough},
     },
     web::{
-        access::{Instructor, Visit},
         error::{Error, Result},
+        roles::{Anyone, Instructor},
         views::{
-            self, Voice,
-            stepper::{self, Place},
+            Translator,
+            course::Code,
+            stepper::{Position, Stepper},
         },
         visitor::Visitor,
     },
 };
 
-fn job(sample: &Sample, analysis: &Analysis, place: Place) -> Result<WalkThrough> {
-    let order = analysis
-        .orders()
-        .nth(place.order.unwrap_or_default())
-        .ok_or(Error::NOT_FOUND)?;
-    Ok(WalkThrough(sample.for_engine(), order.clone()))
+const TEMPLATE: &str = "steps.html";
+
+#[derive(Serialize)]
+struct StepsPage {
+    program: Code,
+    stepper: Stepper,
+    back: String,
 }
 
-fn view(
-    visitor: &Visitor,
-    sample: &Sample,
-    analysis: &Analysis,
-    walk: &Walk,
-    place: Place,
-    back: &str,
-) -> Value {
-    let voice = Voice {
-        lang: visitor.lang,
-        wording: &sample.wording,
+/// A program to step through.
+struct Subject<'a> {
+    sample: &'a Sample,
+    analysis: &'a Analysis,
+    workload: Workload,
+    /// The page that it was opened from.
+    back: String,
+}
+
+impl Subject<'_> {
+    async fn walk(&self, visitor: &Visitor, position: Position) -> Result<Walk> {
+        let order = self
+            .analysis
+            .orders()
+            .nth(position.order.unwrap_or_default())
+            .ok_or(Error::NOT_FOUND)?;
+        let job = WalkThrough(self.sample.for_engine(), order.clone());
+        visitor
+            .site()
+            .sandbox
+            .run(self.workload, job)
+            .await?
+            .ok_or(Error::NOT_FOUND)
+    }
+
+    fn page(self, visitor: &Visitor, walk: &Walk, position: Position) -> StepsPage {
+        let translator = Translator {
+            lang: visitor.lang,
+            wording: &self.sample.wording,
+        };
+        StepsPage {
+            program: Code::of(self.sample.in_language(visitor.lang)),
+            stepper: Stepper::new(self.analysis, walk, position, translator),
+            back: self.back,
+        }
+    }
+
+    async fn show(self, visitor: &Visitor) -> Result<HttpResponse> {
+        let position = visitor.query()?;
+        let walk = self.walk(visitor, position).await?;
+        visitor.render(TEMPLATE, &self.page(visitor, &walk, position))
+    }
+}
+
+pub async fn of_attempt(visitor: Anyone, id: Path<AttemptId>) -> Result<HttpResponse> {
+    let Replay {
+        orders,
+        lines,
+        first_wrong,
+    } = reviews::replay(visitor.site(), &visitor.caller, *id).await?;
+    let sample = &orders.solution.sample;
+    let back = format!("/attempts/{id}");
+    let subject = Subject {
+        sample,
+        analysis: orders.solution.analysis(),
+        workload: Workload::Course,
+        back,
     };
-    json!({
-        "program": views::program(&sample.in_language(visitor.lang)),
-        "stepper": stepper::view(analysis, place.order.unwrap_or_default(), walk, place, voice),
-        "back": back,
-    })
-}
-
-pub async fn of_attempt(
-    visitor: Visit,
-    id: Path<i64>,
-    place: Query<Place>,
-) -> Result<HttpResponse> {
-    let reopened = Reopened::find(&visitor, *id).await?;
-    reopened.disclose(&visitor).await?;
-    let (sample, analysis) = (
-        reopened.sample(),
-        reopened.analysis().ok_or(Error::NOT_FOUND)?,
-    );
-    let (own, lines) = (reopened.own_order(), &reopened.attempt.response.lines);
-    let wrong = reopened
-        .attempt
-        .feedback
-        .first_wrong
-        .filter(|_| place.order.is_none_or(|order| Some(order) == own));
-    let wrong_line = wrong.map(|index| {
-        lines
+    let mut position: Position = visitor.query()?;
+    position.order = position.order.or(orders.own);
+    let walk = subject.walk(&visitor, position).await?;
+    let mut page = subject.page(&visitor, &walk, position);
+    if let Some(index) = first_wrong
+        && position.order == orders.own
+    {
+        let printed_before = lines
             .iter()
             .take(index)
-            .filter(|line| !line.trim().is_empty())
-            .count()
-    });
-    let mut place = Place {
-        order: place.order.or(own),
-        ..*place
-    };
-
-    let walk = visitor
-        .site
-        .sandbox
-        .run(Workload::Course, job(&sample, analysis, place)?)
-        .await?
-        .ok_or(Error::NOT_FOUND)?;
-    let mistake = wrong_line.map(|line| stepper::frame_of_mistake(&walk, line));
-    place.step = place.step.or(mistake.filter(|_| place.line.is_none()));
-    let mut values = view(
-        &visitor,
-        &sample,
-        analysis,
-        &walk,
-        place,
-        &format!("/attempts/{id}"),
-    );
-    if let Some((index, frame)) = wrong.zip(mistake) {
+            .filter(|line| !is_blank(line))
+            .count();
         let expected = lines
             .get(index)
             .map(|text| sample.wording.reword(text, visitor.lang));
-        values["stepper"]["mistake"] = json!({ "frame": frame, "expected": expected });
+        page.stepper
+            .mark_mistake(&walk, position, printed_before, expected);
     }
-    visitor.page("steps.html", values)
+    visitor.render(TEMPLATE, &page)
 }
 
-pub async fn of_example(
-    visitor: Visit,
-    path: Path<(String, String)>,
-    place: Query<Place>,
-) -> Result<HttpResponse> {
-    let ((lesson, name), sandbox) = (path.into_inner(), &visitor.site.sandbox);
-    let sample = visitor
-        .catalog
-        .lesson(&lesson)
-        .and_then(|entry| entry.lesson.examples.get(&name))
-        .ok_or(Error::NOT_FOUND)?;
-    let analysis = sandbox
-        .run(
-            Workload::Course,
-            Analyze(sample.for_engine(), Extras::default()),
-        )
+pub async fn of_example(visitor: Anyone, path: Path<(LessonId, String)>) -> Result<HttpResponse> {
+    let (lesson, name) = path.into_inner();
+    let entry = visitor.catalog.lesson(&lesson).ok_or(Error::NOT_FOUND)?;
+    let sample = entry.lesson.examples.get(&name).ok_or(Error::NOT_FOUND)?;
+    let workload = Workload::Course;
+    let analysis = &visitor
+        .site()
+        .sandbox
+        .run(workload, Analyze(sample.for_engine(), Extras::default()))
         .await?;
-    let walk = sandbox
-        .run(Workload::Course, job(sample, &analysis, *place)?)
-        .await?
-        .ok_or(Error::NOT_FOUND)?;
-    visitor.page(
-        "steps.html",
-        view(
-            &visitor,
-            sample,
-            &analysis,
-            &walk,
-            *place,
-            &format!("/lessons/{lesson}"),
-        ),
-    )
+    Subject {
+        sample,
+        analysis,
+        workload,
+        back: format!("/lessons/{lesson}"),
+    }
+    .show(&visitor)
+    .await
 }
 
-pub async fn of_playground(
-    visitor: Visit,
-    id: Path<String>,
-    place: Query<Place>,
-) -> Result<HttpResponse> {
-    playground::check_open(&visitor).await?;
-    let (program, _) = crate::playground::find(&visitor.site.database, &id)
-        .await?
-        .ok_or(Error::NOT_FOUND)?;
-    let analysis = playground::analyze(&visitor, &program).await?;
-    let sample = Sample {
-        program,
-        wording: Wording::default(),
+pub async fn of_playground(visitor: Anyone, id: Path<ProgramId>) -> Result<HttpResponse> {
+    let run = playground::open(visitor.site(), &visitor.caller, &id).await?;
+    let subject = Subject {
+        sample: &Sample {
+            program: run.program,
+            wording: Wording::default(),
+        },
+        analysis: &run.analysis?,
+        workload: Workload::Playground,
+        back: format!("/playground/{id}"),
     };
-    let walk = visitor
-        .site
-        .sandbox
-        .run(Workload::Playground, job(&sample, &analysis, *place)?)
-        .await?
-        .ok_or(Error::NOT_FOUND)?;
-    visitor.page(
-        "steps.html",
-        view(
-            &visitor,
-            &sample,
-            &analysis,
-            &walk,
-            *place,
-            &format!("/playground/{id}"),
-        ),
-    )
+    subject.show(&visitor).await
 }
 
-pub async fn of_bank(
-    instructor: Instructor,
-    id: Path<String>,
-    place: Query<Place>,
-) -> Result<HttpResponse> {
-    let (sample, analysis) = solved(
-        &instructor,
-        &instructor
-            .catalog
-            .entry(&id)
-            .ok_or(Error::NOT_FOUND)?
-            .revision,
-    )
-    .await?;
-    let walk = instructor
-        .site
-        .sandbox
-        .run(Workload::Course, job(&sample, &analysis, *place)?)
-        .await?
-        .ok_or(Error::NOT_FOUND)?;
-    instructor.page(
-        "steps.html",
-        view(
-            &instructor,
-            &sample,
-            &analysis,
-            &walk,
-            *place,
-            &format!("/teach/exercises/{id}"),
-        ),
-    )
+pub async fn of_bank(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpResponse> {
+    let solution = bank::solution(instructor.site(), &id, instructor.lang).await?;
+    let subject = Subject {
+        sample: &solution.sample,
+        analysis: solution.analysis(),
+        workload: Workload::Course,
+        back: format!("/teach/exercises/{id}"),
+    };
+    subject.show(&instructor).await
 }

@@ -1,183 +1,307 @@
 //! A learner's progress, for them and for their instructors.
 
-use jiff::{Timestamp, ToSpan, tz::TimeZone};
-use serde_json::{Value, json};
+use std::{cmp::Reverse, sync::Arc};
 
-use super::{exercise_link, feedback, lesson_link, moment};
+use jiff::{ToSpan, civil::Date, tz::TimeZone};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    course::{ExerciseLink, LessonLink, title},
+    feedback::MisconceptionView,
+    widgets::Moment,
+};
 use crate::{
-    accounts::UserId,
-    classes::holds::Holds,
-    clock,
-    course::store::{Catalog, LessonEntry, Revision},
-    engine::teaching::{Concept, MISCONCEPTIONS},
-    grading::attempts,
-    i18n::{Lang, Locale},
-    practice,
-    progress::{ACTIVITY_DAYS, Progress, Step, percent},
+    answering::history::{Entry, History, Paging},
+    clock::Time,
+    course::{
+        Revision,
+        catalog::{Catalog, LessonEntry},
+    },
+    engine::teaching::Concept,
+    grading::percent,
+    i18n::{Lang, Locale, id_of},
+    ids::AttemptId,
+    progress::{ACTIVITY_DAYS, Count, Progress, Step},
     web::{error::Result, visitor::Visitor},
 };
 
 const HISTORY_PAGE: u32 = 20;
 const BAR_HEIGHT: u32 = 60;
 
-pub fn exercise(revision: &Revision, progress: &Progress, lang: Lang) -> Value {
-    let (mut view, standing) = (
-        exercise_link(revision, lang),
-        progress.standing(&revision.exercise.id),
-    );
-    view["state"] = json!(match standing.attempts {
-        _ if standing.solved => "solved",
-        0 => "new",
-        _ => "tried",
-    });
-    view["percent"] = json!(standing.best_percent);
-    view
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum ExerciseState {
+    New,
+    Tried,
+    Solved,
 }
 
-pub fn solved<'a>(
-    exercises: impl IntoIterator<Item = &'a std::sync::Arc<Revision>>,
+/// An exercise, with how the learner has done at it.
+#[derive(Serialize)]
+pub struct ExerciseProgress {
+    #[serde(flatten)]
+    link: ExerciseLink,
+    state: ExerciseState,
+    percent: u8,
+}
+
+impl ExerciseProgress {
+    pub fn of(revision: &Revision, progress: &Progress, lang: Lang) -> Self {
+        let record = progress.record(&revision.exercise.id);
+        let state = if record.solved {
+            ExerciseState::Solved
+        } else if record.attempts > 0 {
+            ExerciseState::Tried
+        } else {
+            ExerciseState::New
+        };
+        Self {
+            link: ExerciseLink::of(&revision.exercise, lang),
+            state,
+            percent: record.best_percent,
+        }
+    }
+}
+
+pub fn count_solved<'a>(
+    exercises: impl IntoIterator<Item = &'a Arc<Revision>>,
     progress: &Progress,
 ) -> usize {
     exercises
         .into_iter()
-        .filter(|revision| progress.standing(&revision.exercise.id).solved)
+        .filter(|revision| progress.record(&revision.exercise.id).solved)
         .count()
 }
 
-/// A lesson with how far the learner has come in each of its exercises.
-pub fn lesson(entry: &LessonEntry, progress: &Progress, lang: Lang) -> Value {
-    let mut view = lesson_link(entry, lang);
-    view["exercises"] = entry
-        .exercises
-        .iter()
-        .map(|revision| exercise(revision, progress, lang))
-        .collect();
-    view["solved"] = json!(solved(&entry.exercises, progress));
-    view["concept"] = json!(Concept::from_id(&entry.lesson.id));
-    view
+/// A lesson, with how far the learner has come in each of its exercises.
+#[derive(Serialize)]
+pub struct LessonProgress {
+    #[serde(flatten)]
+    link: LessonLink,
+    exercises: Vec<ExerciseProgress>,
+    solved: usize,
+    /// A bundled lesson teaches one.
+    concept: Option<Concept>,
 }
 
-pub fn concepts(progress: &Progress) -> Value {
-    let (mastery, now) = (&progress.mastery, clock::now());
-    let concept = |id: Concept| {
-        let skill = mastery.skill(id);
-        json!({
-            "id": id, "level": mastery.level(id), "mastered": mastery.has_mastered(id), "first_tries": skill.first_tries, "right": skill.right,
-            "is_due": skill.due_at.is_some_and(|due| due <= now),
-        })
-    };
-    json!(Concept::ALL.map(concept))
-}
-
-/// What the "continue" button says.
-pub fn next(catalog: &Catalog, progress: &Progress, holds: &Holds, lang: Lang) -> Value {
-    match progress.next(catalog, clock::now(), |id| holds.is_free(id)) {
-        Step::Lesson(entry) => {
-            json!({ "reason": "lesson", "title": lesson_link(entry, lang)["title"]["text"] })
+impl LessonProgress {
+    pub fn of(entry: &LessonEntry, progress: &Progress, lang: Lang) -> Self {
+        Self {
+            link: LessonLink::of(entry, lang),
+            exercises: entry
+                .exercises
+                .iter()
+                .map(|revision| ExerciseProgress::of(revision, progress, lang))
+                .collect(),
+            solved: count_solved(&entry.exercises, progress),
+            concept: Concept::from_id(&entry.lesson.id),
         }
-        Step::Exercise(revision) => {
-            json!({ "reason": "exercise", "title": super::title(&revision.exercise, lang).1 })
-        }
-        Step::Practice(concept, reason) => {
-            json!({ "reason": reason, "title": Locale::from(lang).concept(concept) })
-        }
-        Step::Finished => Value::Null,
     }
 }
 
-/// Those that have shown: the ones still held first, and then by how often.
-fn misconceptions(catalog: &Catalog, progress: &Progress, lang: Lang) -> Value {
-    let mut shown: Vec<_> = MISCONCEPTIONS
-        .iter()
-        .filter_map(|known| {
-            Some((
-                known,
-                progress
-                    .mastery
-                    .belief(known.id)
-                    .filter(|belief| belief.shown > 0)?,
-            ))
+#[derive(Serialize)]
+pub struct ConceptProgress {
+    id: Concept,
+    level: u32,
+    mastered: bool,
+    is_due: bool,
+}
+
+impl ConceptProgress {
+    pub fn all(progress: &Progress, now: Time) -> Vec<Self> {
+        let mastery = &progress.mastery;
+        let concept = |id| Self {
+            id,
+            level: mastery.level(id),
+            mastered: mastery.has_mastered(id),
+            is_due: mastery.skill(id).is_due(now),
+        };
+        Concept::ALL.map(concept).into()
+    }
+}
+
+/// What the "continue" button says: the message `continue-REASON`, with a title.
+#[derive(Serialize)]
+pub struct NextStep {
+    reason: String,
+    title: String,
+}
+
+impl NextStep {
+    pub fn of(catalog: &Catalog, step: &Step, lang: Lang) -> Option<Self> {
+        Some(match step {
+            Step::Lesson { lesson, .. } => Self {
+                reason: "lesson".to_owned(),
+                title: LessonLink::of(catalog.lesson(lesson)?, lang).title.text,
+            },
+            Step::Exercise(revision) => Self {
+                reason: "exercise".to_owned(),
+                title: title(&revision.exercise, lang).text,
+            },
+            Step::Practice(concept, reason) => Self {
+                reason: id_of(reason),
+                title: Locale::from(lang).concept(*concept),
+            },
+            Step::Finished => return None,
         })
-        .collect();
-    shown.sort_by_key(|(_, belief)| std::cmp::Reverse((belief.owed > 0, belief.shown)));
-    let views = shown.into_iter().map(|(known, belief)| {
-        let mut view = feedback::misconception(catalog, known.id, lang);
-        (view["concept"], view["shown"], view["held"]) = (
-            json!(known.concept),
-            json!(belief.shown),
-            json!(belief.owed > 0),
-        );
-        view
-    });
-    views.collect()
+    }
+}
+
+#[derive(Serialize)]
+struct ShownMisconception {
+    #[serde(flatten)]
+    view: MisconceptionView,
+    concept: Concept,
+    shown: u32,
+    held: bool,
+}
+
+impl ShownMisconception {
+    /// The ones that are still held come first, and then they go by how often they have shown.
+    fn all(catalog: &Catalog, progress: &Progress, lang: Lang) -> Vec<Self> {
+        let shown = progress
+            .mastery
+            .shown_misconceptions()
+            .into_iter()
+            .map(|(known, record)| Self {
+                view: MisconceptionView::of(catalog, known.id, lang),
+                concept: known.concept,
+                shown: record.shown,
+                held: record.is_held(),
+            });
+        let mut shown: Vec<Self> = shown.collect();
+        shown.sort_by_key(|misconception| Reverse((misconception.held, misconception.shown)));
+        shown
+    }
 }
 
 /// A bar for each of the last days.
-fn activity(progress: &Progress, zone: &TimeZone) -> Value {
-    let date = |time| {
-        Timestamp::from_second(time)
-            .unwrap_or_default()
-            .to_zoned_datetime(zone.clone())
-            .date()
-    };
-    let first = date(clock::now()).saturating_sub((ACTIVITY_DAYS - 1).days());
-    let mut days: Vec<_> = first
-        .series(1.day())
-        .take(ACTIVITY_DAYS as usize)
-        .map(|day| (day, 0, 0))
-        .collect();
-    for (hour, (all, right)) in &progress.activity {
-        let on = date(*hour);
-        days.iter_mut()
-            .filter(|day| day.0 == on)
-            .for_each(|day| (day.1, day.2) = (day.1 + all, day.2 + right));
+#[derive(Serialize)]
+struct Activity {
+    days: Vec<Bar>,
+    total: u32,
+    active: usize,
+}
+
+#[derive(Serialize)]
+struct Bar {
+    date: String,
+    all: u32,
+    right: u32,
+    height: u32,
+    right_height: u32,
+}
+
+impl Activity {
+    fn of(progress: &Progress, zone: &TimeZone, now: Time) -> Self {
+        let first = now.date(zone).saturating_sub((ACTIVITY_DAYS - 1).days());
+        let dates = first.series(1.day()).take(ACTIVITY_DAYS as usize);
+        let mut days: Vec<(Date, Count)> = dates.map(|date| (date, Count::default())).collect();
+        for (hour, count) in &progress.activity {
+            let date = hour.date(zone);
+            if let Some((_, of_day)) = days.iter_mut().find(|(other, _)| *other == date) {
+                *of_day += *count;
+            }
+        }
+        let most = days.iter().map(|(_, count)| count.all).fold(1, u32::max);
+        let bar = |(date, count): &(Date, Count)| Bar {
+            date: date.strftime("%d.%m").to_string(),
+            all: count.all,
+            right: count.right,
+            height: (count.all * BAR_HEIGHT).div_ceil(most),
+            right_height: (count.right * BAR_HEIGHT).div_ceil(most),
+        };
+        Self {
+            days: days.iter().map(bar).collect(),
+            total: days.iter().map(|(_, count)| count.all).sum(),
+            active: days.iter().filter(|(_, count)| count.all > 0).count(),
+        }
     }
-    let most = days
-        .iter()
-        .map(|day| day.1)
-        .max()
-        .unwrap_or_default()
-        .max(1);
-    let height = |count: u32| (count * BAR_HEIGHT).div_ceil(most);
-    let bar = |(day, all, right): &(jiff::civil::Date, u32, u32)| json!({ "date": day.strftime("%d.%m").to_string(), "all": all, "right": right, "height": height(*all), "right_height": height(*right) });
-    json!({ "days": days.iter().map(bar).collect::<Value>(), "total": days.iter().map(|day| day.1).sum::<u32>(), "active": days.iter().filter(|day| day.1 > 0).count() })
+}
+
+#[derive(Serialize)]
+struct HistoryRow {
+    id: AttemptId,
+    title: Option<String>,
+    is_practice: bool,
+    /// `None`, like `percent`, while the result is withheld.
+    correct: Option<bool>,
+    percent: Option<u8>,
+    at: Moment,
+}
+
+impl HistoryRow {
+    fn of(catalog: &Catalog, entry: &Entry, lang: Lang) -> Self {
+        let title = match catalog.entry(&entry.exercise) {
+            Some(in_bank) => Some(title(&in_bank.revision.exercise, lang).text),
+            None => entry
+                .concept
+                .map(|concept| Locale::from(lang).concept(concept)),
+        };
+        Self {
+            id: entry.id,
+            title,
+            is_practice: entry.exercise.is_generated(),
+            correct: entry.outcome.map(|outcome| outcome.correct),
+            percent: entry.outcome.map(|outcome| percent(outcome.score)),
+            at: Moment::of(entry.at),
+        }
+    }
 }
 
 /// All that `progress/report.html` shows.
-pub async fn report(
-    visitor: &Visitor,
-    learner: Option<UserId>,
-    progress: &Progress,
-    holds: &Holds,
-    before: Option<i64>,
-) -> Result<Value> {
-    let (catalog, lang) = (&visitor.catalog, visitor.lang);
-    let (history, older) = match learner {
-        Some(learner) => attempts::page(visitor.database(), learner, before, HISTORY_PAGE).await?,
-        None => Default::default(),
-    };
-    let row = |attempt: &attempts::Summary| {
-        let concept = || {
-            Concept::from_id(&attempt.concept).map(|concept| Locale::from(lang).concept(concept))
-        };
-        json!({
-            "id": attempt.id,
-            "title": catalog.entry(&attempt.exercise_id).map(|entry| super::title(&entry.revision.exercise, lang).1).or_else(concept),
-            "is_practice": practice::is_generated(&attempt.exercise_id),
-            "verdict": (!holds.hides(&attempt.exercise_id)).then(|| json!({ "correct": attempt.correct, "percent": percent(attempt.score) })),
-            "at": moment(attempt.created_at),
+#[derive(Serialize)]
+pub struct Report {
+    lessons: Vec<LessonProgress>,
+    total: usize,
+    solved: usize,
+    mastered: usize,
+    attempts: u32,
+    concepts: Vec<ConceptProgress>,
+    misconceptions: Vec<ShownMisconception>,
+    activity: Activity,
+    history: Vec<HistoryRow>,
+    older: Option<AttemptId>,
+}
+
+#[derive(Deserialize)]
+struct HistoryQuery {
+    before: Option<AttemptId>,
+}
+
+impl Report {
+    /// The page of the history that the visitor's address asks for.
+    pub fn paging(visitor: &Visitor) -> Result<Paging> {
+        Ok(Paging {
+            before: visitor.query::<HistoryQuery>()?.before,
+            size: HISTORY_PAGE,
         })
-    };
-    Ok(json!({
-        "lessons": catalog.lessons.iter().map(|entry| lesson(entry, progress, lang)).collect::<Value>(),
-        "total": catalog.exercises().count(),
-        "solved": solved(catalog.exercises(), progress),
-        "mastered": Concept::ALL.into_iter().filter(|concept| progress.mastery.has_mastered(*concept)).count(),
-        "attempts": progress.attempts,
-        "concepts": concepts(progress),
-        "misconceptions": misconceptions(catalog, progress, lang),
-        "activity": activity(progress, &visitor.zone()),
-        "history": history.iter().map(row).collect::<Value>(),
-        "older": older,
-    }))
+    }
+
+    pub fn of(visitor: &Visitor, progress: &Progress, history: &History) -> Self {
+        let Visitor {
+            catalog, lang, now, ..
+        } = visitor;
+        let concepts = ConceptProgress::all(progress, *now);
+        Self {
+            lessons: catalog
+                .lessons
+                .iter()
+                .map(|entry| LessonProgress::of(entry, progress, *lang))
+                .collect(),
+            total: catalog.public_exercises().count(),
+            solved: count_solved(catalog.public_exercises(), progress),
+            mastered: concepts.iter().filter(|concept| concept.mastered).count(),
+            attempts: progress.attempts,
+            concepts,
+            misconceptions: ShownMisconception::all(catalog, progress, *lang),
+            activity: Activity::of(progress, &visitor.zone(), *now),
+            history: history
+                .entries
+                .iter()
+                .map(|entry| HistoryRow::of(catalog, entry, *lang))
+                .collect(),
+            older: history.older,
+        }
+    }
 }

@@ -1,104 +1,98 @@
 //! Every exercise and lesson, to search and pick from.
 
-use actix_web::{HttpRequest, HttpResponse};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use actix_web::HttpResponse;
+use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use crate::{
-    course::{
-        Kind,
-        search::Search,
-        store::{BankEntry, LessonEntry},
-    },
+    authoring::bank::{self, Filter},
+    course::{KindName, catalog::LessonEntry},
     engine::teaching::Concept,
-    web::{access::Instructor, error::Result, forms::parse, views},
+    web::{
+        error::Result,
+        roles::Instructor,
+        views::{
+            course::{ExerciseLink, LessonLink},
+            widgets::Pager,
+        },
+    },
 };
 
-const PAGE_SIZE: usize = 50;
+const ROWS_PER_PAGE: usize = 50;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Filter {
-    q: String,
-    concept: Option<Concept>,
-    kind: Option<String>,
-    race: Option<bool>,
-    /// `mine` or `archived`.
-    shelf: Option<String>,
-    page: usize,
+#[derive(Serialize)]
+struct BankPage {
+    filter: Filter,
+    rows: Vec<ExerciseRow>,
+    count: usize,
+    pages: Pager,
+    concepts: Vec<Concept>,
+    kinds: Vec<KindName>,
 }
 
-/// For a fix, whether any choice of slots races.
-async fn is_race(instructor: &Instructor, entry: &BankEntry) -> Option<bool> {
-    let key = instructor.site.grader.key(&entry.revision).await.ok()?;
-    Some(key.analyses().any(|analysis| analysis.outcomes.len() > 1))
+#[derive(Serialize)]
+struct ExerciseRow {
+    #[serde(flatten)]
+    link: ExerciseLink,
+    lesson: Option<LessonLink>,
+    is_race: Option<bool>,
 }
 
-pub async fn list(instructor: Instructor, request: HttpRequest) -> Result<HttpResponse> {
-    let (filter, catalog): (Filter, _) = (
-        parse(request.query_string().as_bytes())?,
-        &instructor.catalog,
-    );
-    let (search, shelf) = (Search::new(&filter.q), filter.shelf.as_deref());
-    let fits = |entry: &&BankEntry| {
-        let exercise = &entry.revision.exercise;
-        entry.archived == (shelf == Some("archived"))
-            && (shelf != Some("mine") || entry.owner == Some(instructor.me.id))
-            && filter
-                .kind
-                .as_deref()
-                .is_none_or(|kind| kind.is_empty() || kind == exercise.kind.name())
-            && filter
-                .concept
-                .is_none_or(|concept| exercise.concepts().contains(&concept))
-            && search.finds(entry)
+pub async fn exercises(instructor: Instructor) -> Result<HttpResponse> {
+    let lang = instructor.lang;
+    let filter: Filter = instructor.query()?;
+    let found = bank::search(instructor.site(), &instructor.account, &filter).await;
+    let pages = Pager::new(&instructor, found.len(), ROWS_PER_PAGE)?;
+    let mut rows = Vec::new();
+    for revision in &found[pages.shown.clone()] {
+        rows.push(ExerciseRow {
+            link: ExerciseLink::of(&revision.exercise, lang),
+            lesson: instructor
+                .catalog
+                .lesson_of(&revision.exercise)
+                .map(|entry| LessonLink::of(entry, lang)),
+            is_race: bank::is_race(instructor.site(), revision).await,
+        });
+    }
+    let page = BankPage {
+        filter,
+        rows,
+        count: found.len(),
+        pages,
+        concepts: Concept::ALL.into(),
+        kinds: KindName::iter().collect(),
     };
-    let mut found = Vec::new();
-    for entry in catalog.bank.iter().filter(fits) {
-        if filter.race.is_none() || is_race(&instructor, entry).await == filter.race {
-            found.push(entry);
-        }
-    }
-    let ((shown, pages), mut rows) = (
-        views::paged(&instructor, found.len(), filter.page, PAGE_SIZE),
-        Vec::new(),
-    );
-    for entry in &found[shown] {
-        let (mut row, exercise) = (
-            views::exercise_link(&entry.revision, instructor.lang),
-            &entry.revision.exercise,
-        );
-        row["lesson"] = json!(
-            catalog
-                .lesson_of(exercise)
-                .map(|lesson| views::lesson_link(lesson, instructor.lang))
-        );
-        (row["is_race"], row["private"]) = (
-            json!(is_race(&instructor, entry).await),
-            json!(exercise.private),
-        );
-        rows.push(row);
-    }
-    let values = json!({ "filter": filter, "rows": rows, "count": found.len(), "pages": pages, "concepts": Concept::ALL, "kinds": Kind::NAMES });
-    instructor.page("teach/bank.html", values)
+    instructor.render("teach/bank.html", &page)
+}
+
+#[derive(Serialize)]
+struct LessonsPage {
+    lessons: Vec<LessonRow>,
+    archived: Vec<LessonRow>,
+}
+
+#[derive(Serialize)]
+struct LessonRow {
+    #[serde(flatten)]
+    link: LessonLink,
+    may_change: bool,
+    count: usize,
 }
 
 pub async fn lessons(instructor: Instructor) -> Result<HttpResponse> {
-    let row = |entry: &LessonEntry| {
-        let mut view = views::lesson_link(entry, instructor.lang);
-        (view["may_change"], view["count"]) = (
-            json!(instructor.me.may_change(entry.owner)),
-            json!(entry.exercises.len()),
-        );
-        view
+    let row = |entry: &LessonEntry| LessonRow {
+        link: LessonLink::of(entry, instructor.lang),
+        may_change: instructor.account.may_change(entry.owner),
+        count: entry.exercises.len(),
     };
-    let [shown, archived] = [
-        &instructor.catalog.lessons,
-        &instructor.catalog.archived_lessons,
-    ]
-    .map(|lessons| lessons.iter().map(row).collect::<Value>());
-    instructor.page(
-        "teach/lessons.html",
-        json!({ "lessons": shown, "archived": archived }),
-    )
+    let page = LessonsPage {
+        lessons: instructor.catalog.lessons.iter().map(row).collect(),
+        archived: instructor
+            .catalog
+            .archived_lessons
+            .iter()
+            .map(row)
+            .collect(),
+    };
+    instructor.render("teach/lessons.html", &page)
 }

@@ -1,125 +1,119 @@
 //! A class's front page and its settings.
 
-use actix_web::{HttpResponse, web::Path};
+use actix_web::HttpResponse;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::Classroom;
+use super::in_class::InClass;
 use crate::{
-    accounts::UserId,
-    classes::{assignments, members},
+    classes::{ClassSettings, Colleague, assignments, members},
     codes,
+    ids::UserId,
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{Posted, done},
-        views,
+        error::Result,
+        forms::{Baseline, Confirmation, Form, Notice, Outcome},
+        views::{
+            assignments::AssignmentView,
+            widgets::{QrCode, time_zones},
+        },
     },
 };
 
-pub async fn show(instructor: Instructor, class: Path<i64>) -> Result<HttpResponse> {
-    let (room, database) = (
-        Classroom::enter(&instructor, *class).await?,
-        instructor.database(),
-    );
-    let (link, zone) = (
-        instructor.link(&format!("/join/{}", room.class.join_code)),
-        room.class.zone(),
-    );
-    let set = assignments::of_class(database, &room.class).await?;
-    let values = json!({
-        "assignments": set.iter().rev().map(|assignment| views::assignments::as_set(assignment, &zone)).collect::<Value>(),
-        "members": members::count(database, room.class.id).await?,
-        "code": codes::shown(&room.class.join_code),
-        "qr": views::qr_code(&link),
-        "link": link,
-    });
-    room.page(None, "classes/class.html", values)
+#[derive(Serialize)]
+struct FrontPage {
+    assignments: Vec<AssignmentView>,
+    members: i64,
+    code: String,
+    qr: Option<QrCode>,
+    link: String,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub async fn show(instructor: InClass) -> Result<HttpResponse> {
+    let class = &instructor.class;
+    let zone = class.zone();
+    let link = instructor.link(&format!("/join/{}", class.join_code));
+    let by_due_time = assignments::of_class(instructor.database(), class).await?;
+    let page = FrontPage {
+        assignments: by_due_time
+            .iter()
+            .rev()
+            .map(|set| AssignmentView::of(set, &zone, instructor.now))
+            .collect(),
+        members: members::count(instructor.database(), class).await?,
+        code: codes::shown(&class.join_code),
+        qr: QrCode::of(&link),
+        link,
+    };
+    instructor.render_in_class("classes/class.html", &page)
+}
+
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Action {
     #[default]
     Save,
     RenewCode,
     AddInstructor,
-    RemoveInstructor,
+    RemoveInstructor(UserId),
     Delete,
 }
 
+/// The fields of the page's smaller forms.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Form {
-    action: Action,
-    name: String,
-    time_zone: String,
-    joinable: bool,
+struct OtherFields {
+    /// A colleague's.
     login: String,
-    instructor: UserId,
-    /// The class's name, typed to confirm a deletion.
+    /// The class's name, typed again to confirm its deletion.
     confirmation: String,
 }
 
-async fn page(room: &Classroom<'_>, typed: Option<(&Form, &Error)>) -> Result<HttpResponse> {
-    let shown = match typed {
-        Some((
-            form @ Form {
-                action: Action::Save,
-                ..
-            },
-            _,
-        )) => json!(form),
-        _ => json!(room.class),
-    };
-    let values = json!({
-        "shown": shown,
-        "login": typed.map(|(form, _)| &form.login),
-        "instructors": room.class.instructors(room.instructor.database()).await?,
-        "time_zones": super::time_zones(),
-    });
-    room.page(
-        typed.map(|(_, error)| error),
-        "classes/settings.html",
-        values,
-    )
+#[derive(Serialize)]
+struct SettingsPage {
+    settings: ClassSettings,
+    baseline: Baseline,
+    typed: OtherFields,
+    instructors: Vec<Colleague>,
+    time_zones: Vec<String>,
 }
 
-pub async fn settings(instructor: Instructor, class: Path<i64>) -> Result<HttpResponse> {
-    page(&Classroom::enter(&instructor, *class).await?, None).await
+pub async fn settings(instructor: InClass) -> Result<HttpResponse> {
+    let current = &instructor.class.settings;
+    let settings = match instructor.returned_form(instructor.path()) {
+        Some(form) if matches!(form.action(), Ok(Action::Save)) => form.fields().ok(),
+        _ => None,
+    };
+    let page = SettingsPage {
+        settings: settings.unwrap_or_else(|| current.clone()),
+        baseline: instructor.baseline(current),
+        typed: instructor.typed(instructor.path()).unwrap_or_default(),
+        instructors: instructor.class.instructors(instructor.database()).await?,
+        time_zones: time_zones(),
+    };
+    instructor.render_in_class("classes/settings.html", &page)
 }
 
-pub async fn change(
-    instructor: Instructor,
-    class: Path<i64>,
-    form: Posted<Form>,
-) -> Result<HttpResponse> {
-    let (room, database) = (
-        Classroom::enter(&instructor, *class).await?,
-        instructor.database(),
-    );
-    let outcome = match form.action {
-        Action::Save => {
-            room.class
-                .update(database, &form.name, &form.time_zone, form.joinable)
-                .await
+pub async fn change(instructor: InClass, form: Form) -> Result<Outcome> {
+    let database = instructor.database();
+    let class = &instructor.class;
+    let typed: OtherFields = form.fields()?;
+    match form.action()? {
+        Action::Save => class.change(database, &form.edit(form.fields()?)?).await?,
+        Action::AddInstructor => class.add_instructor(database, &typed.login).await?,
+        Action::RemoveInstructor(user) if user == instructor.account.id => {
+            form.confirm(Confirmation::LeaveClass)?;
+            class.remove_instructor(database, user).await?;
+            return Ok(Outcome::done("/teach", Notice::Saved));
         }
-        Action::RenewCode => Ok(room.class.renew_code(database).await?),
-        Action::AddInstructor => room.class.add_instructor(database, &form.login).await,
-        Action::RemoveInstructor => {
-            room.class
-                .remove_instructor(database, form.instructor)
-                .await
+        Action::RemoveInstructor(user) => class.remove_instructor(database, user).await?,
+        Action::RenewCode => {
+            form.confirm(Confirmation::RenewClassCode)?;
+            class.renew_code(database).await?;
+            return Ok(Outcome::done(instructor.address(""), Notice::CodeRenewed));
         }
-        Action::Delete => room.class.delete(database, &form.confirmation).await,
-    };
-    match (outcome, form.action) {
-        (Err(error), _) => page(&room, Some((&form, &error.into()))).await,
-        (Ok(()), Action::Delete) => done("/teach", "class-deleted"),
-        (Ok(()), Action::RemoveInstructor) if form.instructor == instructor.me.id => {
-            done("/teach", "saved")
+        Action::Delete => {
+            class.delete(database, &typed.confirmation).await?;
+            return Ok(Outcome::done("/teach", Notice::ClassDeleted));
         }
-        (Ok(()), Action::RenewCode) => done(&room.address(""), "code-renewed"),
-        (Ok(()), _) => done(&instructor.path, "saved"),
     }
+    Ok(Outcome::done(instructor.path(), Notice::Saved))
 }

@@ -1,141 +1,139 @@
 //! A published exercise: its answer, and how learners did at it.
 
-use actix_web::{HttpRequest, HttpResponse, web::Path};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use actix_web::{HttpResponse, web::Path};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    classes::{self, Class, insight},
-    course::{Sample, store::Revision},
-    engine::teaching::Analysis,
-    grading::{
-        self,
-        kinds::{self, Context},
-        regrading::{self, Reach},
+    authoring::{
+        bank::{self, Audience, FirstTry, Statistics},
+        regrading::{Outdated, Regrade},
     },
-    progress::percent,
+    classes::{self, ClassSummary},
+    course::Exercise,
+    engine::teaching::Concept,
+    grading::{Group, percent},
+    ids::ExerciseId,
     web::{
-        access::Instructor,
         error::{Error, Result},
-        forms::parse,
-        views::{self, Voice, answers, feedback, orders},
+        roles::Instructor,
+        views::{
+            Translator,
+            answers::{AnswerGroup, AnswerWriter},
+            course::{Code, ExerciseHeading, Prose, prose},
+            feedback::FeedbackView,
+            orders::Orders,
+        },
         visitor::Visitor,
     },
 };
 
 const WRONG_ANSWERS_SHOWN: usize = 5;
 
-/// The program that a full answer shows, and what it does.
-pub async fn solved(visitor: &Visitor, revision: &Revision) -> Result<(Sample, Analysis)> {
-    let (exercise, key) = (
-        &revision.exercise,
-        &*visitor.site.grader.key(revision).await?,
-    );
-    let variant = kinds::of(exercise)
-        .solved_variant(&Context {
-            exercise,
-            key,
-            lang: visitor.lang,
-        })
-        .unwrap_or_default();
-    Ok((
-        grading::variant(exercise, variant),
-        key.variant(variant)
-            .map_err(|refusal| Error::Refused(refusal.clone()))?
-            .clone(),
-    ))
+#[derive(Deserialize)]
+struct AudienceQuery {
+    class: Option<Audience>,
 }
 
-async fn statistics(
-    instructor: &Instructor,
-    revision: &Revision,
-    class: Option<&Class>,
-) -> Result<Value> {
-    let (exercise, lang) = (&revision.exercise, instructor.lang);
-    let (tries, voice) = (
-        insight::first_tries(instructor.database(), &exercise.id, class).await?,
-        Voice {
+#[derive(Serialize)]
+struct ExercisePage {
+    exercise: ExerciseHeading,
+    program: Code,
+    orders: Orders,
+    explanation: Option<Prose>,
+    concepts: Vec<Concept>,
+    /// The link for learners, if it is public.
+    link: Option<String>,
+    archived: bool,
+    may_change: bool,
+    outdated: Outdated,
+    classes: Vec<ClassSummary>,
+    audience: Audience,
+    statistics: Option<StatisticsView>,
+}
+
+#[derive(Serialize)]
+struct StatisticsView {
+    total: usize,
+    right: usize,
+    percent: u8,
+    wrong: Vec<WrongAnswer>,
+}
+
+#[derive(Serialize)]
+struct WrongAnswer {
+    #[serde(flatten)]
+    group: AnswerGroup,
+    feedback: FeedbackView,
+}
+
+impl StatisticsView {
+    fn of(
+        visitor: &Visitor,
+        exercise: &Exercise,
+        Statistics {
+            question,
+            total,
+            right,
+            wrong,
+        }: Statistics,
+    ) -> Self {
+        let lang = visitor.lang;
+        let writer = AnswerWriter {
+            exercise,
+            question: &question,
+            lang,
+        };
+        let translator = Translator {
             lang,
             wording: &exercise.sample.wording,
-        },
-    );
-    let (question, total) = (
-        instructor.site.grader.question(revision, lang).await?,
-        tries.len(),
-    );
-    // A choice by number means nothing once the options have changed.
-    let wrong = tries.iter().filter(|first| {
-        !first.correct && (exercise.kind.asks_for_output() || first.revision_id == revision.id)
-    });
-    let view = |(first, count): (&insight::FirstTry, usize)| {
-        let mut view = answers::group(
-            &exercise.kind,
-            &question,
-            &first.response,
-            (count, total),
-            voice,
-        );
-        view["feedback"] = feedback::for_page(&instructor.catalog, &first.feedback, voice);
-        view
-    };
-    let groups = insight::tally(wrong, voice.wording, |first| &first.response)
-        .into_iter()
-        .take(WRONG_ANSWERS_SHOWN);
-    let right = tries.iter().filter(|first| first.correct).count();
-    Ok(
-        json!({ "total": total, "right": right, "percent": percent(right as f64 / total.max(1) as f64), "wrong": groups.map(view).collect::<Value>() }),
-    )
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Scope {
-    /// 0 is the whole site, which only the exercise's owner may ask about.
-    class: Option<i64>,
-}
-
-pub async fn show(
-    instructor: Instructor,
-    id: Path<String>,
-    request: HttpRequest,
-) -> Result<HttpResponse> {
-    let (entry, database, lang) = (
-        instructor.catalog.entry(&id).ok_or(Error::NOT_FOUND)?,
-        instructor.database(),
-        instructor.lang,
-    );
-    let (revision, may_change) = (&entry.revision, instructor.me.may_change(entry.owner));
-    let own_classes = classes::taught_by(database, &instructor.me).await?;
-    let scope = parse::<Scope>(request.query_string().as_bytes())?
-        .class
-        .or(own_classes.first().map(|class| class.id))
-        .unwrap_or_default();
-    let statistics = match scope {
-        0 if may_change => statistics(&instructor, revision, None).await?,
-        0 => Value::Null,
-        class => {
-            statistics(
-                &instructor,
-                revision,
-                Some(&Class::taught(database, &instructor.me, class).await?),
-            )
-            .await?
+        };
+        let answer = |Group { first, count }: &Group<FirstTry>| WrongAnswer {
+            group: writer.group(&first.response, *count, total),
+            feedback: FeedbackView::of(&visitor.catalog, &first.feedback, translator),
+        };
+        Self {
+            total,
+            right,
+            percent: percent(right as f64 / total.max(1) as f64),
+            wrong: wrong.iter().take(WRONG_ANSWERS_SHOWN).map(answer).collect(),
         }
+    }
+}
+
+pub async fn show(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpResponse> {
+    let site = instructor.site();
+    let account = &instructor.account;
+    let lang = instructor.lang;
+    let entry = instructor.catalog.entry(&id).ok_or(Error::NOT_FOUND)?;
+    let exercise = &entry.revision.exercise;
+    let classes = classes::taught_by(&site.database, account).await?;
+    let audience = instructor
+        .query::<AudienceQuery>()?
+        .class
+        .unwrap_or(Audience::usual(&classes));
+    let statistics = bank::statistics(site, account, entry, audience, lang).await?;
+    let solution = bank::solution(site, &id, lang).await?;
+    let page = ExercisePage {
+        exercise: ExerciseHeading::of(&instructor.catalog, exercise, lang),
+        program: Code::of(solution.sample.in_language(lang)),
+        orders: Orders::of_solution(
+            &solution,
+            None,
+            format!("/teach/exercises/{id}/steps"),
+            lang,
+        ),
+        explanation: prose(&exercise.explanation, lang),
+        concepts: exercise.concepts(),
+        link: entry
+            .is_public()
+            .then(|| instructor.link(&format!("/exercises/{id}"))),
+        archived: entry.archived,
+        may_change: account.may_change(entry.owner),
+        outdated: Regrade::of(site, account, &id).await?.outdated().await?,
+        classes,
+        audience,
+        statistics: statistics
+            .map(|statistics| StatisticsView::of(&instructor, exercise, statistics)),
     };
-    let (sample, analysis) = solved(&instructor, revision).await?;
-    let values = json!({
-        "exercise": views::exercise_heading(&instructor.catalog, revision, lang),
-        "program": views::program(&sample.in_language(lang)),
-        "orders": orders::all(&analysis, None, &format!("/teach/exercises/{id}/steps"), Voice { lang, wording: &sample.wording }),
-        "explanation": views::prose(&revision.exercise.explanation, lang),
-        "concepts": revision.exercise.concepts(),
-        "link": entry.is_public().then(|| instructor.link(&format!("/exercises/{id}"))),
-        "archived": entry.archived,
-        "may_change": may_change,
-        "outdated": regrading::outdated(database, revision, Reach::of(&instructor.me, entry.owner)).await?,
-        "classes": own_classes,
-        "scope": scope,
-        "statistics": statistics,
-    });
-    instructor.page("teach/exercise.html", values)
+    instructor.render("teach/exercise.html", &page)
 }

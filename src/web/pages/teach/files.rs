@@ -1,73 +1,78 @@
 //! The course as a zip file.
 
-use actix_multipart::form::{MultipartForm, bytes::Bytes as File, text::Text};
-use actix_web::{HttpResponse, web};
-use serde_json::{Value, json};
+use actix_web::{HttpResponse, http::StatusCode, web};
+use serde::Serialize;
 
 use crate::{
-    authoring::transfer,
+    authoring::transfer::{Import, Report},
     course::{
         files::{self, archive},
-        problems::Problem,
+        problems::{Problem, Severity},
+        updating::Changes,
     },
+    error::Invalid,
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{download, is_chosen},
+        error::Result,
+        forms::{Confirmation, Form, Outcome, Receipt},
+        pages::downloads::download,
+        roles::Instructor,
     },
 };
 
 const TEMPLATE: &str = "teach/files.html";
 const PROBLEMS_SHOWN: usize = 200;
 
+#[derive(Default, Serialize)]
+struct FilesPage {
+    problems: Vec<ProblemRow>,
+    changes: Option<Changes>,
+    is_rejected: bool,
+}
+
+#[derive(Serialize)]
+struct ProblemRow {
+    location: String,
+    severity: Severity,
+    html: String,
+}
+
 pub async fn show(instructor: Instructor) -> Result<HttpResponse> {
-    instructor.page(TEMPLATE, json!({ "problems": [], "changes": null }))
+    let receipt = instructor.receipt().unwrap_or_default();
+    let Some(Receipt::Import(Report { problems, changes })) = receipt.as_deref() else {
+        return instructor.render(TEMPLATE, &FilesPage::default());
+    };
+    let row = |problem: &Problem| ProblemRow {
+        location: problem.location.to_string(),
+        severity: problem.severity,
+        html: problem.flaw.message(instructor.locale()).to_html(),
+    };
+    let page = FilesPage {
+        problems: problems.iter().take(PROBLEMS_SHOWN).map(row).collect(),
+        changes: *changes,
+        is_rejected: changes.is_none(),
+    };
+    if page.is_rejected {
+        return instructor.render_with_status(StatusCode::UNPROCESSABLE_ENTITY, TEMPLATE, &page);
+    }
+    instructor.render(TEMPLATE, &page)
 }
 
 pub async fn export(instructor: Instructor) -> Result<HttpResponse> {
     let catalog = instructor.catalog.clone();
-    let packed = web::block(move || archive::pack(&files::write(&catalog.to_course())?))
-        .await
-        .map_err(anyhow::Error::from)??;
+    let packed = web::block(move || archive::pack(&files::write(&catalog.to_course())?)).await??;
     Ok(download("course.zip", "application/zip", packed))
 }
 
-#[derive(MultipartForm)]
-pub struct Upload {
-    csrf: Text<String>,
-    file: Option<File>,
-}
-
-pub async fn import(
-    instructor: Instructor,
-    MultipartForm(form): MultipartForm<Upload>,
-) -> Result<HttpResponse> {
-    let imported = async {
-        instructor.check_csrf(&form.csrf)?;
-        let file = form
-            .file
-            .filter(is_chosen)
-            .ok_or(Error::invalid("choose-file"))?;
-        let files = web::block(move || archive::unpack(&file.data))
-            .await
-            .map_err(anyhow::Error::from)??;
-        let outcome = transfer::import(
-            &instructor.site.grader,
-            &instructor.catalog,
-            &instructor.me,
-            &files,
-        )
-        .await?;
-        instructor.site.refresh_catalog().await?;
-        Ok(outcome)
-    };
-    let (problems, changes, error) = match imported.await {
-        Ok((problems, None)) => (problems, None, Some(Error::invalid("nothing-imported"))),
-        Ok((problems, changes)) => (problems, changes, None),
-        Err(error) => (Vec::new(), None, Some(error)),
-    };
-    let view = |problem: &Problem| json!({ "place": problem.place(), "severity": problem.severity, "html": problem.flaw.message(instructor.locale()).to_html() });
-    let mut problems: Vec<&Problem> = problems.iter().collect();
-    problems.sort_by_key(|problem| problem.severity as u8);
-    instructor.page_after(error.as_ref(), TEMPLATE, json!({ "problems": problems.into_iter().take(PROBLEMS_SHOWN).map(view).collect::<Value>(), "changes": changes }))
+pub async fn import(instructor: Instructor, form: Form) -> Result<Outcome> {
+    let zip = form.files.first().ok_or(Invalid::ChooseFile)?.bytes.clone();
+    let files = web::block(move || archive::unpack(&zip)).await??;
+    let import = Import::check(instructor.site(), &instructor.account, &files).await?;
+    let count = import.replaced(&instructor.catalog);
+    if count > 0 {
+        form.confirm(Confirmation::ImportOver { count })?;
+    }
+    let report = import.store(instructor.site(), &instructor.account).await?;
+    Ok(Outcome::go_to(
+        instructor.issue_receipt(instructor.path(), Receipt::Import(report)),
+    ))
 }

@@ -2,179 +2,217 @@
 
 use actix_web::{
     HttpResponse,
-    web::{self, Path, Query},
+    web::{self, Path},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::{Classroom, members::Page};
+use super::in_class::InClass;
 use crate::{
+    answering::supervising,
     classes::{
-        assignments::{Assignment, Question},
-        gradebook::{Cell, Gradebook},
-        spreadsheets::{Export, with_comma},
+        assignments::Question,
+        gradebook::{Cell, Sheet},
+        members::Member,
+        scoring::with_comma,
+        spreadsheets::{Export, FileFormat},
     },
+    ids::{AssignmentId, ExerciseId, MemberId},
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::download,
-        views::{self, assignments},
+        error::Result,
+        pages::downloads::download,
+        views::{
+            assignments::{AssignmentView, question_title},
+            widgets::Pager,
+        },
     },
 };
 
 pub const ROWS_PER_PAGE: usize = 300;
-const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
-async fn book(room: &Classroom<'_>, only: Option<i64>) -> Result<Gradebook> {
-    Ok(Gradebook::of(
-        &room.instructor.site.grader,
-        &room.instructor.catalog,
-        &room.class,
-        only,
-    )
-    .await?)
+/// What the `marks` component shows.
+#[derive(Serialize)]
+struct Table<Column> {
+    columns: Vec<Column>,
+    most: String,
+    rows: Vec<Row>,
+    pages: Pager,
 }
 
-/// A row's cells as HTML, which holds nothing but numbers. A template would take a while over 30,000 of them.
-fn cells(cells: impl Iterator<Item = (Cell, f64)>) -> String {
-    let cell = |(cell, most): (Cell, f64)| match cell.points {
-        None => "<td>".to_owned(),
-        Some(points) => {
-            let tone = if points >= most {
-                4
-            } else {
-                (4.0 * points / most).ceil().min(3.0) as u8
-            };
-            format!(
-                "<td class=heat-{tone}>{}{}",
-                with_comma(points),
-                if cell.is_given_by_hand { "*" } else { "" }
-            )
-        }
-    };
-    cells.map(cell).collect()
+#[derive(Serialize)]
+struct Row {
+    id: MemberId,
+    name: String,
+    /// As HTML, which holds nothing but numbers. A template would take a while over 30,000 cells.
+    cells: String,
+    total: Option<String>,
 }
 
-pub async fn show(
-    instructor: Instructor,
-    class: Path<i64>,
-    page: Query<Page>,
-) -> Result<HttpResponse> {
-    let room = Classroom::enter(&instructor, *class).await?;
-    let book = book(&room, None).await?;
-    let ((shown, pages), most): (_, Vec<f64>) = (
-        views::paged(&instructor, book.members.len(), page.page, ROWS_PER_PAGE),
-        book.sheets.iter().map(|sheet| sheet.most()).collect(),
-    );
-    let row = |row: usize| {
-        let totals = book
-            .sheets
-            .iter()
-            .map(|sheet| Cell {
-                points: sheet.total(row),
-                is_given_by_hand: false,
-            })
-            .zip(most.iter().copied());
-        json!({ "id": book.members[row].id, "name": book.members[row].name, "cells": cells(totals), "total": assignments::points(book.total(row)) })
-    };
-    let columns = book.sheets.iter().map(
-        |sheet| json!({ "id": sheet.assignment.id, "title": sheet.assignment.title, "most": with_comma(sheet.most()) }),
-    );
-    let values = json!({ "columns": columns.collect::<Value>(), "most": with_comma(book.most()), "rows": shown.map(row).collect::<Value>(), "pages": pages });
-    room.page(None, "classes/gradebook.html", values)
+#[derive(Serialize)]
+struct AssignmentColumn {
+    id: AssignmentId,
+    title: String,
+    most: String,
 }
 
-pub async fn of_assignment(
-    instructor: Instructor,
-    path: Path<(i64, i64)>,
-    page: Query<Page>,
-) -> Result<HttpResponse> {
-    let room = Classroom::enter(&instructor, path.0).await?;
-    let book = book(&room, Some(path.1)).await?;
-    let (sheet, (shown, pages)) = (
-        book.sheets.first().ok_or(Error::NOT_FOUND)?,
-        views::paged(&instructor, book.members.len(), page.page, ROWS_PER_PAGE),
-    );
-    let row = |row: usize| {
-        let marks = sheet.rows[row]
-            .iter()
-            .copied()
-            .zip(sheet.questions.iter().map(|question| question.points));
-        json!({ "id": book.members[row].id, "name": book.members[row].name, "cells": cells(marks), "total": assignments::points(sheet.total(row)) })
-    };
-    let column = |(index, question): (usize, &Question)| {
-        let marks: Vec<f64> = sheet
-            .rows
-            .iter()
-            .filter_map(|row| row[index].points)
-            .collect();
-        json!({
-            "title": assignments::question_title(&instructor.catalog, question, instructor.lang),
-            "exercise": question.exercise_id,
-            "most": with_comma(question.points),
-            "answered": marks.len(),
-            "full": marks.iter().filter(|points| **points >= question.points).count(),
-        })
-    };
-    let values = json!({
-        "assignment": assignments::as_set(&sheet.assignment, &room.class.zone()),
-        "columns": sheet.questions.iter().enumerate().map(column).collect::<Value>(),
-        "most": with_comma(sheet.most()),
-        "rows": shown.map(row).collect::<Value>(),
-        "pages": pages,
-    });
-    room.page(None, "classes/assignment.html", values)
+#[derive(Serialize)]
+struct QuestionColumn<'a> {
+    title: String,
+    exercise: Option<&'a ExerciseId>,
+    most: String,
+    answered: usize,
+    /// How many have full marks.
+    full: usize,
+}
+
+#[derive(Serialize)]
+struct SheetPage<'a> {
+    assignment: AssignmentView,
+    #[serde(flatten)]
+    table: Table<QuestionColumn<'a>>,
 }
 
 #[derive(Deserialize)]
-pub struct Only {
-    assignment: Option<i64>,
+pub struct AssignmentPath {
+    pub id: AssignmentId,
 }
 
-pub async fn export(
-    instructor: Instructor,
-    path: Path<(i64, String)>,
-    only: Query<Only>,
-) -> Result<HttpResponse> {
-    let ((class, format), only) = (path.into_inner(), only.assignment);
-    let room = Classroom::enter(&instructor, class).await?;
-    let mut name = room.class.name.clone();
-    if let Some(id) = only {
-        name = format!(
-            "{name} - {}",
-            Assignment::find(instructor.database(), &room.class, id)
-                .await?
-                .title
-        );
-    }
-    let (book, catalog, lang, is_csv) = (
-        book(&room, only).await?,
-        instructor.catalog.clone(),
-        instructor.lang,
-        format == "csv",
-    );
-    let written = web::block(move || {
-        let export = Export::new(&book, lang.into(), |question| {
-            assignments::question_title(&catalog, question, lang)
-        });
-        let export = if only.is_some() {
-            export.without_totals()
-        } else {
-            export
-        };
-        if is_csv {
-            export.to_csv()
-        } else {
-            Ok(export.to_xlsx()?)
+impl Row {
+    /// `cells` come with the most that each can be.
+    fn new(member: &Member, cells: impl Iterator<Item = (Cell, f64)>, total: Option<f64>) -> Self {
+        Self {
+            id: member.id,
+            name: member.name.clone(),
+            cells: cells.map(|(cell, most)| cell_html(cell, most)).collect(),
+            total: total.map(with_comma),
         }
-    });
-    Ok(download(
-        &format!("{name}.{format}"),
-        if is_csv {
-            "text/csv; charset=utf-8"
-        } else {
-            XLSX
-        },
-        written.await.map_err(anyhow::Error::from)??,
-    ))
+    }
+}
+
+fn cell_html(cell: Cell, most: f64) -> String {
+    let Some(points) = cell.points else {
+        return "<td>".to_owned();
+    };
+    // The fifth tone is for full marks alone.
+    let tone = if points >= most {
+        4
+    } else {
+        (4.0 * points / most).ceil().min(3.0) as u8
+    };
+    let by_hand = if cell.is_given_by_hand { "*" } else { "" };
+    format!("<td class=heat-{tone}>{}{by_hand}", with_comma(points))
+}
+
+pub async fn show(instructor: InClass) -> Result<HttpResponse> {
+    let book = supervising::gradebook(instructor.site(), &instructor.class, None).await?;
+    let pages = Pager::new(&instructor, book.members.len(), ROWS_PER_PAGE)?;
+    let most_of_each: Vec<f64> = book.sheets.iter().map(Sheet::most).collect();
+    let row = |row: usize| {
+        let totals = book.sheets.iter().map(|sheet| Cell {
+            points: sheet.total(row),
+            is_given_by_hand: false,
+        });
+        Row::new(
+            &book.members[row],
+            totals.zip(most_of_each.iter().copied()),
+            book.total(row),
+        )
+    };
+    let column = |sheet: &Sheet| AssignmentColumn {
+        id: sheet.assignment.id,
+        title: sheet.assignment.terms.title.clone(),
+        most: with_comma(sheet.most()),
+    };
+    let table = Table {
+        columns: book.sheets.iter().map(column).collect(),
+        most: with_comma(book.most()),
+        rows: pages.shown.clone().map(row).collect(),
+        pages,
+    };
+    instructor.render_in_class("classes/gradebook.html", &table)
+}
+
+pub async fn of_assignment(
+    instructor: InClass,
+    path: Path<AssignmentPath>,
+) -> Result<HttpResponse> {
+    let book = supervising::gradebook(instructor.site(), &instructor.class, Some(path.id)).await?;
+    let sheet = &book.sheets[0];
+    let pages = Pager::new(&instructor, book.members.len(), ROWS_PER_PAGE)?;
+    let row = |row: usize| {
+        let most_of_each = sheet.questions.iter().map(|question| question.points);
+        Row::new(
+            &book.members[row],
+            sheet.rows[row].iter().copied().zip(most_of_each),
+            sheet.total(row),
+        )
+    };
+    let columns = sheet.questions.iter().enumerate();
+    let table = Table {
+        columns: columns
+            .map(|(index, question)| question_column(&instructor, sheet, index, question))
+            .collect(),
+        most: with_comma(sheet.most()),
+        rows: pages.shown.clone().map(row).collect(),
+        pages,
+    };
+    let assignment =
+        AssignmentView::of(&sheet.assignment, &instructor.class.zone(), instructor.now);
+    instructor.render_in_class("classes/assignment.html", &SheetPage { assignment, table })
+}
+
+fn question_column<'a>(
+    instructor: &InClass,
+    sheet: &Sheet,
+    index: usize,
+    question: &'a Question,
+) -> QuestionColumn<'a> {
+    let marks = sheet.rows.iter().filter_map(|row| row[index].points);
+    QuestionColumn {
+        title: question_title(&instructor.catalog, question, instructor.lang),
+        exercise: question.source.exercise_id(),
+        most: with_comma(question.points),
+        answered: marks.clone().count(),
+        full: marks.filter(|points| *points >= question.points).count(),
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ExportPath {
+    format: FileFormat,
+}
+
+#[derive(Deserialize)]
+struct ExportQuery {
+    /// Exports only this one.
+    assignment: Option<AssignmentId>,
+}
+
+pub async fn export(instructor: InClass, path: Path<ExportPath>) -> Result<HttpResponse> {
+    let format = path.format;
+    let only = instructor.query::<ExportQuery>()?.assignment;
+    let book = supervising::gradebook(instructor.site(), &instructor.class, only).await?;
+    let class_name = &instructor.class.settings.name;
+    let name = match only {
+        Some(_) => format!(
+            "{class_name} - {}.{format}",
+            book.sheets[0].assignment.terms.title
+        ),
+        None => format!("{class_name}.{format}"),
+    };
+    let catalog = instructor.catalog.clone();
+    let lang = instructor.lang;
+    let write = move || {
+        let mut export = Export::new(&book, lang.into(), |question| {
+            question_title(&catalog, question, lang)
+        });
+        if only.is_none() {
+            export.add_totals();
+        }
+        export.write(format)
+    };
+    let content_type = match format {
+        FileFormat::Csv => "text/csv; charset=utf-8",
+        FileFormat::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    };
+    Ok(download(&name, content_type, web::block(write).await??))
 }

@@ -1,91 +1,85 @@
 //! An instructor's classes and drafts.
 
 use actix_web::HttpResponse;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
 
+use super::publications::PastedProgram;
 use crate::{
-    authoring::{ExerciseFields, LessonFields, drafts},
-    classes,
-    course::{LessonText, publishing::Subject},
+    authoring::drafts::{self, Draft},
+    classes::{self, ClassSettings, ClassSummary},
+    course::publishing::Subject,
+    ids::DraftId,
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{Posted, redirect},
-        views,
+        error::Result,
+        forms::{Form, Outcome},
+        roles::Instructor,
+        views::widgets::{Moment, time_zones},
     },
 };
 
-const LONGEST_HINT: usize = 70;
+const LONGEST_DRAFT_NAME: usize = 70;
 
-#[derive(Default, Deserialize, serde::Serialize)]
-pub struct NewClass {
+#[derive(Serialize)]
+struct HomePage {
+    classes: Vec<ClassSummary>,
+    drafts: Vec<DraftRow>,
+    new_class: ClassSettings,
+    source: String,
+    time_zones: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct DraftRow {
+    id: DraftId,
+    subject: Subject,
     name: String,
-    time_zone: String,
+    at: Moment,
 }
 
-/// A draft goes by its title, or else by how its program starts.
-fn draft_view(draft: &drafts::Draft) -> Value {
-    let names = match draft.subject {
-        Subject::Exercise => {
-            let ExerciseFields {
-                title_uk,
-                title_ru,
-                source,
-                ..
-            } = draft.fields();
-            vec![title_uk, title_ru, crate::text::tidy(&source)]
+impl DraftRow {
+    fn of(draft: &Draft) -> Self {
+        let name = draft
+            .fields()
+            .map(|fields| fields.name())
+            .unwrap_or_default();
+        Self {
+            id: draft.id,
+            subject: draft.subject,
+            name: name.chars().take(LONGEST_DRAFT_NAME).collect(),
+            at: Moment::of(draft.saved_at),
         }
-        Subject::Lesson => {
-            let LessonFields {
-                text_uk, text_ru, ..
-            } = draft.fields();
-            [text_uk, text_ru]
-                .map(|text| LessonText::parse(&text).title)
-                .into()
-        }
-    };
-    let name: String = names
-        .iter()
-        .find(|name| !name.trim().is_empty())
-        .iter()
-        .flat_map(|name| name.chars())
-        .take(LONGEST_HINT)
-        .collect();
-    json!({ "id": draft.id, "subject": draft.subject, "name": name, "at": views::moment(draft.saved_at) })
-}
-
-/// `source` is a pasted program that could not be made a draft.
-pub async fn page(
-    instructor: &Instructor,
-    typed: &NewClass,
-    source: &str,
-    error: Option<&Error>,
-) -> Result<HttpResponse> {
-    let values = json!({
-        "classes": classes::taught_by(instructor.database(), &instructor.me).await?,
-        "drafts": drafts::of(instructor.database(), &instructor.me).await?.iter().map(draft_view).collect::<Value>(),
-        "typed": typed,
-        "source": source,
-        "time_zones": super::time_zones(),
-    });
-    instructor.page_after(error, "teach/home.html", values)
+    }
 }
 
 pub async fn show(instructor: Instructor) -> Result<HttpResponse> {
-    page(&instructor, &NewClass::default(), "", None).await
+    let database = instructor.database();
+    let page = HomePage {
+        classes: classes::taught_by(database, &instructor.account).await?,
+        drafts: drafts::of(database, &instructor.account)
+            .await?
+            .iter()
+            .map(DraftRow::of)
+            .collect(),
+        new_class: instructor.typed("/teach/classes").unwrap_or_default(),
+        source: instructor
+            .typed::<PastedProgram>("/teach/exercises")
+            .unwrap_or_default()
+            .source,
+        time_zones: time_zones(),
+    };
+    instructor.render("teach/home.html", &page)
 }
 
-pub async fn new_class(instructor: Instructor, form: Posted<NewClass>) -> Result<HttpResponse> {
-    match classes::create(
+pub async fn new_class(instructor: Instructor, form: Form) -> Result<Outcome> {
+    let ClassSettings {
+        name, time_zone, ..
+    } = form.fields()?;
+    let class = classes::create(
         instructor.database(),
-        instructor.me.id,
-        &form.name,
-        &form.time_zone,
+        instructor.account.id,
+        &name,
+        &time_zone,
     )
-    .await
-    {
-        Ok(class) => Ok(redirect(&format!("/teach/classes/{class}"))),
-        Err(error) => page(&instructor, &form, "", Some(&error.into())).await,
-    }
+    .await?;
+    Ok(Outcome::go_to(format!("/teach/classes/{class}")))
 }

@@ -1,95 +1,54 @@
 //! The learners of a class, and one learner's progress.
 
-use actix_web::{
-    HttpResponse,
-    web::{Path, Query},
-};
-use serde::Deserialize;
-use serde_json::json;
+use actix_web::{HttpResponse, web::Path};
+use serde::{Deserialize, Serialize};
 
-use super::{Classroom, gradebook::ROWS_PER_PAGE};
+use super::{gradebook::ROWS_PER_PAGE, in_class::InClass};
 use crate::{
-    classes::{
-        holds::Holds,
-        members::{self, Member},
-    },
-    progress::Progress,
+    answering::supervising::{self, MemberReport},
+    classes::members::{self, Member},
+    ids::MemberId,
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{Posted, done},
-        pages::progress::Paging,
-        views,
+        error::Result,
+        forms::{Baseline, Form, Notice, Outcome},
+        pages::reset_links::{self, ResetLink},
+        views::{progress::Report, widgets::Pager},
     },
 };
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Page {
-    pub page: usize,
+#[derive(Serialize)]
+struct MembersPage<'a> {
+    members: &'a [Member],
+    pages: Pager,
+    /// How many have not signed in yet.
+    waiting: usize,
 }
 
-pub async fn list(
-    instructor: Instructor,
-    class: Path<i64>,
-    page: Query<Page>,
-) -> Result<HttpResponse> {
-    let room = Classroom::enter(&instructor, *class).await?;
-    let mut all = members::all(instructor.database().read(), room.class.id).await?;
+pub async fn list(instructor: InClass) -> Result<HttpResponse> {
+    let mut all = members::all(instructor.database().reader(), &instructor.class).await?;
     all.sort_by_key(|member| member.removed);
-    let (shown, pages) = views::paged(&instructor, all.len(), page.page, ROWS_PER_PAGE);
+    let pages = Pager::new(&instructor, all.len(), ROWS_PER_PAGE)?;
     let waiting = all
         .iter()
-        .filter(|member| member.is_resettable && !member.has_password)
+        .filter(|member| member.awaits_first_login())
         .count();
-    room.page(
-        None,
-        "classes/members.html",
-        json!({ "members": all[shown], "pages": pages, "waiting": waiting }),
-    )
-}
-
-async fn page(
-    room: &Classroom<'_>,
-    member: &Member,
-    before: Option<i64>,
-    mut values: serde_json::Value,
-    error: Option<&Error>,
-) -> Result<HttpResponse> {
-    let learner = member.user_id.filter(|_| !member.removed);
-    let progress = Progress::of(room.instructor.database(), learner, &Default::default()).await?;
-    let mut report = views::progress::report(
-        room.instructor,
-        learner,
-        &progress,
-        &Holds::default(),
-        before,
-    )
-    .await?;
-    (report["member"], report["typed_name"], report["link"]) =
-        (json!(member), values["name"].take(), values["link"].take());
-    room.page(error, "classes/member.html", report)
-}
-
-pub async fn show(
-    instructor: Instructor,
-    path: Path<(i64, i64)>,
-    paging: Query<Paging>,
-) -> Result<HttpResponse> {
-    let room = Classroom::enter(&instructor, path.0).await?;
-    page(
-        &room,
-        &members::find(instructor.database(), &room.class, path.1).await?,
-        paging.before,
-        json!({}),
-        None,
-    )
-    .await
+    let page = MembersPage {
+        members: &all[pages.shown.clone()],
+        pages,
+        waiting,
+    };
+    instructor.render_in_class("classes/members.html", &page)
 }
 
 #[derive(Deserialize)]
+pub struct MemberPath {
+    member: MemberId,
+}
+
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Action {
+    #[default]
     Rename,
     Remove,
     Restore,
@@ -97,41 +56,51 @@ enum Action {
 }
 
 #[derive(Deserialize)]
-pub struct Change {
-    action: Action,
-    #[serde(default)]
+struct Name {
     name: String,
 }
 
-pub async fn change(
-    instructor: Instructor,
-    path: Path<(i64, i64)>,
-    form: Posted<Change>,
-) -> Result<HttpResponse> {
-    let (room, database) = (
-        Classroom::enter(&instructor, path.0).await?,
-        instructor.database(),
-    );
-    let member = members::find(database, &room.class, path.1).await?;
-    match form.action {
+#[derive(Serialize)]
+struct MemberPage {
+    #[serde(flatten)]
+    report: Report,
+    name: String,
+    baseline: Baseline,
+    reset: ResetLink,
+    member: Member,
+}
+
+pub async fn show(instructor: InClass, path: Path<MemberPath>) -> Result<HttpResponse> {
+    let paging = Report::paging(&instructor)?;
+    let MemberReport {
+        member,
+        progress,
+        history,
+    } = supervising::member(instructor.site(), &instructor.class, path.member, paging).await?;
+    let typed: Option<Name> = instructor.typed(instructor.path());
+    let page = MemberPage {
+        report: Report::of(&instructor, &progress, &history),
+        name: typed.map_or_else(|| member.name.clone(), |typed| typed.name),
+        baseline: instructor.baseline(&member.name),
+        reset: ResetLink::on_page(&instructor),
+        member,
+    };
+    instructor.render_in_class("classes/member.html", &page)
+}
+
+pub async fn change(instructor: InClass, path: Path<MemberPath>, form: Form) -> Result<Outcome> {
+    let database = instructor.database();
+    let member = members::find(database.reader(), &instructor.class, path.member).await?;
+    match form.action()? {
+        Action::Rename => {
+            let edit = form.edit(form.fields::<Name>()?.name)?;
+            members::rename(database, &instructor.class, member.id, &edit).await?;
+        }
         Action::Remove => member.set_removed(database, true).await?,
         Action::Restore => member.set_removed(database, false).await?,
         Action::Reset => {
-            let link = instructor.link(&format!("/pass/{}", member.reset_code(database).await?));
-            return page(&room, &member, None, json!({ "link": link }), None).await;
-        }
-        Action::Rename => {
-            if let Err(error) = member.rename(database, &form.name).await {
-                return page(
-                    &room,
-                    &member,
-                    None,
-                    json!({ "name": form.name }),
-                    Some(&error.into()),
-                )
-                .await;
-            }
+            return reset_links::issue(&instructor, &form, member.resettable_account()?).await;
         }
     }
-    done(&instructor.path, "saved")
+    Ok(Outcome::done(instructor.path(), Notice::Saved))
 }

@@ -1,99 +1,114 @@
-//! An assignment as a learner will see it. Answers are marked and not stored.
+//! An assignment as a learner will see it. Answers are graded and not stored.
 
-use std::sync::Arc;
+use actix_web::{HttpResponse, web::Path};
+use serde::{Deserialize, Serialize};
 
-use actix_web::{
-    HttpRequest, HttpResponse,
-    web::{Bytes, Path},
-};
-use serde_json::{Value, json};
-
-use super::Classroom;
+use super::in_class::InClass;
 use crate::{
-    classes::{
-        answering,
-        assignments::{Assignment, Question},
-    },
-    course::store::Revision,
-    progress::percent,
+    answering::supervising::{self, Preview},
+    classes::scoring::with_comma,
+    grading::percent,
+    ids::AssignmentId,
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        pages::answer_form::{self, AnswerForm, Draft},
-        views::{Voice, assignments, feedback},
+        error::Result,
+        forms::{Form, Outcome},
+        local_address::LocalAddress,
+        pages::answer_form::{self, AnswerForm},
+        views::{Translator, assignments::AssignmentView, feedback::FeedbackView},
     },
 };
 
-const TEMPLATE: &str = "classes/preview.html";
+/// The parameter that asks for the verdict on the kept form.
+const CHECKED: &str = "checked";
 
-/// The class, the assignment, and the question's number from 1.
-type Place = Path<(i64, i64, usize)>;
-
-async fn find(instructor: &Instructor, place: &Place) -> Result<(Arc<Revision>, Value)> {
-    let (room, database) = (
-        Classroom::enter(instructor, place.0).await?,
-        instructor.database(),
-    );
-    let assignment = Assignment::find(database, &room.class, place.1).await?;
-    let questions: Vec<Question> = assignment
-        .questions(database)
-        .await?
-        .into_iter()
-        .filter(|question| !question.dropped)
-        .collect();
-    let question = questions
-        .get(place.2.wrapping_sub(1))
-        .ok_or(Error::NOT_FOUND)?;
-    let revision = match question.revision(database, &instructor.catalog).await? {
-        Some(revision) => revision,
-        None => answering::variant_for(&instructor.site.grader, question, 0).await?,
-    };
-    let frame = json!({
-        "assignment": assignments::as_set(&assignment, &room.class.zone()),
-        "address": room.address(&format!("/assignments/{}", assignment.id)),
-        "number": place.2,
-        "count": questions.len(),
-        "points": assignments::points(Some(question.points)),
-        "verdict": null,
-    });
-    Ok((revision, frame))
+#[derive(Deserialize)]
+pub struct PreviewPath {
+    id: AssignmentId,
+    /// The question's number, from 1.
+    number: usize,
 }
 
-pub async fn show(
-    instructor: Instructor,
-    place: Place,
-    request: HttpRequest,
-) -> Result<HttpResponse> {
-    let (revision, frame) = find(&instructor, &place).await?;
-    let mut values =
-        answer_form::values(&instructor, &revision, Draft::in_address(&request)).await?;
-    values["frame"] = frame;
-    instructor.page(TEMPLATE, values)
+#[derive(Serialize)]
+struct Frame {
+    assignment: AssignmentView,
+    address: String,
+    number: usize,
+    count: usize,
+    points: String,
+    verdict: Option<VerdictView>,
 }
 
-pub async fn submit(instructor: Instructor, place: Place, body: Bytes) -> Result<HttpResponse> {
-    let ((revision, mut frame), form) =
-        (find(&instructor, &place).await?, AnswerForm::parse(&body)?);
-    let outcome = async {
-        if !form.is_move {
-            let mark = instructor
-                .site
-                .grader
-                .mark(
-                    &revision,
-                    instructor.lang,
-                    &form.complete_response(&instructor, &revision).await?,
-                )
-                .await?;
-            let voice = Voice {
-                lang: instructor.lang,
-                wording: &revision.exercise.sample.wording,
-            };
-            frame["verdict"] = json!({ "correct": mark.correct, "percent": percent(mark.score), "feedback": feedback::for_page(&instructor.catalog, &mark.feedback, voice) });
-        }
-        Ok(None)
-    };
-    let outcome = outcome.await;
-    form.respond(&instructor, outcome, &revision, TEMPLATE, frame)
+#[derive(Serialize)]
+struct VerdictView {
+    correct: bool,
+    percent: u8,
+    feedback: FeedbackView,
+}
+
+async fn find(instructor: &InClass, path: &PreviewPath) -> Result<Preview> {
+    Ok(supervising::preview(
+        instructor.site(),
+        &instructor.class,
+        path.id,
+        path.number,
+        instructor.lang,
+    )
+    .await?)
+}
+
+async fn verdict(instructor: &InClass, preview: &Preview) -> Option<VerdictView> {
+    instructor.here.parameter(CHECKED)?;
+    let submission = AnswerForm::returned(instructor)?.submission();
+    let verdict = preview
+        .try_out(instructor.site(), &submission, instructor.lang)
         .await
+        .ok()?;
+    let translator = Translator {
+        lang: instructor.lang,
+        wording: &preview.asked.revision.exercise.sample.wording,
+    };
+    Some(VerdictView {
+        correct: verdict.correct,
+        percent: percent(verdict.score),
+        feedback: FeedbackView::of(&instructor.catalog, &verdict.feedback, translator),
+    })
+}
+
+pub async fn show(instructor: InClass, path: Path<PreviewPath>) -> Result<HttpResponse> {
+    let preview = find(&instructor, &path).await?;
+    let frame = Frame {
+        assignment: AssignmentView::of(
+            &preview.assignment,
+            &instructor.class.zone(),
+            instructor.now,
+        ),
+        address: instructor.address(&format!("/assignments/{}", path.id)),
+        number: path.number,
+        count: preview.count,
+        points: with_comma(preview.points),
+        verdict: verdict(&instructor, &preview).await,
+    };
+    let fields = answer_form::brought_answer(&instructor).unwrap_or_default();
+    answer_form::render(
+        &instructor,
+        "classes/preview.html",
+        preview.asked,
+        fields,
+        frame,
+    )
+}
+
+pub async fn send(instructor: InClass, path: Path<PreviewPath>, form: Form) -> Result<Outcome> {
+    let form = AnswerForm::read(&form)?;
+    if !form.is_submitted() {
+        return Ok(form.back_to_page(&instructor));
+    }
+    // The page grades it again. This is for the error, if it is no answer.
+    find(&instructor, &path)
+        .await?
+        .try_out(instructor.site(), &form.submission(), instructor.lang)
+        .await?;
+    Ok(Outcome::GoWithForm(
+        LocalAddress::new(instructor.path()).with(CHECKED, true),
+    ))
 }

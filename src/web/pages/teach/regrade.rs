@@ -1,85 +1,83 @@
-//! A regrade, and the dry run before it.
-
-use std::sync::Arc;
+//! A regrade, and the dry run that confirms it.
 
 use actix_web::{HttpResponse, web::Path};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    classes::insight,
-    course::store::Revision,
-    grading::regrading::{self, Plan, Reach},
-    progress::percent,
+    authoring::regrading::{Change, Counts, DryRun, Regrade},
+    grading::{Group, percent},
+    ids::{ExerciseId, RevisionId},
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{Posted, done},
-        views::{self, Voice, answers},
+        error::Result,
+        forms::{Form, Notice, Outcome},
+        roles::Instructor,
+        views::{answers::AnswerWriter, course::ExerciseLink},
     },
 };
 
 const CHANGES_SHOWN: usize = 30;
 
-fn regradable<'a>(instructor: &'a Instructor, id: &str) -> Result<(&'a Arc<Revision>, Reach)> {
-    let entry = instructor.catalog.entry(id).ok_or(Error::NOT_FOUND)?;
-    Ok((&entry.revision, Reach::of(&instructor.me, entry.owner)))
+#[derive(Serialize)]
+struct RegradePage {
+    exercise: ExerciseLink,
+    revision: RevisionId,
+    counts: Counts,
+    /// How many assignments would move to the current revision.
+    assignments: usize,
+    changes: Vec<ChangeRow>,
 }
 
-pub async fn dry_run(instructor: Instructor, id: Path<String>) -> Result<HttpResponse> {
-    let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
-    let (Plan { tally, marks, .. }, exercise) = (
-        regrading::plan(grader, revision, reach).await?,
-        &revision.exercise,
-    );
-    let (question, voice) = (
-        grader.question(revision, instructor.lang).await?,
-        Voice {
-            lang: instructor.lang,
-            wording: &exercise.sample.wording,
-        },
-    );
-    let changed = marks
-        .iter()
-        .filter(|(attempt, mark)| percent(attempt.score) != percent(mark.score));
-    let changes = insight::tally(changed, voice.wording, |(attempt, _)| &attempt.response)
-        .into_iter()
-        .take(CHANGES_SHOWN)
-        .map(|((attempt, mark), count)| {
-            let mut view = answers::group(
-                &exercise.kind,
-                &question,
-                &attempt.response,
-                (count, marks.len()),
-                voice,
-            );
-            (view["was"], view["becomes"]) =
-                (json!(percent(attempt.score)), json!(percent(mark.score)));
-            view
-        });
-    let values = json!({ "exercise": views::exercise_link(revision, instructor.lang), "revision": revision.id, "tally": tally, "assignments": regrading::outdated(instructor.database(), revision, reach).await?.1, "changes": changes.collect::<Value>() });
-    instructor.page("teach/regrade.html", values)
+#[derive(Serialize)]
+struct ChangeRow {
+    lines: Vec<String>,
+    count: usize,
+    was: u8,
+    becomes: u8,
 }
 
 #[derive(Deserialize)]
-pub struct Confirmation {
-    /// The one that the dry run was about.
-    revision: i64,
+struct DryRunOf {
+    revision: RevisionId,
 }
 
-pub async fn apply(
-    instructor: Instructor,
-    id: Path<String>,
-    form: Posted<Confirmation>,
-) -> Result<HttpResponse> {
-    let ((revision, reach), grader) = (regradable(&instructor, &id)?, &instructor.site.grader);
-    crate::error::require(
-        form.revision == revision.id,
-        crate::error::Error::Conflict("dry-run-outdated"),
-    )?;
-    regrading::plan(grader, revision, reach)
+pub async fn dry_run(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpResponse> {
+    let lang = instructor.lang;
+    let regrade = Regrade::of(instructor.site(), &instructor.account, &id).await?;
+    let DryRun {
+        counts,
+        question,
+        changes,
+    } = regrade.dry_run(lang).await?;
+    let exercise = &regrade.revision.exercise;
+    let writer = AnswerWriter {
+        exercise,
+        question: &question,
+        lang,
+    };
+    let row = |Group { first, count }: &Group<Change>| ChangeRow {
+        lines: writer.lines(&first.response),
+        count: *count,
+        was: percent(first.old_score),
+        becomes: percent(first.verdict.score),
+    };
+    let page = RegradePage {
+        exercise: ExerciseLink::of(exercise, lang),
+        revision: regrade.revision.id,
+        counts,
+        assignments: regrade.outdated().await?.assignments,
+        changes: changes.iter().take(CHANGES_SHOWN).map(row).collect(),
+    };
+    instructor.render("teach/regrade.html", &page)
+}
+
+pub async fn apply(instructor: Instructor, id: Path<ExerciseId>, form: Form) -> Result<Outcome> {
+    let DryRunOf { revision } = form.fields()?;
+    Regrade::of(instructor.site(), &instructor.account, &id)
         .await?
-        .apply(grader)
+        .apply(revision)
         .await?;
-    done(&format!("/teach/exercises/{id}"), "regraded")
+    Ok(Outcome::done(
+        format!("/teach/exercises/{id}"),
+        Notice::Regraded,
+    ))
 }

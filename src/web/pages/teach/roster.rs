@@ -1,130 +1,193 @@
-//! A list of learners: read, previewed, enrolled, and printed as first-login codes.
+//! A list of learners: sent, previewed, enrolled, and printed as first-login codes.
+//!
+//! From sending to enrolling, the list is a kept form.
 
-use actix_multipart::form::{MultipartForm, bytes::Bytes as File, text::Text};
-use actix_web::{
-    HttpResponse,
-    web::{self, Path},
-};
-use serde_json::{Value, json};
+use std::collections::HashSet;
 
-use super::Classroom;
+use actix_web::{HttpResponse, web};
+use serde::{Deserialize, Serialize};
+
+use super::in_class::InClass;
 use crate::{
     classes::{
-        members::{self, Slip},
-        roster::{self, Fate, Person},
+        members::{self, FirstLogin},
+        roster::{self, Enrolment, Entry, Person},
     },
     codes,
+    error::Invalid,
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{Posted, done, is_chosen},
+        error::{Fault, Result},
+        forms::{Confirmation, Form, KEPT_FORM, Notice, Outcome, Receipt},
+        local_address::LocalAddress,
     },
 };
 
-const FORM: &str = "classes/roster.html";
-
-pub async fn form(instructor: Instructor, class: Path<i64>) -> Result<HttpResponse> {
-    Classroom::enter(&instructor, *class)
-        .await?
-        .page(None, FORM, json!({ "text": "" }))
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct PastedList {
+    text: String,
 }
 
-#[derive(MultipartForm)]
-pub struct List {
-    csrf: Text<String>,
-    text: Option<Text<String>>,
-    file: Option<File>,
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Choice {
+    /// The id of the kept form that holds the list.
+    list: String,
+    /// The indexes of the ticked people.
+    row: HashSet<usize>,
 }
 
-pub async fn preview(
-    instructor: Instructor,
-    class: Path<i64>,
-    MultipartForm(form): MultipartForm<List>,
-) -> Result<HttpResponse> {
-    let (room, text) = (
-        Classroom::enter(&instructor, *class).await?,
-        form.text.map(Text::into_inner).unwrap_or_default(),
-    );
-    let planned = async {
-        instructor.check_csrf(&form.csrf)?;
-        let people = match form.file.filter(is_chosen) {
-            Some(_) if !text.trim().is_empty() => return Err(Error::invalid("roster-twice")),
-            Some(file) => web::block(move || roster::from_file(&file.data))
-                .await
-                .map_err(anyhow::Error::from)??,
-            None => roster::from_text(&text)?,
-        };
-        Ok(roster::preview(instructor.database(), &room.class, instructor.me.id, people).await?)
+#[derive(Serialize)]
+struct PreviewPage<'a> {
+    list: &'a str,
+    rows: Vec<PreviewRow>,
+    new: usize,
+}
+
+#[derive(Serialize)]
+struct PreviewRow {
+    #[serde(flatten)]
+    entry: Entry,
+    is_ticked: bool,
+}
+
+#[derive(Serialize)]
+struct CodesPage {
+    /// Empty once they are no longer shown.
+    codes: Vec<PrintedCode>,
+    link: String,
+}
+
+#[derive(Serialize)]
+struct PrintedCode {
+    name: String,
+    login: String,
+    code: String,
+}
+
+async fn people_in(form: &Form) -> Result<Vec<Person>> {
+    let PastedList { text } = form.fields()?;
+    let people = match form.files.first().cloned() {
+        Some(_) if !text.trim().is_empty() => return Err(Invalid::RosterTwice.into()),
+        Some(file) => web::block(move || roster::from_file(&file.bytes)).await?,
+        None => web::block(move || roster::from_text(&text)).await?,
     };
-    match planned.await {
-        Ok(entries) => {
-            let new = entries
-                .iter()
-                .filter(|entry| entry.fate != Fate::AlreadyIn)
-                .count();
-            // One field for the whole list keeps the form small; the ticks name rows of it.
-            let people = json!(
-                entries
-                    .iter()
-                    .map(|entry| [&entry.person.name, &entry.person.login])
-                    .collect::<Vec<_>>()
-            )
-            .to_string();
-            room.page(
-                None,
-                "classes/roster-preview.html",
-                json!({ "entries": entries, "new": new, "people": people }),
-            )
-        }
-        Err(error) => room.page(Some(&error), FORM, json!({ "text": text })),
-    }
+    Ok(people?)
 }
 
-fn slips_page(room: &Classroom, slips: &[Slip]) -> Result<HttpResponse> {
-    if slips.is_empty() {
-        return done(&room.address("/members"), "no-new-codes");
-    }
-    let slip = |slip: &Slip| json!({ "name": slip.name, "login": slip.login, "code": codes::shown(&slip.code) });
-    room.page(
-        None,
-        "classes/slips.html",
-        json!({ "slips": slips.iter().map(slip).collect::<Value>(), "link": room.instructor.link("/join") }),
+async fn people_in_kept(instructor: &InClass, id: &str) -> Result<Vec<Person>> {
+    people_in(&instructor.find_kept_form(id).ok_or(Fault::Expired)?.form).await
+}
+
+pub async fn show(instructor: InClass) -> Result<HttpResponse> {
+    let typed: PastedList = instructor.typed(instructor.path()).unwrap_or_default();
+    instructor.render_in_class("classes/roster.html", &typed)
+}
+
+pub async fn send(instructor: InClass, form: Form) -> Result<Outcome> {
+    let people = people_in(&form).await?;
+    roster::preview(
+        instructor.database(),
+        &instructor.class,
+        instructor.account.id,
+        people,
     )
+    .await?;
+    Ok(Outcome::GoWithForm(instructor.address("/enrol").into()))
 }
 
-#[derive(MultipartForm)]
-pub struct Confirmed {
-    csrf: Text<String>,
-    people: Text<String>,
-    row: Vec<Text<usize>>,
+/// The address names the kept list, or the choice among its rows if that has come back.
+pub async fn preview(instructor: InClass) -> Result<HttpResponse> {
+    let choice: Option<Choice> = instructor.typed(instructor.path());
+    let list = match &choice {
+        Some(choice) => &choice.list,
+        None => instructor.here.parameter(KEPT_FORM).ok_or(Fault::Expired)?,
+    };
+    let people = people_in_kept(&instructor, list).await?;
+    let entries = roster::preview(
+        instructor.database(),
+        &instructor.class,
+        instructor.account.id,
+        people,
+    )
+    .await?;
+    let new = entries
+        .iter()
+        .filter(|entry| entry.enrolment != Enrolment::AlreadyIn)
+        .count();
+    let row = |(index, entry)| PreviewRow {
+        entry,
+        is_ticked: choice
+            .as_ref()
+            .is_none_or(|choice| choice.row.contains(&index)),
+    };
+    let page = PreviewPage {
+        list,
+        rows: entries.into_iter().enumerate().map(row).collect(),
+        new,
+    };
+    instructor.render_in_class("classes/roster-preview.html", &page)
 }
 
-pub async fn enrol(
-    instructor: Instructor,
-    class: Path<i64>,
-    MultipartForm(form): MultipartForm<Confirmed>,
-) -> Result<HttpResponse> {
-    let room = Classroom::enter(&instructor, *class).await?;
-    instructor.check_csrf(&form.csrf)?;
-    let people: Vec<Person> =
-        serde_json::from_str(&form.people).map_err(|error| Error::Malformed(error.to_string()))?;
-    let ticked: std::collections::HashSet<usize> = form.row.iter().map(|row| row.0).collect();
-    let people = people
+pub async fn enrol(instructor: InClass, form: Form) -> Result<Outcome> {
+    let choice: Choice = form.fields()?;
+    let listed = people_in_kept(&instructor, &choice.list)
+        .await?
         .into_iter()
-        .enumerate()
-        .filter(|(row, _)| ticked.contains(row))
-        .map(|(_, person)| person)
-        .collect();
-    slips_page(
-        &room,
-        &roster::enrol(instructor.database(), &room.class, instructor.me.id, people).await?,
+        .enumerate();
+    let ticked = listed
+        .filter(|(index, _)| choice.row.contains(index))
+        .map(|(_, person)| person);
+    let issued = roster::enrol(
+        instructor.database(),
+        &instructor.class,
+        instructor.account.id,
+        ticked.collect(),
+    )
+    .await?;
+    Ok(to_codes(&instructor, issued))
+}
+
+pub async fn reissue(instructor: InClass, form: Form) -> Result<Outcome> {
+    let members = members::present(instructor.database(), &instructor.class).await?;
+    let count = members
+        .iter()
+        .filter(|member| member.awaits_first_login())
+        .count();
+    if count > 0 {
+        form.confirm(Confirmation::ReissueCodes { count })?;
+    }
+    Ok(to_codes(
+        &instructor,
+        members::reissue_codes(instructor.database(), &instructor.class).await?,
+    ))
+}
+
+fn to_codes(instructor: &InClass, issued: Vec<FirstLogin>) -> Outcome {
+    if issued.is_empty() {
+        return Outcome::done(instructor.address("/members"), Notice::NoNewCodes);
+    }
+    Outcome::GoTo(
+        instructor.issue_receipt(&instructor.address("/codes"), Receipt::FirstLogins(issued)),
     )
 }
 
-pub async fn reissue(instructor: Instructor, class: Path<i64>, _: Posted) -> Result<HttpResponse> {
-    let room = Classroom::enter(&instructor, *class).await?;
-    slips_page(
-        &room,
-        &members::reissue_slips(instructor.database(), &room.class).await?,
+pub async fn codes(instructor: InClass) -> Result<HttpResponse> {
+    let printed = |FirstLogin { name, login, code }| PrintedCode {
+        name,
+        login,
+        code: codes::shown(&code),
+    };
+    let codes = match instructor.receipt().as_ref().map(Option::as_deref) {
+        Ok(Some(Receipt::FirstLogins(issued))) => issued.iter().cloned().map(printed).collect(),
+        Ok(_) => return Ok(LocalAddress::from(instructor.address("/members")).redirect()),
+        Err(_) => Vec::new(),
+    };
+    instructor.render_in_class(
+        "classes/codes.html",
+        &CodesPage {
+            codes,
+            link: instructor.link("/join"),
+        },
     )
 }

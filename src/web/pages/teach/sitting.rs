@@ -1,164 +1,165 @@
 //! One learner's work on one assignment, with their extension and marks given by hand.
 
 use actix_web::{HttpResponse, web::Path};
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::Classroom;
+use super::{
+    in_class::InClass,
+    planning::{optional_number, time_field},
+};
 use crate::{
+    answering::supervising::{self, QuestionReport, SittingReport},
     classes::{
+        adjustments::{self, Adjustments},
         assignments::Assignment,
         members::{self, Member},
-        scoring::{Scores, checked_points},
-        sittings::{Task, Terms},
+        scoring::{parse_points, with_comma},
+        sittings::Extension,
     },
-    clock, text,
+    error::Invalid,
+    ids::{AssignmentId, AttemptId, MemberId, QuestionId},
     web::{
-        access::Instructor,
-        error::{Error, Result},
-        forms::{Posted, done},
-        pages::assignment::settled_tasks,
-        views::assignments,
+        error::Result,
+        forms::{Baseline, Form, Notice, Outcome},
+        views::assignments::{SummaryView, local_time, question_title},
     },
 };
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Deserialize)]
+pub struct SittingPath {
+    id: AssignmentId,
+    member: MemberId,
+}
+
+/// The form as it was typed, so that a mistake in one field loses none.
+#[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Form {
+struct Fields {
     until: String,
     extra_minutes: String,
-    question: Vec<i64>,
-    /// Blank leaves what the tries earned.
+    question: Vec<QuestionId>,
+    /// The points by hand for each of those. Blank leaves what the tries earned.
     given: Vec<String>,
-    forgiven: Vec<i64>,
+    reopened: Vec<QuestionId>,
 }
 
-struct Sitting<'a> {
-    room: Classroom<'a>,
-    assignment: Assignment,
+#[derive(Serialize)]
+struct SittingPage {
     member: Member,
+    assignment: SummaryView,
+    started: Option<String>,
+    questions: Vec<QuestionRow>,
+    until: String,
+    extra_minutes: String,
+    baseline: Baseline,
 }
 
-impl<'a> Sitting<'a> {
-    async fn find(
-        instructor: &'a Instructor,
-        (class, assignment, member): (i64, i64, i64),
-    ) -> Result<Self> {
-        let (room, database) = (
-            Classroom::enter(instructor, class).await?,
-            instructor.database(),
-        );
-        Ok(Self {
-            assignment: Assignment::find(database, &room.class, assignment).await?,
-            member: members::find(database, &room.class, member).await?,
-            room,
-        })
-    }
+#[derive(Serialize)]
+struct QuestionRow {
+    id: QuestionId,
+    title: String,
+    points: String,
+    earned: Option<String>,
+    given: String,
+    tries: u32,
+    attempt: Option<AttemptId>,
+    revealed: bool,
+    reopened: bool,
+}
 
-    async fn page(&self, typed: Option<(&Form, &Error)>) -> Result<HttpResponse> {
-        let (instructor, form) = (self.room.instructor, typed.map(|(form, _)| form));
-        let terms =
-            Terms::of_member(instructor.database(), self.member.id, self.assignment.id).await?;
-        let (tasks, (until, extra)) = (
-            settled_tasks(instructor, &terms).await?,
-            self.assignment
-                .extension(instructor.database(), self.member.id)
-                .await?,
-        );
-        let row = |task: &Task| {
-            let typed = form.and_then(|form| {
-                form.given.get(
-                    form.question
-                        .iter()
-                        .position(|id| *id == task.question.id)?,
-                )
-            });
-            let by_tries = terms.scoring.earned(
-                Scores {
-                    points_given: None,
-                    ..task.scores
-                },
-                task.question.points,
-            );
-            json!({
-                "id": task.question.id,
-                "title": assignments::question_title(&instructor.catalog, &task.question, instructor.lang),
-                "points": assignments::points(Some(task.question.points)),
-                "earned": assignments::points(by_tries),
-                "given": typed.map_or(assignments::points(task.scores.points_given), |typed| json!(typed)),
-                "tries": task.tries,
-                "attempt": task.last_attempt,
-                "revealed": task.revealed,
-            })
-        };
-        let values = json!({
-            "member": self.member,
-            "assignment": assignments::with_marks(&terms, &tasks, None),
-            "started": terms.started_at.map(|time| assignments::time(time, &self.room.class.zone())),
-            "tasks": tasks.iter().map(row).collect::<Value>(),
-            "until": form.map(|form| form.until.clone()).or(until.map(|until| clock::for_field(until, &self.room.class.zone()))),
-            "extra_minutes": form.map(|form| form.extra_minutes.clone()).or((extra > 0).then(|| extra.to_string())),
-        });
-        self.room.page(
-            typed.map(|(_, error)| error),
-            "classes/sitting.html",
-            values,
-        )
-    }
-
-    async fn store(&self, form: &Form) -> Result<()> {
-        let (database, is_blank) = (self.room.instructor.database(), |typed: &str| {
-            typed.trim().is_empty()
-        });
-        let until = (!is_blank(&form.until))
-            .then(|| {
-                clock::parse(&form.until, &self.room.class.zone()).ok_or(Error::invalid("date"))
-            })
-            .transpose()?;
-        let extra = if is_blank(&form.extra_minutes) {
-            0
-        } else {
-            form.extra_minutes
-                .trim()
-                .parse()
-                .map_err(|_| Error::invalid("minutes"))?
-        };
-        let given = form.question.iter().zip(&form.given).map(|(id, typed)| {
-            Ok((
-                *id,
-                (!is_blank(typed))
-                    .then(|| checked_points(text::decimal(typed)))
-                    .transpose()?,
-            ))
-        });
-        let given = given.collect::<Result<Vec<_>>>()?;
-        if (until, extra) != self.assignment.extension(database, self.member.id).await? {
-            self.assignment
-                .extend(database, self.member.id, until, extra)
-                .await?;
+impl Fields {
+    fn of(Adjustments { extension, points }: &Adjustments, zone: &TimeZone) -> Self {
+        Self {
+            until: extension
+                .until
+                .map(|until| until.for_field(zone))
+                .unwrap_or_default(),
+            extra_minutes: if extension.extra_minutes > 0 {
+                extension.extra_minutes.to_string()
+            } else {
+                String::new()
+            },
+            question: points.keys().copied().collect(),
+            given: points.values().copied().map(with_comma).collect(),
+            reopened: Vec::new(),
         }
-        self.assignment
-            .forgive_reveals(database, self.member.id, &form.forgiven)
-            .await?;
-        Ok(self
-            .assignment
-            .give_points(database, self.member.id, &given)
-            .await?)
+    }
+
+    fn given_for(&self, question: QuestionId) -> Option<&String> {
+        self.given
+            .get(self.question.iter().position(|id| *id == question)?)
+    }
+
+    /// The adjustments that the form was opened with, as its fields change them.
+    fn adjustments(&self, seen: Adjustments, zone: &TimeZone) -> Result<Adjustments> {
+        let is_blank = |typed: &str| typed.trim().is_empty();
+        let extension = Extension {
+            until: if is_blank(&self.until) {
+                None
+            } else {
+                Some(time_field(&self.until, seen.extension.until, zone)?)
+            },
+            extra_minutes: optional_number(&self.extra_minutes, Invalid::Minutes)?.unwrap_or(0),
+        };
+        let mut points = seen.points;
+        for (question, typed) in self.question.iter().zip(&self.given) {
+            if is_blank(typed) {
+                points.remove(question);
+            } else {
+                points.insert(*question, parse_points(typed)?);
+            }
+        }
+        Ok(Adjustments { extension, points })
     }
 }
 
-pub async fn show(instructor: Instructor, path: Path<(i64, i64, i64)>) -> Result<HttpResponse> {
-    Sitting::find(&instructor, *path).await?.page(None).await
+pub async fn show(instructor: InClass, path: Path<SittingPath>) -> Result<HttpResponse> {
+    let zone = instructor.class.zone();
+    let SittingReport {
+        member,
+        summary,
+        questions,
+        adjustments,
+    } = supervising::sitting(instructor.site(), &instructor.class, path.id, path.member).await?;
+    let fields = instructor
+        .typed(instructor.path())
+        .unwrap_or_else(|| Fields::of(&adjustments, &zone));
+    let row = |report: &QuestionReport| QuestionRow {
+        id: report.question.id,
+        title: question_title(&instructor.catalog, &report.question, instructor.lang),
+        points: with_comma(report.question.points),
+        earned: report.earned_by_tries.map(with_comma),
+        given: fields
+            .given_for(report.question.id)
+            .cloned()
+            .unwrap_or_default(),
+        tries: report.tries,
+        attempt: report.last_attempt,
+        revealed: report.revealed,
+        reopened: fields.reopened.contains(&report.question.id),
+    };
+    let page = SittingPage {
+        member,
+        assignment: SummaryView::of(&summary, instructor.now),
+        started: summary
+            .sitting
+            .started_at
+            .map(|time| local_time(time, &zone)),
+        questions: questions.iter().map(row).collect(),
+        baseline: instructor.baseline(&adjustments),
+        until: fields.until,
+        extra_minutes: fields.extra_minutes,
+    };
+    instructor.render_in_class("classes/sitting.html", &page)
 }
 
-pub async fn change(
-    instructor: Instructor,
-    path: Path<(i64, i64, i64)>,
-    form: Posted<Form>,
-) -> Result<HttpResponse> {
-    let sitting = Sitting::find(&instructor, *path).await?;
-    match sitting.store(&form).await {
-        Ok(()) => done(&instructor.path, "saved"),
-        Err(error) => sitting.page(Some((&form, &error))).await,
-    }
+pub async fn change(instructor: InClass, path: Path<SittingPath>, form: Form) -> Result<Outcome> {
+    let database = instructor.database();
+    let assignment = Assignment::find(database.reader(), &instructor.class, path.id).await?;
+    let member = members::find(database.reader(), &instructor.class, path.member).await?;
+    let fields: Fields = form.fields()?;
+    let edit = form.edit(fields.adjustments(form.seen()?, &instructor.class.zone())?)?;
+    adjustments::apply(database, &assignment, member.id, &edit, &fields.reopened).await?;
+    Ok(Outcome::done(instructor.path(), Notice::Saved))
 }

@@ -1,0 +1,184 @@
+//! The truth table of what a learner may see and do.
+
+use super::{
+    Claim, Claims,
+    Visibility::{self, Answer, Nothing, Score, Verdict},
+};
+use crate::{
+    classes::{
+        assignments::{Question, Source, Terms},
+        scoring::{Counted, Scores, Scoring},
+        sittings::{Extension, Sitting},
+        work::Work,
+    },
+    clock::{HOUR, SECOND, Time},
+    ids::{ExerciseId, QuestionId},
+};
+
+const NOW: Time = Time::from_seconds(1_000_000);
+const OWN: i64 = 1;
+const OTHER: i64 = 2;
+
+/// A question that is open, gives feedback at once and has had one of its three tries, but for
+/// what the words say.
+fn claim(id: i64, words: &str) -> Claim {
+    let mut sitting = Sitting {
+        assignment_id: id.into(),
+        member_id: 1.into(),
+        user_id: Some(1.into()),
+        removed: false,
+        class_name: String::new(),
+        time_zone: String::new(),
+        terms: Terms {
+            title: String::new(),
+            opens_at: NOW - HOUR,
+            due_at: NOW + HOUR,
+            most_tries: Some(3),
+            minutes: None,
+            withholds_feedback: false,
+            scoring: Scoring {
+                counted: Counted::Best,
+                partial_credit: true,
+            },
+        },
+        extension: Extension::default(),
+        started_at: None,
+        handed_in_at: None,
+    };
+    let source = Source::Exercise {
+        id: ExerciseId::new("shared"),
+        revision: None,
+    };
+    let mut work = Work {
+        question: Question {
+            id: id.into(),
+            source,
+            points: 1.0,
+            dropped: false,
+        },
+        variant_id: None,
+        tries: 1,
+        scores: Scores::default(),
+        last_attempt: None,
+        last_submission: None,
+        revealed: false,
+        saved: None,
+    };
+    for word in words.split(' ') {
+        match word {
+            "open" => {}
+            "withholding" => sitting.terms.withholds_feedback = true,
+            "upcoming" => sitting.terms.opens_at = NOW + SECOND,
+            "in-grace" => sitting.terms.due_at = NOW - 4 * SECOND,
+            "past-due" => sitting.terms.due_at = NOW - 5 * SECOND,
+            "extended" => sitting.extension.until = Some(NOW + HOUR),
+            "handed-in" => sitting.handed_in_at = Some(NOW),
+            "timed" => sitting.terms.minutes = Some(30),
+            "started-long-ago" => sitting.started_at = Some(NOW - HOUR),
+            "removed" => sitting.removed = true,
+            "dropped" => work.question.dropped = true,
+            "revealed" => work.revealed = true,
+            "untried" => work.tries = 0,
+            "out-of-tries" => work.tries = 3,
+            unknown => panic!("no such word: {unknown}"),
+        }
+    }
+    Claim::new(sitting, work, NOW)
+}
+
+/// The attempt's own question, if it was made in an assignment; another question that asks the
+/// same exercise; what may be seen of a wrong attempt and of a right one; and whether the exercise
+/// may be answered outside assignments.
+#[rustfmt::skip]
+const TABLE: &[(&str, &str, Visibility, Visibility, bool)] = &[
+    ("",                                   "",                             Answer,  Answer,  true),
+    // Feedback at once
+    ("open",                               "",                             Verdict, Answer,  false),
+    ("out-of-tries",                       "",                             Verdict, Answer,  false),
+    ("upcoming",                           "",                             Verdict, Answer,  false),
+    ("in-grace",                           "",                             Verdict, Answer,  false),
+    ("past-due extended",                  "",                             Verdict, Answer,  false),
+    ("revealed",                           "",                             Answer,  Answer,  true),
+    ("past-due",                           "",                             Answer,  Answer,  true),
+    ("handed-in",                          "",                             Answer,  Answer,  true),
+    ("timed started-long-ago",             "",                             Answer,  Answer,  true),
+    ("dropped",                            "",                             Answer,  Answer,  true),
+    ("removed",                            "",                             Answer,  Answer,  true),
+    // Feedback after the due time
+    ("withholding",                        "",                             Nothing, Nothing, false),
+    ("withholding handed-in",              "",                             Nothing, Nothing, false),
+    ("withholding timed started-long-ago", "",                             Nothing, Nothing, false),
+    ("withholding in-grace",               "",                             Nothing, Nothing, false),
+    ("withholding past-due extended",      "",                             Nothing, Nothing, false),
+    ("withholding upcoming",               "",                             Nothing, Nothing, false),
+    ("withholding revealed",               "",                             Nothing, Nothing, false),
+    ("withholding removed",                "",                             Nothing, Nothing, false),
+    ("withholding dropped",                "",                             Nothing, Nothing, false),
+    ("withholding past-due",               "",                             Answer,  Answer,  true),
+    // An attempt outside assignments, at an exercise that one asks
+    ("",                                   "untried",                      Score,   Score,   false),
+    ("",                                   "untried timed",                Score,   Score,   false),
+    ("",                                   "untried upcoming",             Answer,  Answer,  true),
+    ("",                                   "revealed",                     Answer,  Answer,  true),
+    ("",                                   "past-due",                     Answer,  Answer,  true),
+    ("",                                   "untried withholding",          Nothing, Nothing, false),
+    ("",                                   "untried withholding upcoming", Answer,  Answer,  true),
+    // One exercise in two assignments
+    ("open",                               "untried",                      Verdict, Answer,  false),
+    ("open",                               "untried withholding",          Nothing, Nothing, false),
+    ("open",                               "past-due",                     Verdict, Answer,  false),
+    ("past-due",                           "untried",                      Score,   Score,   false),
+    ("revealed",                           "untried",                      Score,   Score,   false),
+    ("past-due",                           "untried withholding",          Nothing, Nothing, false),
+    ("past-due",                           "past-due",                     Answer,  Answer,  true),
+];
+
+fn claims(own: &str, other: &str) -> Claims {
+    let described = [(OWN, own), (OTHER, other)]
+        .into_iter()
+        .filter(|(_, words)| !words.is_empty());
+    Claims(described.map(|(id, words)| claim(id, words)).collect())
+}
+
+#[test]
+fn what_a_learner_may_see_and_answer() {
+    for &(own, other, if_wrong, if_right, is_free) in TABLE {
+        let claims = claims(own, other);
+        let question = (!own.is_empty()).then(|| QuestionId::from(OWN));
+        let decided = (
+            claims.visibility(question, false),
+            claims.visibility(question, true),
+            claims.reserved_by().is_none(),
+        );
+        assert_eq!(
+            decided,
+            (if_wrong, if_right, is_free),
+            "own: {own}; other: {other}"
+        );
+    }
+}
+
+#[test]
+fn giving_up_never_costs_the_tries_of_another_assignment() {
+    for (other, may_give_up) in [
+        ("", true),
+        ("untried", false),
+        ("out-of-tries", true),
+        ("past-due", true),
+        ("untried upcoming", true),
+    ] {
+        let decided = claims("open", other).check_may_give_up(Some(OWN.into()));
+        assert_eq!(decided.is_ok(), may_give_up, "{other}");
+    }
+}
+
+#[test]
+fn seeing_the_answer_forfeits_every_question_that_has_opened() {
+    for (other, forfeited) in [("past-due", 2), ("untried upcoming", 1), ("revealed", 1)] {
+        assert_eq!(
+            claims("open", other).forfeited_by_reveal().count(),
+            forfeited,
+            "{other}"
+        );
+    }
+}

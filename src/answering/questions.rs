@@ -1,0 +1,291 @@
+//! One question of an assignment: opening it, saving an answer, and submitting one.
+
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use super::{Asked, Submission};
+use crate::{
+    classes::{
+        assignments::{Question, Source},
+        sittings::Sitting,
+        work::{self, OutlineEntry, SavedAnswer, State, Work, WorkInSitting},
+    },
+    clock,
+    course::Revision,
+    error::{Conflict, Forbidden, Result, Unknown, require},
+    grading::{
+        Ending, KeyedExercise, Response,
+        attempts::{self, NewAttempt, SubmissionId, Try},
+    },
+    ids::{AssignmentId, AttemptId, MemberId, QuestionId, RevisionId, UserId},
+    practice,
+    site::{Caller, Site},
+};
+
+/// Which question is meant.
+#[derive(Clone, Copy, serde::Deserialize)]
+pub struct QuestionPath {
+    pub assignment: AssignmentId,
+    pub question: QuestionId,
+}
+
+/// A question as its learner finds it.
+pub struct OpenQuestion {
+    pub asked: Asked,
+    pub sitting: Sitting,
+    /// What the form starts from: the saved answer, or else the last one.
+    pub response: Response,
+    pub outline: Vec<OutlineEntry>,
+    pub points: f64,
+    pub tries: u32,
+    pub tries_left: u32,
+    /// The last attempt, if its result may be opened.
+    pub last_result: Option<AttemptId>,
+    /// Why it cannot be answered now.
+    pub barred: Option<Forbidden>,
+}
+
+/// Where a submitted answer leads.
+pub enum Submitted {
+    /// Its verdict can be seen at once.
+    Graded(AttemptId),
+    /// Its verdict is withheld. `next` is the next question that has no answer.
+    Taken { next: Option<QuestionId> },
+}
+
+async fn find(site: &Site, caller: &Caller, path: QuestionPath) -> Result<WorkInSitting> {
+    let account = caller.account_id().ok_or(Unknown::NotFound)?;
+    work::store::find(&site.database, account, path.assignment, path.question).await
+}
+
+/// Opens a question. Returns `None` unless its sitting is open.
+pub async fn open(
+    site: &Site,
+    caller: &Caller,
+    path: QuestionPath,
+) -> Result<Option<OpenQuestion>> {
+    let now = clock::now();
+    let WorkInSitting { sitting, work } = find(site, caller, path).await?;
+    if sitting.check_open(now).is_err() {
+        return Ok(None);
+    }
+    let revision = revision_for(site, &sitting, &work).await?;
+    let keyed = site.grader.keyed(&revision, caller.lang).await?;
+    let response = match &work.saved {
+        Some(saved) if still_fits(saved.revision, &revision) => saved.response.clone(),
+        _ => untouched_response(site, &work, &revision, &keyed).await?,
+    };
+    let question = keyed.question();
+    Ok(Some(OpenQuestion {
+        asked: Asked { revision, question },
+        response,
+        outline: work::store::outline(&site.database, &sitting).await?,
+        points: work.question.points,
+        tries: work.tries,
+        tries_left: work.tries_left(&sitting),
+        last_result: if sitting.is_withheld(now) {
+            None
+        } else {
+            work.last_attempt
+        },
+        barred: work.check_answerable(&sitting, now).err(),
+        sitting,
+    }))
+}
+
+/// Saves an answer without submitting it. `tries_seen` is how many tries there had been when its
+/// page was opened, so that a save which its own answer overtook is refused.
+pub async fn save(
+    site: &Site,
+    caller: &Caller,
+    path: QuestionPath,
+    submission: &Submission,
+    tries_seen: Option<u32>,
+) -> Result<()> {
+    let WorkInSitting { sitting, work } = find(site, caller, path).await?;
+    work.check_answerable(&sitting, clock::now())?;
+    let revision = revision_for(site, &sitting, &work).await?;
+    let response = &submission.response;
+    submission.check_is_about(&revision)?;
+    response.check_size()?;
+
+    // Merely looking saves nothing, or the deadline would submit what the learner never chose.
+    let keyed = site.grader.keyed(&revision, caller.lang).await?;
+    let is_blank = response.is_empty()
+        || *response == untouched_response(site, &work, &revision, &keyed).await?;
+    if is_blank && work.saved.is_none() {
+        return Ok(());
+    }
+    require(
+        tries_seen.is_none_or(|tries| tries == work.tries),
+        Conflict::AnsweredElsewhere,
+    )?;
+    let saved = SavedAnswer {
+        revision: revision.id,
+        lang: caller.lang,
+        response: response.clone(),
+    };
+    let saved = if is_blank { None } else { Some(&saved) };
+    Ok(work::store::save(&site.database, sitting.member_id, &work, saved).await?)
+}
+
+/// Grades an answer, and stores it as the next try.
+pub async fn submit(
+    site: &Site,
+    caller: &Caller,
+    path: QuestionPath,
+    submission: &Submission,
+) -> Result<Submitted> {
+    let WorkInSitting { sitting, work } = find(site, caller, path).await?;
+    let user = sitting.user_id.ok_or(Unknown::NotFound)?;
+    // A form that repeats the latest try finds its attempt, even if that was the last try. One that
+    // repeats an earlier try, after the browser's "back", is a new answer.
+    let as_try = |number| submission_id(user, submission, path.question, number);
+    if let Some(attempt) = work.last_attempt
+        && work.last_submission == Some(as_try(work.tries))
+    {
+        return what_follows(site, &sitting, path.question, attempt).await;
+    }
+
+    work.check_answerable(&sitting, clock::now())?;
+    let revision = revision_for(site, &sitting, &work).await?;
+    submission.check_is_about(&revision)?;
+    let keyed = site.grader.keyed(&revision, caller.lang).await?;
+    keyed.check_complete(&submission.response)?;
+    let attempt = NewAttempt {
+        submission: as_try(work.tries + 1),
+        user,
+        revision: &revision,
+        lang: caller.lang,
+        response: &submission.response,
+        verdict: &site
+            .grader
+            .grade(&keyed, &submission.response, Ending::Required)
+            .await?,
+        in_assignment: Some(next_try(&sitting, &work)),
+    };
+    let attempt = attempt.store(&site.database).await?;
+    what_follows(site, &sitting, path.question, attempt).await
+}
+
+fn submission_id(
+    user: UserId,
+    submission: &Submission,
+    question: QuestionId,
+    try_number: u32,
+) -> SubmissionId {
+    let once = submission
+        .once
+        .as_ref()
+        .map(|once| format!("{once} {question} {try_number}"));
+    SubmissionId::new(user, once.as_deref(), &submission.response)
+}
+
+pub(super) fn next_try(sitting: &Sitting, work: &Work) -> Try {
+    Try {
+        member: sitting.member_id,
+        question: work.question.id,
+        number: work.tries + 1,
+    }
+}
+
+async fn what_follows(
+    site: &Site,
+    sitting: &Sitting,
+    question: QuestionId,
+    attempt: AttemptId,
+) -> Result<Submitted> {
+    if !sitting.terms.withholds_feedback {
+        return Ok(Submitted::Graded(attempt));
+    }
+    let outline = work::store::outline(&site.database, sitting).await?;
+    let mut later = outline.iter().skip_while(|entry| entry.id != question);
+    let next = later.find(|entry| entry.state != State::Answered);
+    Ok(Submitted::Taken {
+        next: next.map(|entry| entry.id),
+    })
+}
+
+/// Whether an answer to one revision can be shown in another. A regrade may have renumbered the
+/// choices, while lines still mean the same.
+fn still_fits(answered: RevisionId, revision: &Revision) -> bool {
+    answered == revision.id || revision.exercise.kind.name().asks_for_output()
+}
+
+/// What the form holds before the learner touches it: their last answer, or the slots' own choices.
+async fn untouched_response(
+    site: &Site,
+    work: &Work,
+    revision: &Revision,
+    keyed: &KeyedExercise<'_>,
+) -> Result<Response> {
+    if let Some(id) = work.last_attempt {
+        let attempt = attempts::find(&site.database, id).await?;
+        if still_fits(attempt.graded_by(), revision) {
+            let lines = revision
+                .exercise
+                .sample
+                .wording
+                .reword_all(&attempt.response.lines, keyed.lang);
+            return Ok(Response {
+                lines,
+                ..attempt.response
+            });
+        }
+    }
+    Ok(keyed.starting_response())
+}
+
+/// What a member is asked. A variant is made when it is first opened, and then stays the same.
+pub(super) async fn revision_for(
+    site: &Site,
+    sitting: &Sitting,
+    work: &Work,
+) -> Result<Arc<Revision>> {
+    if let Some(variant) = &work.variant_id {
+        return practice::find(&site.database, variant).await;
+    }
+    let revision = revision_of(site, &work.question, Some(sitting.member_id)).await?;
+    if let Source::Variant { .. } = work.question.source {
+        let variant = &revision.exercise.id;
+        work::store::assign_variant(&site.database, sitting.member_id, work.question.id, variant)
+            .await?;
+    }
+    Ok(revision)
+}
+
+/// What a question asks of one member, or with no member of an instructor who previews it.
+pub(super) async fn revision_of(
+    site: &Site,
+    question: &Question,
+    member: Option<MemberId>,
+) -> Result<Arc<Revision>> {
+    let catalog = site.catalog.current();
+    match &question.source {
+        Source::Exercise {
+            id,
+            revision: Some(revision),
+        } => Ok(catalog.revision(&site.database, id, *revision).await?),
+        Source::Exercise { id, revision: None } => {
+            Ok(catalog.entry(id).ok_or(Unknown::NotFound)?.revision.clone())
+        }
+        Source::Variant {
+            concept,
+            difficulty,
+        } => {
+            site.generator()
+                .variant(*concept, *difficulty, variant_seed(question.id, member))
+                .await
+        }
+    }
+}
+
+fn variant_seed(question: QuestionId, member: Option<MemberId>) -> u64 {
+    let whose = match member {
+        Some(member) => format!("[{question},{member}]"),
+        None => format!("[{question}]"),
+    };
+    let digest = Sha256::digest(whose);
+    u64::from_be_bytes(digest[..8].try_into().expect("eight bytes"))
+}
