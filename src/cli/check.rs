@@ -83,11 +83,11 @@ fn report(subject: &Subject, grade: Grade, diagnosis: Option<Diagnosis>) -> u8 {
             index + 1,
             grade.score
         ));
-        for (belief, truth) in misconceptions
+        for (misconception, truth) in misconceptions
             .iter()
             .map(|id| subject.lang.misconception(id))
         {
-            emit(&format!("\nMisconception: {belief}.\n{truth}"));
+            emit(&format!("\nMisconception: {misconception}.\n{truth}"));
         }
     } else {
         emit("Valid: Node can print this order.");

@@ -2,7 +2,7 @@ use loopquiz::{course::topics, engine::teaching::MISCONCEPTIONS, i18n::Locale};
 
 use crate::{answer, diagnose, program};
 
-/// A belief, a program, the answer that it gives, and a wrong answer that has nothing to do with it.
+/// A misconception, a program, the answer that it gives, and a wrong answer that has nothing to do with it.
 const EXAMPLES: [(&str, &str, &str, &str); 17] = [
     (
         "timers-interrupt",
@@ -116,11 +116,13 @@ fn blamed(source: &str, wrong: &str) -> Vec<String> {
 fn each_is_recognised_refuted_and_linked() {
     assert_eq!(
         EXAMPLES.map(|example| example.0),
-        MISCONCEPTIONS.each_ref().map(|belief| belief.id)
+        MISCONCEPTIONS
+            .each_ref()
+            .map(|misconception| misconception.id)
     );
-    for (id, source, believed, _) in EXAMPLES {
+    for (id, source, expected, _) in EXAMPLES {
         assert_eq!(
-            blamed(source, believed).first().map(String::as_str),
+            blamed(source, expected).first().map(String::as_str),
             Some(id)
         );
         assert!(topics::section_for(id).is_some(), "{id}");

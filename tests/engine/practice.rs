@@ -109,23 +109,23 @@ concepts! {
 
 #[test]
 fn every_misconception_can_be_aimed_at_on_every_level() {
-    for belief in &MISCONCEPTIONS {
+    for misconception in &MISCONCEPTIONS {
         let mut shapes = BTreeSet::new();
         for seed in 0..30 {
             let recipe = Recipe {
-                aim: Some(belief.id.to_owned()),
-                ..recipe(belief.concept, seed)
+                aim: Some(misconception.id.to_owned()),
+                ..recipe(misconception.concept, seed)
             };
             let program =
                 generate(&recipe).unwrap_or_else(|refusal| panic!("{recipe:?}: {refusal:?}"));
             assert!(
-                belief.is_refuted_by(&program, &fair_orders(&recipe, &program)),
+                misconception.is_refuted_by(&program, &fair_orders(&recipe, &program)),
                 "{}",
                 program.source
             );
             shapes.insert(shape(&program));
         }
-        assert!(shapes.len() >= 24, "{}", belief.id);
+        assert!(shapes.len() >= 24, "{}", misconception.id);
     }
 }
 

@@ -34,16 +34,20 @@ pub fn generate(recipe: &Recipe) -> Result<Program, Refusal> {
     let unsupported = |subject: String| Refusal::new(Cause::Unsupported, subject, 0);
     let level = Level::new(recipe.difficulty)
         .ok_or_else(|| unsupported(format!("difficulty {}", recipe.difficulty)))?;
-    let belief = |id: &String| {
+    let misconception = |id: &String| {
         recipe
             .concept
             .misconceptions()
-            .find(|belief| belief.id == id)
+            .find(|misconception| misconception.id == id)
             .ok_or_else(|| unsupported(id.clone()))
     };
-    let aim = recipe.aim.as_ref().map(belief).transpose()?;
+    let aim = recipe.aim.as_ref().map(misconception).transpose()?;
 
-    let mut sketch = Sketch::new(recipe.seed, level, aim.map(|belief| belief.id));
+    let mut sketch = Sketch::new(
+        recipe.seed,
+        level,
+        aim.map(|misconception| misconception.id),
+    );
     let may_race = matches!(
         recipe.concept,
         Concept::TimeoutVsImmediate | Concept::ThreadPool
@@ -79,7 +83,7 @@ impl Demands {
     fn are_met_by(&self, program: &Program) -> bool {
         self.fair_orders(program).is_some_and(|real| {
             self.aim
-                .is_none_or(|belief| belief.is_refuted_by(program, &real))
+                .is_none_or(|misconception| misconception.is_refuted_by(program, &real))
         })
     }
 

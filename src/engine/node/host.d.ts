@@ -50,7 +50,7 @@ interface Setup {
   source: string;
   files: Record<string, string>;
   delegatesAsync: boolean;
-  belief?: string;
+  misconception?: string;
 }
 
 declare function queueMicrotask(callback: () => void): void;

@@ -42,7 +42,7 @@ export function start(given) {
   refuseReplacedMethods();
   if (/sort/i.test(setup.source)) host.load('lib/sort');
   if (setup.source.includes('yield')) host.load('lib/async-generators');
-  if (setup.belief) host.load('beliefs').adopt(setup.belief);
+  if (setup.misconception) host.load('misconceptions').adopt(setup.misconception);
   beginTask(Queue.SYNC);
 }
 

@@ -117,8 +117,8 @@ pub fn calls_around(source: &str, line: u32) -> Vec<(String, u32)> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variation {
     None,
-    /// One of `node/beliefs.js`.
-    Belief(&'static str),
+    /// One of `node/misconceptions.js`.
+    Misconception(&'static str),
     /// Each `await` says where it is, for the stepper.
     NotedAwaits,
 }
@@ -218,7 +218,7 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
         "source": program.source,
         "files": program.files,
         "delegatesAsync": delegates_async,
-        "belief": if let Variation::Belief(belief) = variation { Some(belief) } else { None },
+        "misconception": if let Variation::Misconception(misconception) = variation { Some(misconception) } else { None },
     });
     let last_line = program.source.lines().count().max(1) as u32;
     Ok(Prepared {

@@ -65,9 +65,12 @@ fn cancelled_source<'a>(trace: &'a Trace, program: &Program, line: &str) -> Opti
         .peekable();
     cancelled.peek()?;
     let deadline = Instant::now() + Duration::from_millis(100);
-    let mut checker =
-        Checker::with_variation(program, Variation::Belief("nothing-is-cancelled"), deadline)
-            .ok()?;
+    let mut checker = Checker::with_variation(
+        program,
+        Variation::Misconception("nothing-is-cancelled"),
+        deadline,
+    )
+    .ok()?;
     let witness = checker.run_beginning_with(Rule::default(), &[]).ok()??;
     let other = Trace::new(checker.trie(), witness.end, None);
     let printed = other

@@ -120,13 +120,13 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
         .iter()
         .map(|outcome| outcome.order.clone())
         .collect();
-    let beliefs = extras
+    let misconceptions = extras
         .refuting
         .into_iter()
         .flat_map(Concept::misconceptions);
-    let refuted = beliefs
-        .filter(|belief| belief.is_refuted_by(program, &real))
-        .map(|belief| belief.id.to_owned())
+    let refuted = misconceptions
+        .filter(|misconception| misconception.is_refuted_by(program, &real))
+        .map(|misconception| misconception.id.to_owned())
         .collect();
     Ok(Analysis {
         outcomes,

@@ -63,7 +63,7 @@ impl Concept {
     pub fn misconceptions(self) -> impl Iterator<Item = &'static Misconception> {
         MISCONCEPTIONS
             .iter()
-            .filter(move |belief| belief.concept == self)
+            .filter(move |misconception| misconception.concept == self)
     }
 
     /// Judged by the names in the source. It labels a program, and never decides a mark.

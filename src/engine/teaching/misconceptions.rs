@@ -1,14 +1,14 @@
-//! Recognises a wrong belief: the answer is checked against the engine with that one rule changed.
-//! The changes themselves are in `node/beliefs.js`.
+//! Recognises a misconception: the answer is checked against the engine with that one rule changed.
+//! The changes themselves are in `node/misconceptions.js`.
 
 use std::time::{Duration, Instant};
 
 use super::Concept;
 use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::syntax::Variation};
 
-/// For all beliefs together. One that runs out of time is not claimed.
+/// For all misconceptions together. One that runs out of time is not claimed.
 const TIME_LIMIT: Duration = Duration::from_millis(400);
-const ORDERS_PER_BELIEF: usize = 6;
+const ORDERS_PER_MISCONCEPTION: usize = 6;
 
 pub struct Misconception {
     pub id: &'static str,
@@ -103,10 +103,12 @@ pub static MISCONCEPTIONS: [Misconception; 17] = [
 
 impl Misconception {
     pub fn find(id: &str) -> Option<&'static Self> {
-        MISCONCEPTIONS.iter().find(|belief| belief.id == id)
+        MISCONCEPTIONS
+            .iter()
+            .find(|misconception| misconception.id == id)
     }
 
-    /// Whether every order that the belief expects is impossible, so that a right answer shows it is not held.
+    /// Whether every order that the misconception expects is impossible, so that a right answer shows it is not held.
     pub fn is_refuted_by(&self, program: &Program, real: &[Order]) -> bool {
         let expected = self.expectations(program);
         let is_real = |order: &Order| {
@@ -122,7 +124,7 @@ impl Misconception {
         !expected.is_empty() && !expected.iter().any(is_real)
     }
 
-    /// What someone who holds the belief would answer; nothing if it has no bearing on the program.
+    /// What someone who holds the misconception would answer; nothing if it has no bearing on the program.
     pub fn expectations(&self, program: &Program) -> Vec<Order> {
         self.expected(program, Instant::now() + TIME_LIMIT)
     }
@@ -130,7 +132,7 @@ impl Misconception {
     fn expected(&self, program: &Program, deadline: Instant) -> Vec<Order> {
         let listed = self
             .checker(program, deadline)
-            .map(|mut checker| checker.some_orders(Rule::default(), ORDERS_PER_BELIEF));
+            .map(|mut checker| checker.some_orders(Rule::default(), ORDERS_PER_MISCONCEPTION));
         listed
             .and_then(Result::ok)
             .map(|listed| listed.orders)
@@ -144,7 +146,7 @@ impl Misconception {
             .all(|group| group.iter().any(|word| program.source.contains(word)));
         let mut checker = Checker::with_variation(
             program,
-            Variation::Belief(applies.then_some(self.id)?),
+            Variation::Misconception(applies.then_some(self.id)?),
             deadline,
         )
         .ok()?;
@@ -153,22 +155,22 @@ impl Misconception {
     }
 }
 
-/// The beliefs under which the whole of a wrong answer is a valid order, and the `real` orders are not:
-/// a belief that merely allows the mistake is no reason to have made it.
+/// The misconceptions under which the whole of a wrong answer is a valid order, and the `real` orders are not:
+/// a misconception that merely allows the mistake is no reason to have made it.
 pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String> {
     let deadline = Instant::now() + TIME_LIMIT;
     let mut found = Vec::new();
-    for belief in &MISCONCEPTIONS {
-        if belief.broad && !found.is_empty() {
+    for misconception in &MISCONCEPTIONS {
+        if misconception.broad && !found.is_empty() {
             break;
         }
-        if belief
+        if misconception
             .checker(program, deadline)
             .is_some_and(|mut checker| {
                 let mut can_print =
                     |answer: &Answer| checker.can_print(Rule::default(), answer) == Ok(true);
                 can_print(answer)
-                    && !real.iter().take(ORDERS_PER_BELIEF).all(|order| {
+                    && !real.iter().take(ORDERS_PER_MISCONCEPTION).all(|order| {
                         can_print(&Answer {
                             lines: order.output.clone(),
                             exit_code: None,
@@ -176,17 +178,17 @@ pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String>
                     })
             })
         {
-            found.push(belief.id.to_owned());
+            found.push(misconception.id.to_owned());
         }
     }
     found
 }
 
-/// What each belief would expect the program to print.
+/// What each misconception would expect the program to print.
 pub fn expectations(program: &Program) -> Vec<Order> {
     let deadline = Instant::now() + TIME_LIMIT;
     MISCONCEPTIONS
         .iter()
-        .flat_map(|belief| belief.expected(program, deadline))
+        .flat_map(|misconception| misconception.expected(program, deadline))
         .collect()
 }

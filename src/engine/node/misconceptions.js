@@ -33,7 +33,7 @@ function replace(name, replacement) {
   };
 }
 
-/** Keeps hold of scheduled callbacks, so that a belief can run them out of turn. @param {Scheduler} name */
+/** Keeps hold of scheduled callbacks, so that a misconception can run them out of turn. @param {Scheduler} name */
 function watch(name) {
   /** @type {{handle: any, run: () => void, delay: number}[]} */
   const all = [];
@@ -86,7 +86,7 @@ const atOnce = instead((run) => run());
 const soon = instead(asMicrotask);
 
 /** @type {Record<string, () => void>} */
-const BELIEFS = {
+const MISCONCEPTIONS = {
   'zero-timeout-at-once': () =>
     replace('setTimeout', (run, delay, real) => (delay < 1 ? atOnce(run, delay, real) : real(run))),
   'immediate-at-once': () => replace('setImmediate', atOnce),
@@ -218,9 +218,9 @@ const BELIEFS = {
 
   'written-order'() {
     replace('setTimeout', atOnce);
-    for (const name of ['immediate-at-once', 'io-at-once', 'tick-at-once', 'promises-at-once']) BELIEFS[name]();
+    for (const name of ['immediate-at-once', 'io-at-once', 'tick-at-once', 'promises-at-once']) MISCONCEPTIONS[name]();
   },
 };
 
-/** @param {string} belief */
-export const adopt = (belief) => BELIEFS[belief]();
+/** @param {string} misconception */
+export const adopt = (misconception) => MISCONCEPTIONS[misconception]();
