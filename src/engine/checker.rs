@@ -18,7 +18,7 @@ use super::{
     script::{
         STACK_NEEDED, Script,
         effect::Effect,
-        syntax::{self, Variation},
+        syntax::{self, Mode},
         trie::Trie,
     },
     search::{Budget, CutShort, Guide, Interruption, LONG_SPIN, SHORT_SPIN, explore},
@@ -58,24 +58,24 @@ type Coverage = Vec<(Release, Release)>;
 
 impl Checker {
     pub fn new(program: &Program) -> Result<Self, Refusal> {
-        Self::with_variation(program, Variation::None, Instant::now() + TIME_LIMIT)
+        Self::with_mode(program, Mode::Faithful, Instant::now() + TIME_LIMIT)
     }
 
-    pub(super) fn with_variation(
+    pub(super) fn with_mode(
         program: &Program,
-        variation: Variation,
+        mode: Mode,
         deadline: Instant,
     ) -> Result<Self, Refusal> {
         let conditions = Conditions {
             release: Release::Before26,
             bounds: Bounds::STANDARD,
-            kept_marks: BTreeSet::new(),
+            kept_reads: BTreeSet::new(),
             keeps_origin: false,
             full_waits: false,
             drains_between_callbacks: true,
         };
         Ok(Self {
-            script: Script::new(syntax::prepare(program, variation)?),
+            script: Script::new(syntax::prepare(program, mode)?),
             deadline,
             conditions,
             spins: false,
@@ -163,8 +163,8 @@ impl Checker {
     fn spin_refusal(&self) -> Refusal {
         let lines = self
             .trie()
-            .outcomes()
-            .flat_map(|outcome| &outcome.effects)
+            .results()
+            .flat_map(|result| &result.effects)
             .filter_map(|effect| match effect {
                 Effect::Scheduled { api, line, .. } if api == "setImmediate" => Some(*line),
                 _ => None,
@@ -272,7 +272,7 @@ impl Checker {
     }
 
     /// A run that prints this order with as little bad luck as it takes, and its times.
-    pub(super) fn calmest_run(
+    pub(super) fn least_delayed_run(
         &mut self,
         rule: Rule,
         order: &Order,
@@ -379,8 +379,8 @@ impl Checker {
                         Err(Interruption::Satisfied) => break,
                         Err(Interruption::CutShort(reason)) => return Ok((coverage, Some(reason))),
                         Err(Interruption::Refused(refusal)) => return Err(refusal),
-                        Err(Interruption::ForgottenMark(mark)) => {
-                            drop(self.conditions.kept_marks.insert(mark))
+                        Err(Interruption::ForgottenRead(mark)) => {
+                            drop(self.conditions.kept_reads.insert(mark))
                         }
                         Err(Interruption::Spins) => self.spins = true,
                     }
@@ -394,12 +394,12 @@ impl Checker {
 
     /// Whether nothing that has run so far can tell two releases apart.
     fn behave_alike(&self, one: Release, other: Release) -> bool {
-        let mut outcomes = self.trie().outcomes();
+        let mut results = self.trie().results();
         let trips_differ = |effect: &Effect| matches!(effect, Effect::StartJob { trips, trips_since_26_8, .. } if trips != trips_since_26_8);
-        !outcomes.any(|outcome| {
-            (outcome.threw && one.drains_before_check() != other.drains_before_check())
+        !results.any(|result| {
+            (result.threw && one.drains_before_check() != other.drains_before_check())
                 || (one.reads_in_one_trip() != other.reads_in_one_trip()
-                    && outcome.effects.iter().any(trips_differ))
+                    && result.effects.iter().any(trips_differ))
         })
     }
 }

@@ -172,7 +172,7 @@ impl Timeline {
         };
         let after_effects = path.iter().flat_map(|node| {
             (1..)
-                .zip(&trie[*node].outcome.effects)
+                .zip(&trie[*node].result.effects)
                 .map(move |(after, effect)| (*node, after, effect))
         });
         let milestones = after_effects
@@ -243,7 +243,7 @@ pub struct Soonest<'a> {
 
 impl Guide for Soonest<'_> {
     fn observe(&mut self, trie: &Trie, node: NodeId, effect: usize, state: &mut State) {
-        if let Some(Effect::Print { text, .. }) = trie[node].outcome.effects.get(effect)
+        if let Some(Effect::Print { text, .. }) = trie[node].result.effects.get(effect)
             && text.lines().any(|printed| normalize(printed) == self.line)
         {
             let candidate = (state.least_elapsed().unwrap_or_default(), node);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    event_loop::{Conditions, Moves, Point, Spin, State, Zone},
+    event_loop::{Conditions, Spin, Stage, State, Successors, Zone},
     refusal::{Cause, Refusal},
     script::{
         Script,
@@ -39,7 +39,7 @@ pub enum Interruption {
     /// The guide has what it wanted.
     Satisfied,
     /// These two are learnt on the way, and the search then starts again.
-    ForgottenMark(u32),
+    ForgottenRead(u32),
     Spins,
 }
 
@@ -110,7 +110,7 @@ pub fn explore(
         let observe = |effect: usize, state: &mut State| guide.observe(trie, child, effect, state);
         let states = State::apply(
             State::merge(states),
-            &trie[child].outcome,
+            &trie[child].result,
             conditions,
             budget.deadline,
             observe,
@@ -161,14 +161,14 @@ fn next_steps(
     spin_turns: Option<u32>,
     budget: &mut Budget,
 ) -> Result<Vec<Branch>, Interruption> {
-    let turns = trie[node].turns;
+    let turns = trie[node].spin_length;
     let spin = match spin_turns {
         Some(bound) if turns >= bound => Spin::Over,
         Some(_) if turns >= SHORT_SPIN => Spin::Idle,
         _ => Spin::No,
     };
     let (mut branches, mut polled) = (Vec::<Branch>::new(), Vec::<(u64, Zone)>::new());
-    let mut moves = Moves {
+    let mut moves = Successors {
         next: states.into_iter().map(|state| (state, None)).collect(),
         conditions,
     };
@@ -181,7 +181,7 @@ fn next_steps(
             continue;
         }
         // Every cycle passes through poll.
-        if state.point() == Point::Poll {
+        if state.stage() == Stage::Poll {
             let fingerprint = state.fingerprint();
             if polled
                 .iter()
@@ -222,7 +222,7 @@ fn give_up(trie: &Trie, node: NodeId) -> Interruption {
     }
     let scheduled = || {
         trie.ancestry(node)
-            .flat_map(|id| trie[id].outcome.effects.iter().rev())
+            .flat_map(|id| trie[id].result.effects.iter().rev())
             .filter_map(|effect| match effect {
                 Effect::Scheduled { id, api, line } if api != INTERNAL => {
                     Some((*id, (api.as_str(), *line)))

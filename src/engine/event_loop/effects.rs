@@ -10,7 +10,7 @@ use super::{
     timer_lists::Timer,
 };
 use crate::engine::{
-    script::effect::{Effect, Outcome, Span},
+    script::effect::{Effect, Span, StepResult},
     search::{CutShort, Interruption},
 };
 
@@ -21,16 +21,16 @@ impl State {
     /// The states that these can be in after the step. `on_effect` sees each of them before each effect.
     pub fn apply(
         mut states: Vec<Self>,
-        outcome: &Outcome,
+        result: &StepResult,
         conditions: &Conditions,
         deadline: Instant,
         mut on_effect: impl FnMut(usize, &mut State),
     ) -> Result<Vec<Self>, Interruption> {
-        let effects = &outcome.effects;
+        let effects = &result.effects;
         let last_waits: FxHashMap<u32, usize> = (effects.iter().enumerate())
             .filter_map(|(index, effect)| {
-                if let Effect::Wait { anchor, .. } = effect {
-                    Some((*anchor, index))
+                if let Effect::BusyWait { since_read, .. } = effect {
+                    Some((*since_read, index))
                 } else {
                     None
                 }
@@ -53,26 +53,28 @@ impl State {
                 continue;
             }
             let (previous, count) = (effects[..index].last(), states.len());
-            let is_needed = |mark| {
-                conditions.kept_marks.contains(&mark) || last_waits.get(&mark) > Some(&index)
+            let is_needed = |read| {
+                conditions.kept_reads.contains(&read) || last_waits.get(&read) > Some(&index)
             };
             for mut state in states.drain(..) {
                 if !state.leaves_time_alone(effect) {
                     state.data.timers.just_made = None;
                 }
                 match *effect {
-                    Effect::ClockRead { mark } if is_needed(mark) => {
-                        state.data.marks.push((mark, state.time.read_clock()));
+                    Effect::ClockRead { read } if is_needed(read) => {
+                        state.data.reads.push((read, state.time.read_clock()));
                         next.push(state);
                     }
-                    Effect::Wait { anchor, span, .. } => {
+                    Effect::BusyWait {
+                        since_read, span, ..
+                    } => {
                         let start = state
                             .data
-                            .marks
+                            .reads
                             .iter()
-                            .find(|(mark, _)| *mark == anchor)
+                            .find(|(read, _)| *read == since_read)
                             .map(|(_, start)| *start);
-                        state.data.marks.retain(|(mark, _)| is_needed(*mark));
+                        state.data.reads.retain(|(read, _)| is_needed(*read));
                         let span = if conditions.full_waits {
                             Span {
                                 least: span.most,
@@ -81,11 +83,11 @@ impl State {
                         } else {
                             span
                         };
-                        let start = start.ok_or(Interruption::ForgottenMark(anchor))?;
+                        let start = start.ok_or(Interruption::ForgottenRead(since_read))?;
                         state.busy_wait(
                             start,
                             span,
-                            previous == Some(&Effect::ClockRead { mark: anchor }),
+                            previous == Some(&Effect::ClockRead { read: since_read }),
                             &mut next,
                         );
                     }
@@ -121,7 +123,7 @@ impl State {
             }
         }
         for state in &mut states {
-            (state.data.threw, state.data.needs_drain) = (outcome.threw, outcome.needs_drain);
+            (state.data.threw, state.data.needs_drain) = (result.threw, result.needs_drain);
             state.data.timers.just_made = None;
             on_effect(effects.len(), state);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Moves, Point, State};
+use super::{Stage, State, Successors};
 use crate::engine::script::effect::{PortAction, Step};
 
 /// A port delivers this many messages, or its backlog if that is larger, before the loop goes on.
@@ -23,7 +23,7 @@ struct Port {
 pub struct Handles {
     /// The two ends of a channel are neighbours.
     ports: Vec<Port>,
-    /// libuv's list of ports. Poll moves them back into it one by one, so a port that is made
+    /// libuv's list of ports. Poll successors them back into it one by one, so a port that is made
     /// during poll waits for the next one, and then stands ahead of those not yet moved.
     listed: VecDeque<u32>,
     unvisited: VecDeque<u32>,
@@ -102,7 +102,7 @@ impl Handles {
 }
 
 impl State {
-    pub(super) fn next_port(mut self, moves: &mut Moves) {
+    pub(super) fn next_port(mut self, successors: &mut Successors) {
         let handles = &mut self.data.handles;
         while let Some(index) = handles.unvisited.pop_front() {
             let port = &mut handles.ports[index as usize];
@@ -112,28 +112,28 @@ impl State {
             handles.listed.push_back(index);
             if std::mem::take(&mut port.signalled) {
                 let allowed = port.inbox.max(MESSAGES_PER_POLL);
-                return moves.go(
+                return successors.go(
                     self,
-                    Point::NextMessage {
+                    Stage::NextMessage {
                         port: index,
                         allowed,
                     },
                 );
             }
         }
-        moves.go(self, Point::Check);
+        successors.go(self, Stage::Check);
     }
 
-    pub(super) fn next_message(mut self, index: u32, allowed: u32, moves: &mut Moves) {
+    pub(super) fn next_message(mut self, index: u32, allowed: u32, successors: &mut Successors) {
         let port = &mut self.data.handles.ports[index as usize];
         if allowed == 0 {
             port.signalled = true;
         } else if port.started && port.inbox > 0 {
             port.inbox -= 1;
-            return moves.run(
+            return successors.run(
                 self,
                 Step::Message { port: index },
-                Point::AfterMessage {
+                Stage::AfterMessage {
                     port: index,
                     allowed: allowed - 1,
                 },
@@ -141,26 +141,26 @@ impl State {
         } else if port.inbox == 0 && port.peer_closed {
             self.data.handles.act(index, PortAction::Close);
         }
-        moves.go(self, Point::NextPort);
+        successors.go(self, Stage::NextPort);
     }
 
-    pub(super) fn begin_close(mut self, moves: &mut Moves) {
+    pub(super) fn begin_close(mut self, successors: &mut Successors) {
         let handles = &mut self.data.handles;
         handles.closing_now = std::mem::take(&mut handles.closing);
-        moves.go(self, Point::NextClose);
+        successors.go(self, Stage::NextClose);
     }
 
     /// Handles close newest first.
-    pub(super) fn next_close(mut self, moves: &mut Moves) {
+    pub(super) fn next_close(mut self, successors: &mut Successors) {
         let handles = &mut self.data.handles;
         match handles.closing_now.pop() {
-            None => moves.go(self, Point::Timers),
-            Some(None) => moves.go(self, Point::NextClose),
+            None => successors.go(self, Stage::Timers),
+            Some(None) => successors.go(self, Stage::NextClose),
             Some(Some(port)) => {
                 if let Some(peer) = handles.ports.get_mut(port as usize ^ 1) {
                     (peer.peer_closed, peer.signalled) = (true, true);
                 }
-                moves.run(self, Step::PortClosed { port }, Point::AfterClose);
+                successors.run(self, Step::PortClosed { port }, Stage::AfterClose);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Moves, Point, State};
+use super::{Stage, State, Successors};
 use crate::engine::script::effect::{Id, Step};
 
 #[derive(Clone, Debug, Hash)]
@@ -48,28 +48,28 @@ impl Immediates {
 }
 
 impl State {
-    pub(super) fn take_immediates(mut self, moves: &mut Moves) {
+    pub(super) fn take_immediates(mut self, successors: &mut Successors) {
         let immediates = &mut self.data.immediates;
         immediates.taken = std::mem::take(&mut immediates.waiting);
-        self.next_immediate(moves);
+        self.next_immediate(successors);
     }
 
-    pub(super) fn next_immediate(mut self, moves: &mut Moves) {
+    pub(super) fn next_immediate(mut self, successors: &mut Successors) {
         match self.data.immediates.taken.pop_front() {
             Some(Immediate { id, .. }) => {
-                moves.run(self, Step::Immediate(id), Point::AfterImmediate)
+                successors.run(self, Step::Immediate(id), Stage::AfterImmediate)
             }
-            None => moves.go(self, Point::Close),
+            None => successors.go(self, Stage::Close),
         }
     }
 
-    pub(super) fn after_immediate(self, moves: &mut Moves) {
+    pub(super) fn after_immediate(self, successors: &mut Successors) {
         match (self.data.threw, self.data.immediates.taken.is_empty()) {
             // After a throw Node goes on with no drain, and with the next queue if this one is used up.
-            (true, true) => self.take_immediates(moves),
-            (true, false) => self.next_immediate(moves),
-            (false, true) => moves.drain(self, Point::Close),
-            (false, false) => moves.drain_between(true, self, Point::NextImmediate),
+            (true, true) => self.take_immediates(successors),
+            (true, false) => self.next_immediate(successors),
+            (false, true) => successors.drain(self, Stage::Close),
+            (false, false) => successors.drain_between(true, self, Stage::NextImmediate),
         }
     }
 }

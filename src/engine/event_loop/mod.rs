@@ -36,7 +36,7 @@ pub struct Conditions {
     pub release: Release,
     pub bounds: Bounds,
     /// Clock reads that a busy-wait of a later step counts from.
-    pub kept_marks: BTreeSet<u32>,
+    pub kept_reads: BTreeSet<u32>,
     /// Whether to know the time since the start, which makes fewer states equal.
     pub keeps_origin: bool,
     /// Busy-waits take their full length, which gives rounder times than a millisecond less.
@@ -58,7 +58,7 @@ pub enum Spin {
 
 /// Where the loop is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Point {
+pub enum Stage {
     #[default]
     Start,
     AfterMain,
@@ -97,7 +97,7 @@ pub enum Point {
 
 #[derive(Clone, Debug, Default, Hash)]
 struct Data {
-    point: Point,
+    stage: Stage,
     timers: Timers,
     immediates: Immediates,
     pool: Pool,
@@ -108,7 +108,7 @@ struct Data {
     needs_drain: bool,
     printed: bool,
     polled: bool,
-    marks: Vec<(u32, Moment)>,
+    reads: Vec<(u32, Moment)>,
     origin: Option<Moment>,
     /// Moments that a guide wants to know once the run is over.
     remembered: Vec<Moment>,
@@ -118,7 +118,7 @@ impl Moments for Data {
     fn visit(&mut self, visit: &mut impl FnMut(&mut Moment, Role)) {
         self.timers.visit(visit);
         self.pool.visit(visit);
-        self.marks
+        self.reads
             .iter_mut()
             .map(|(_, moment)| moment)
             .chain(&mut self.origin)
@@ -134,23 +134,23 @@ pub struct State {
 }
 
 /// The states that can follow one state, each with the step that it needs first. The search takes the last one first.
-pub struct Moves<'a> {
+pub struct Successors<'a> {
     pub next: Vec<(State, Option<Step>)>,
     pub conditions: &'a Conditions,
 }
 
-impl Moves<'_> {
-    fn go(&mut self, mut state: State, point: Point) {
-        state.data.point = point;
+impl Successors<'_> {
+    fn go(&mut self, mut state: State, stage: Stage) {
+        state.data.stage = stage;
         self.next.push((state, None));
     }
 
-    fn run(&mut self, mut state: State, step: Step, then: Point) {
-        state.data.point = then;
+    fn run(&mut self, mut state: State, step: Step, then: Stage) {
+        state.data.stage = then;
         self.next.push((state, Some(step)));
     }
 
-    fn drain(&mut self, mut state: State, then: Point) {
+    fn drain(&mut self, mut state: State, then: Stage) {
         state.data.threw = false;
         if state.data.needs_drain {
             self.run(state, Step::Drain, then)
@@ -160,7 +160,7 @@ impl Moves<'_> {
     }
 
     /// The drain between two callbacks of one phase, if one has run.
-    fn drain_between(&mut self, after_callback: bool, state: State, then: Point) {
+    fn drain_between(&mut self, after_callback: bool, state: State, then: Stage) {
         if after_callback && self.conditions.drains_between_callbacks {
             self.drain(state, then)
         } else {
@@ -185,8 +185,8 @@ impl State {
         }
     }
 
-    pub fn point(&self) -> Point {
-        self.data.point
+    pub fn stage(&self) -> Stage {
+        self.data.stage
     }
 
     /// The fewest milliseconds since the start, if the search keeps that.
@@ -277,57 +277,57 @@ impl State {
             || handles.keep_alive()
     }
 
-    pub fn proceed(mut self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
-        match self.data.point {
-            Point::Start => moves.run(self, Step::Main, Point::AfterMain),
-            Point::AfterMain => moves.drain(self, Point::EnterLoop),
-            Point::EnterLoop | Point::LastChance if self.is_alive() => {
+    pub fn proceed(mut self, spin: Spin, successors: &mut Successors) -> Result<(), Refusal> {
+        match self.data.stage {
+            Stage::Start => successors.run(self, Step::Main, Stage::AfterMain),
+            Stage::AfterMain => successors.drain(self, Stage::EnterLoop),
+            Stage::EnterLoop | Stage::LastChance if self.is_alive() => {
                 self.data.opening = true;
-                moves.go(self, Point::Timers);
+                successors.go(self, Stage::Timers);
             }
-            Point::Timers if spin == Spin::Idle && self.data.immediates.keep_alive() => {
-                moves.go(self, Point::AfterTimers)
+            Stage::Timers if spin == Spin::Idle && self.data.immediates.keep_alive() => {
+                successors.go(self, Stage::AfterTimers)
             }
-            Point::Timers => self.begin_timers(moves),
-            Point::NextList => self.next_list(moves),
-            Point::NextTimer => self.next_timer(moves),
-            Point::FireTimer { id, duration } => self.fire_timer(id, duration, moves),
-            Point::AfterTimers if self.data.opening || self.is_alive() => {
+            Stage::Timers => self.begin_timers(successors),
+            Stage::NextList => self.next_list(successors),
+            Stage::NextTimer => self.next_timer(successors),
+            Stage::FireTimer { id, duration } => self.fire_timer(id, duration, successors),
+            Stage::AfterTimers if self.data.opening || self.is_alive() => {
                 (self.data.opening, self.data.threw) = (false, false);
-                moves.go(self, Point::Poll);
+                successors.go(self, Stage::Poll);
             }
-            Point::Poll => return self.poll(spin, moves),
-            Point::NextJob => self.next_job(moves),
-            Point::AfterJob if self.data.threw => moves.go(self, Point::NextJob),
-            Point::AfterJob => moves.drain(self, Point::NextJob),
-            Point::NextPort => self.next_port(moves),
-            Point::NextMessage { port, allowed } => self.next_message(port, allowed, moves),
-            Point::AfterMessage { port, allowed } => {
-                moves.drain(self, Point::NextMessage { port, allowed })
+            Stage::Poll => return self.poll(spin, successors),
+            Stage::NextJob => self.next_job(successors),
+            Stage::AfterJob if self.data.threw => successors.go(self, Stage::NextJob),
+            Stage::AfterJob => successors.drain(self, Stage::NextJob),
+            Stage::NextPort => self.next_port(successors),
+            Stage::NextMessage { port, allowed } => self.next_message(port, allowed, successors),
+            Stage::AfterMessage { port, allowed } => {
+                successors.drain(self, Stage::NextMessage { port, allowed })
             }
-            Point::Check if moves.conditions.release.drains_before_check() => {
-                moves.drain(self, Point::TakeImmediates)
+            Stage::Check if successors.conditions.release.drains_before_check() => {
+                successors.drain(self, Stage::TakeImmediates)
             }
-            Point::Check | Point::TakeImmediates => self.take_immediates(moves),
-            Point::NextImmediate => self.next_immediate(moves),
-            Point::AfterImmediate => self.after_immediate(moves),
-            Point::Close => self.begin_close(moves),
-            Point::NextClose => self.next_close(moves),
-            Point::AfterClose => moves.drain(self, Point::NextClose),
-            Point::EnterLoop | Point::AfterTimers => {
-                moves.run(self, Step::BeforeExit, Point::AfterBeforeExit)
+            Stage::Check | Stage::TakeImmediates => self.take_immediates(successors),
+            Stage::NextImmediate => self.next_immediate(successors),
+            Stage::AfterImmediate => self.after_immediate(successors),
+            Stage::Close => self.begin_close(successors),
+            Stage::NextClose => self.next_close(successors),
+            Stage::AfterClose => successors.drain(self, Stage::NextClose),
+            Stage::EnterLoop | Stage::AfterTimers => {
+                successors.run(self, Step::BeforeExit, Stage::AfterBeforeExit)
             }
-            Point::AfterBeforeExit => moves.drain(self, Point::LastChance),
-            Point::LastChance => moves.run(self, Step::Exit, Point::Exited),
-            Point::Exited => {}
+            Stage::AfterBeforeExit => successors.drain(self, Stage::LastChance),
+            Stage::LastChance => successors.run(self, Step::Exit, Stage::Exited),
+            Stage::Exited => {}
         }
         Ok(())
     }
 
-    fn poll(mut self, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
+    fn poll(mut self, spin: Spin, successors: &mut Successors) -> Result<(), Refusal> {
         // V8's own tasks arrive in poll at any time, and each ends in a drain. That shows only after a throw.
         if self.data.needs_drain {
-            moves.drain(self.clone(), Point::Poll);
+            successors.drain(self.clone(), Stage::Poll);
         }
         self.data.handles.begin_poll();
         let has_work = self.data.immediates.keep_alive() || self.data.handles.are_ready();
@@ -341,18 +341,23 @@ impl State {
             && may_wait
             && self.data.immediates.are_waiting()
         {
-            self.clone().wait_in_poll(false, spin, moves)?;
+            self.clone().wait_in_poll(false, spin, successors)?;
         }
-        self.wait_in_poll(may_wait, if has_work { spin } else { Spin::No }, moves)
+        self.wait_in_poll(may_wait, if has_work { spin } else { Spin::No }, successors)
     }
 
-    fn wait_in_poll(self, may_wait: bool, spin: Spin, moves: &mut Moves) -> Result<(), Refusal> {
+    fn wait_in_poll(
+        self,
+        may_wait: bool,
+        spin: Spin,
+        successors: &mut Successors,
+    ) -> Result<(), Refusal> {
         if self.data.pool.is_busy() && spin != Spin::Idle {
-            self.poll_pool(may_wait, spin, moves);
+            self.poll_pool(may_wait, spin, successors);
         } else if !may_wait {
-            moves.go(self, Point::NextPort);
+            successors.go(self, Stage::NextPort);
         } else if let Some(wake) = self.data.timers.wake {
-            self.sleep_until(wake, moves);
+            self.sleep_until(wake, successors);
         } else {
             let handle = if self.data.handles.has_open_server() {
                 "server"
@@ -364,15 +369,15 @@ impl State {
         Ok(())
     }
 
-    fn sleep_until(self, wake: Moment, moves: &mut Moves) {
+    fn sleep_until(self, wake: Moment, successors: &mut Successors) {
         let (overdue, ahead) = self.split(wake, Moment::NOW);
         if let Some(state) = overdue {
-            moves.go(state, Point::NextPort);
+            successors.go(state, Stage::NextPort);
         }
         if let Some(mut state) = ahead {
             state.time.sleep();
             if state.time.assume(wake, Moment::NOW) && state.time.assume(Moment::NOW, wake) {
-                moves.go(state, Point::NextPort);
+                successors.go(state, Stage::NextPort);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The thread pool and the poll phase's wait.
 
 use super::{
-    Moves, Point, Spin, State,
+    Spin, Stage, State, Successors,
     time::{Moment, Moments, Role, Time},
 };
 use crate::engine::script::effect::{Id, Span, Step};
@@ -159,7 +159,7 @@ impl Pool {
 
 impl State {
     /// `may_wait` is false when other work is ready, so that poll only looks.
-    pub(super) fn poll_pool(mut self, may_wait: bool, spin: Spin, moves: &mut Moves) {
+    pub(super) fn poll_pool(mut self, may_wait: bool, spin: Spin, successors: &mut Successors) {
         self.time.stall();
         let pool = &mut self.data.pool;
         pool.jobs
@@ -170,15 +170,15 @@ impl State {
             !job.queued && (job.polls_needed > 0 || (job.trips_left > 1 && spin != Spin::Over))
         };
         let empty_wait = may_wait && !pool.jobs.iter().any(has_inner_trip);
-        let take_batch = |mut state: Self, moves: &mut Moves| {
+        let take_batch = |mut state: Self, successors: &mut Successors| {
             state.data.pool.batch = Some(Batch {
                 taken: state.time.fix(Moment::NOW),
                 empty_wait,
             });
-            moves.go(state, Point::NextJob);
+            successors.go(state, Stage::NextJob);
         };
         if !may_wait {
-            return take_batch(self, moves);
+            return take_batch(self, successors);
         }
 
         let limits: Vec<Moment> = pool
@@ -202,7 +202,7 @@ impl State {
                         time,
                         data: self.data.clone(),
                     },
-                    moves,
+                    successors,
                 );
             }
         }
@@ -212,11 +212,11 @@ impl State {
                 .iter()
                 .any(|&limit| self.time.allows(limit + 1, Moment::NOW))
         {
-            take_batch(self, moves);
+            take_batch(self, successors);
         }
     }
 
-    pub(super) fn next_job(self, moves: &mut Moves) {
+    pub(super) fn next_job(self, successors: &mut Successors) {
         let pool = &self.data.pool;
         let taken = pool.batch.as_ref().expect("poll has taken a batch").taken;
         let finishers: Vec<(Self, Id)> = (0..pool.jobs.len())
@@ -224,10 +224,10 @@ impl State {
             .filter_map(|index| self.clone().finish_job(index, taken))
             .collect();
         for (state, id) in finishers.into_iter().rev() {
-            moves.run(state, Step::Job(id), Point::AfterJob);
+            successors.run(state, Step::Job(id), Stage::AfterJob);
         }
         // Tried first, so that a program that spins until a job is done is soon seen to spin.
-        self.end_batch(moves);
+        self.end_batch(successors);
     }
 
     fn finish_job(mut self, index: usize, taken: Moment) -> Option<(Self, Id)> {
@@ -256,7 +256,7 @@ impl State {
     }
 
     /// The jobs that are left had not finished when the batch was taken, or had finished only an inner trip.
-    fn end_batch(mut self, moves: &mut Moves) {
+    fn end_batch(mut self, successors: &mut Successors) {
         let pool = &mut self.data.pool;
         let Batch { taken, empty_wait } = pool.batch.take().expect("poll has taken a batch");
         if empty_wait
@@ -288,7 +288,7 @@ impl State {
                 .collect();
         }
         for state in states {
-            moves.go(state, Point::NextPort);
+            successors.go(state, Stage::NextPort);
         }
     }
 

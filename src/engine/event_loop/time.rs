@@ -24,7 +24,7 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// The present. It moves; `Time::fix` makes a moment that stays.
+    /// The present. It successors; `Time::fix` makes a moment that stays.
     pub const NOW: Self = Self {
         variable: NOW as u32,
         offset: 0,
@@ -204,7 +204,7 @@ impl Time {
     }
 
     /// A zone cannot say that two variables move by the same unknown amount. So it is split by
-    /// the allowance that is left, which is a small whole number, and each part moves by itself.
+    /// the allowance that is left, which is a small whole number, and each part successors by itself.
     fn keeping_stall_allowance(self, advance: impl Fn(&mut Zone)) -> Futures {
         let exact = self.bounds.stall <= LONGEST_EXACT_STALL;
         let part = |left: Option<i64>| {

@@ -1,7 +1,7 @@
 //! Setting timers, libuv's one wake-up for them all, and the timers pass.
 
 use super::{
-    Moves, Point, State,
+    Stage, State, Successors,
     time::{Moment, Moments, Role, Time},
     timer_lists::{List, Timer, TimerLists},
 };
@@ -125,9 +125,9 @@ impl State {
         }));
     }
 
-    pub(super) fn begin_timers(mut self, moves: &mut Moves) {
+    pub(super) fn begin_timers(mut self, successors: &mut Successors) {
         let Some(wake) = self.data.timers.wake else {
-            return moves.go(self, Point::AfterTimers);
+            return successors.go(self, Stage::AfterTimers);
         };
         self.time.stall();
         let (due, not_due) = self.split(wake, Moment::NOW);
@@ -148,20 +148,20 @@ impl State {
                 ..state.data.timers
             };
             state.data.threw = false;
-            moves.go(state, Point::NextList);
+            successors.go(state, Stage::NextList);
         }
         if let Some(state) = not_due {
-            moves.go(state, Point::AfterTimers);
+            successors.go(state, Stage::AfterTimers);
         }
     }
 
     /// After a throw Node starts the pass again with the same `now`, and skips the drain that was next.
-    fn restart_pass(mut self, moves: &mut Moves) {
+    fn restart_pass(mut self, successors: &mut Successors) {
         self.data.threw = false;
         self.data.timers.earliest = None;
         let pass = self.data.timers.pass();
         (pass.list, pass.ran_a_list, pass.repeat_from) = (None, false, None);
-        moves.go(self, Point::NextList);
+        successors.go(self, Stage::NextList);
     }
 
     /// One state for each list that can have the first expiry.
@@ -199,7 +199,7 @@ impl State {
         .flatten()
     }
 
-    pub(super) fn next_list(mut self, moves: &mut Moves) {
+    pub(super) fn next_list(mut self, successors: &mut Successors) {
         let Pass {
             now,
             last_read,
@@ -207,7 +207,7 @@ impl State {
             ..
         } = *self.data.timers.pass();
         if self.data.timers.lists.all().is_empty() {
-            return self.end_pass(moves);
+            return self.end_pass(successors);
         }
         for (state, first) in self.by_first_list() {
             let List {
@@ -217,7 +217,7 @@ impl State {
             if let Some(mut state) = due {
                 let pass = state.data.timers.pass();
                 (pass.list, pass.ran_a_list, pass.ran_a_timer) = (Some(duration), true, false);
-                moves.drain_between(ran_a_list, state, Point::NextTimer);
+                successors.drain_between(ran_a_list, state, Stage::NextTimer);
             }
             let Some(state) = not_due else { continue };
             // libuv's timer is armed for at least a millisecond, so an overdue timer can miss a pass.
@@ -227,19 +227,19 @@ impl State {
                 .flat_map(|(state, wake)| Some((state?, wake)))
             {
                 (state.data.timers.earliest, state.data.timers.wake) = (Some(expiry), Some(wake));
-                state.end_pass(moves);
+                state.end_pass(successors);
             }
         }
     }
 
-    fn end_pass(mut self, moves: &mut Moves) {
+    fn end_pass(mut self, successors: &mut Successors) {
         self.data.timers.pass = None;
-        moves.drain(self, Point::AfterTimers);
+        successors.drain(self, Stage::AfterTimers);
     }
 
-    pub(super) fn next_timer(mut self, moves: &mut Moves) {
+    pub(super) fn next_timer(mut self, successors: &mut Successors) {
         if self.data.threw {
-            return self.restart_pass(moves);
+            return self.restart_pass(successors);
         }
         let timers = &mut self.data.timers;
         let Pass {
@@ -259,30 +259,30 @@ impl State {
             if let Some(duration) = timers.pass().list.take() {
                 timers.lists.delete_if_empty(duration);
             }
-            return moves.go(self, Point::NextList);
+            return successors.go(self, Stage::NextList);
         };
         let (due, not_due) = self.split(start + duration, now);
         if let Some(mut state) = not_due {
             state.data.timers.lists.put_back(duration, start + duration);
             state.data.timers.pass().list = None;
-            moves.go(state, Point::NextList);
+            successors.go(state, Stage::NextList);
         }
         if let Some(mut state) = due {
             state.data.timers.pass().ran_a_timer = true;
-            moves.drain_between(ran_a_timer, state, Point::FireTimer { id, duration });
+            successors.drain_between(ran_a_timer, state, Stage::FireTimer { id, duration });
         }
     }
 
     /// The timer was chosen before the last drain, which may have cleared it.
-    pub(super) fn fire_timer(mut self, id: Id, duration: i64, moves: &mut Moves) {
+    pub(super) fn fire_timer(mut self, id: Id, duration: i64, successors: &mut Successors) {
         if self.data.threw {
-            return self.restart_pass(moves);
+            return self.restart_pass(successors);
         }
         let timers = &mut self.data.timers;
         let Some(timer) = timers.lists.unlink(id, duration, &mut self.time) else {
-            return moves.go(self, Point::NextTimer);
+            return successors.go(self, Stage::NextTimer);
         };
         timers.pass().repeat_from = timer.repeats.then(|| timers.read_clock(&mut self.time));
-        moves.run(self, Step::Timer(id), Point::NextTimer);
+        successors.run(self, Step::Timer(id), Stage::NextTimer);
     }
 }

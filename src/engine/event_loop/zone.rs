@@ -131,7 +131,7 @@ impl Zone {
             return true;
         }
         let hull = |a: usize, b: usize| self.bound(a, b).max(other.bound(a, b));
-        // The hull holds a point outside both only if it can break a bound of each at once.
+        // The hull holds a stage outside both only if it can break a bound of each at once.
         for (a, b) in self.tighter_than(other) {
             let breaks_both =
                 |(c, d)| self.bound(a, b) + other.bound(c, d) + 2 <= sum(hull(a, d), hull(c, b));
@@ -165,8 +165,8 @@ mod tests {
     fn points(zone: &Zone) -> std::collections::BTreeSet<[i64; 4]> {
         let side = REACH + 1;
         let all = (0..side.pow(3)).map(|n| [0, n % side, n / side % side, n / side / side]);
-        all.filter(|point| {
-            (0..16).all(|cell| point[cell / 4] - point[cell % 4] <= zone.bound(cell / 4, cell % 4))
+        all.filter(|stage| {
+            (0..16).all(|cell| stage[cell / 4] - stage[cell % 4] <= zone.bound(cell / 4, cell % 4))
         })
         .collect()
     }
@@ -190,7 +190,7 @@ mod tests {
         }
         assert!(
             (300..2700).contains(&merged),
-            "both outcomes are common, merged {merged}"
+            "both results are common, merged {merged}"
         );
     }
 }

@@ -13,7 +13,7 @@ import { pool } from './lib/pool.js';
 
 const world = /** @type {any} */ (globalThis);
 /** As in `script/clock.rs`. */
-const SPIN_READS = 200;
+const BUSY_WAIT_READS = 200;
 
 /** @param {any} object @param {string} key @param {(original: any) => Function} change */
 function wrap(object, key, change) {
@@ -160,7 +160,7 @@ const MISCONCEPTIONS = {
     wrap(clock, 'wall', (wall) => () => {
       const now = wall();
       since ||= now;
-      const isWaiting = ++reads > SPIN_READS && now > previous;
+      const isWaiting = ++reads > BUSY_WAIT_READS && now > previous;
       previous = now;
       if (isWaiting) runTimers(now - since, () => {});
       return now;

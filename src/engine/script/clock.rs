@@ -6,14 +6,14 @@ use super::effect::{Effect, Id, Step};
 use crate::engine::rule::Bounds;
 
 /// This many reads with no effect between them are a busy-wait.
-const SPIN_READS: u32 = 200;
+const BUSY_WAIT_READS: u32 = 200;
 /// Up to this many are a program's separate looks at the clock, with time between them.
 const SEPARATE_READS: u32 = 12;
 const FINE_GRAIN_MS: f64 = 0.125;
 
-/// A program that reads the clock is run under each of these; `clocks.rs` compares the runs.
+/// A program that reads the clock is run under each of these; `clock_comparison.rs` compares the runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pace {
+pub enum ClockKind {
     /// Everything happens as early as it can.
     #[default]
     Early,
@@ -26,9 +26,9 @@ pub enum Pace {
 
 #[derive(Clone, Default)]
 pub struct Clock {
-    pace: Pace,
+    clock_kind: ClockKind,
     now: f64,
-    mark: u32,
+    read: u32,
     reads: u32,
     whole_ms: bool,
     line: u32,
@@ -37,15 +37,15 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(pace: Pace) -> Self {
+    pub fn new(clock_kind: ClockKind) -> Self {
         Self {
-            pace,
+            clock_kind,
             ..Self::default()
         }
     }
 
     pub fn is_late(&self) -> bool {
-        self.pace == Pace::Late
+        self.clock_kind == ClockKind::Late
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -54,7 +54,7 @@ impl Clock {
 
     /// Whether the next read begins a run of reads, or makes it a busy-wait.
     pub fn wants_line(&self) -> bool {
-        self.reads == 0 || self.reads == SPIN_READS
+        self.reads == 0 || self.reads == BUSY_WAIT_READS
     }
 
     pub fn is_repeating(&self) -> bool {
@@ -62,7 +62,7 @@ impl Clock {
     }
 
     fn is_spinning(&self) -> bool {
-        self.reads > SPIN_READS
+        self.reads > BUSY_WAIT_READS
     }
 
     pub fn read(&mut self, whole_ms: bool, line: u32, effects: &mut Vec<Effect>) -> f64 {
@@ -73,18 +73,18 @@ impl Clock {
         self.whole_ms = whole_ms;
         let grain = if whole_ms { 1.0 } else { FINE_GRAIN_MS };
         // A waiting clock holds each value for a few reads, so that a second wait starts where the first ended.
-        self.now += match (self.pace, self.reads) {
-            (Pace::Late, ..=SEPARATE_READS) => 1.5,
-            (Pace::Backwards, 1) => -f64::from(1 + self.mark * 3 % 7),
-            (_, ..=SPIN_READS) => 0.0,
-            (Pace::Late, _) => 2.0 * grain,
-            (Pace::Early, reads) if reads % 4 == 0 => grain,
-            (Pace::Backwards, reads) if reads % 3 == 0 => grain,
+        self.now += match (self.clock_kind, self.reads) {
+            (ClockKind::Late, ..=SEPARATE_READS) => 1.5,
+            (ClockKind::Backwards, 1) => -f64::from(1 + self.read * 3 % 7),
+            (_, ..=BUSY_WAIT_READS) => 0.0,
+            (ClockKind::Late, _) => 2.0 * grain,
+            (ClockKind::Early, reads) if reads % 4 == 0 => grain,
+            (ClockKind::Backwards, reads) if reads % 3 == 0 => grain,
             _ => 0.0,
         };
         if self.reads == 1 {
-            self.mark += 1;
-            effects.push(Effect::ClockRead { mark: self.mark });
+            self.read += 1;
+            effects.push(Effect::ClockRead { read: self.read });
         }
         self.now
     }
@@ -92,8 +92,8 @@ impl Clock {
     /// Ends the current run of reads.
     pub fn rest(&mut self, effects: &mut Vec<Effect>) {
         if self.is_spinning() {
-            effects.push(Effect::Spun {
-                mark: self.mark,
+            effects.push(Effect::UnmeasuredWait {
+                read: self.read,
                 until: self.now,
                 whole_ms: self.whole_ms,
                 line: self.line,

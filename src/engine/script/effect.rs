@@ -154,18 +154,18 @@ pub enum Effect {
     Work(Span),
     /// The first of a run of clock reads. Marks count up along one run.
     ClockRead {
-        mark: u32,
+        read: u32,
     },
-    /// A run of reads went on until the clock showed `until`; `clocks.rs` turns this into a `Wait`.
-    Spun {
-        mark: u32,
+    /// A run of reads went on until the clock showed `until`; `clock_comparison.rs` turns this into a `BusyWait`.
+    UnmeasuredWait {
+        read: u32,
         until: f64,
         whole_ms: bool,
         line: u32,
     },
-    /// A busy-wait that ends `span` after the read `anchor`.
-    Wait {
-        anchor: u32,
+    /// A busy-wait that ends `span` after the read `since_read`.
+    BusyWait {
+        since_read: u32,
         span: Span,
         line: u32,
     },
@@ -187,7 +187,7 @@ pub enum Effect {
 
 /// What one step did.
 #[derive(Clone, Debug, Default)]
-pub struct Outcome {
+pub struct StepResult {
     pub effects: Vec<Effect>,
     /// It threw, and an 'uncaughtException' listener kept the process alive.
     pub threw: bool,

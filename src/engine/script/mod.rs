@@ -3,11 +3,11 @@
 
 mod arena;
 mod clock;
-mod clocks;
+mod clock_comparison;
 mod counting_loops;
 pub mod effect;
 mod host;
-mod machine;
+mod interpreter;
 mod modules;
 mod recorder;
 mod runner;
@@ -16,12 +16,12 @@ pub mod trie;
 
 use std::{collections::BTreeSet, time::Instant};
 
-pub use machine::STACK_NEEDED;
+pub use interpreter::STACK_NEEDED;
 
 use self::{
-    clock::Pace,
-    clocks::Divergence,
-    effect::{Effect, Outcome, Step},
+    clock::ClockKind,
+    clock_comparison::Divergence,
+    effect::{Effect, Step, StepResult},
     runner::Runner,
     syntax::Prepared,
     trie::{NodeId, Trie},
@@ -45,7 +45,7 @@ impl Script {
         Self {
             program,
             trie: Trie::new(),
-            early: Runner::new(Pace::Early),
+            early: Runner::new(ClockKind::Early),
             late: None,
             backwards: None,
             unpredictable_line: None,
@@ -63,10 +63,10 @@ impl Script {
         if let Some(known) = self.trie.child(from, step) {
             return Ok(known);
         }
-        let outcome = self
+        let result = self
             .run_under_all_clocks(from, step, deadline)
             .inspect_err(|_| self.abandon_step())?;
-        Ok(self.trie.add(from, step, outcome))
+        Ok(self.trie.add(from, step, result))
     }
 
     /// Some runners may believe that they stand at a node which is now never going to exist.
@@ -80,21 +80,21 @@ impl Script {
         from: NodeId,
         step: Step,
         deadline: Instant,
-    ) -> Result<Outcome, Refusal> {
+    ) -> Result<StepResult, Refusal> {
         let Self {
             program,
             trie,
             early,
             ..
         } = self;
-        let outcome = early.extend(program, trie, from, step, deadline);
+        let result = early.extend(program, trie, from, step, deadline);
         self.looked_for
-            .append(&mut early.machine().take_looked_for());
-        let mut outcome = outcome?;
-        let recorder = early.machine().recorder().borrow();
+            .append(&mut early.interpreter().take_looked_for());
+        let mut result = result?;
+        let recorder = early.interpreter().recorder().borrow();
         self.unpredictable_line = recorder.unpredictable_line.or(self.unpredictable_line);
         let Some(source_line) = self.unpredictable_line else {
-            return Ok(outcome);
+            return Ok(result);
         };
         let refuse = |Divergence(line)| {
             Refusal::new(
@@ -106,27 +106,27 @@ impl Script {
 
         let late = self
             .late
-            .get_or_insert_with(|| Runner::new(Pace::Late))
+            .get_or_insert_with(|| Runner::new(ClockKind::Late))
             .extend(program, trie, from, step, deadline)?;
-        clocks::merge_late(&mut outcome.effects, &late.effects).map_err(refuse)?;
-        if outcome
+        clock_comparison::merge_late(&mut result.effects, &late.effects).map_err(refuse)?;
+        if result
             .effects
             .iter()
-            .any(|effect| matches!(effect, Effect::Spun { .. }))
+            .any(|effect| matches!(effect, Effect::UnmeasuredWait { .. }))
         {
             let runner = self
                 .backwards
-                .get_or_insert_with(|| Runner::new(Pace::Backwards));
+                .get_or_insert_with(|| Runner::new(ClockKind::Backwards));
             let backwards = runner.extend(program, trie, from, step, deadline)?;
-            let backwards_reads = &runner.machine().recorder().borrow().run.clock_reads;
-            clocks::resolve_waits(
-                &mut outcome.effects,
+            let backwards_reads = &runner.interpreter().recorder().borrow().run.clock_reads;
+            clock_comparison::resolve_waits(
+                &mut result.effects,
                 &recorder.run.clock_reads,
                 &backwards.effects,
                 backwards_reads,
             )
             .map_err(refuse)?;
         }
-        Ok(outcome)
+        Ok(result)
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, mem};
 
 use super::{
-    clock::{Clock, Pace},
+    clock::{Clock, ClockKind},
     effect::{Effect, Queue, Span, Step},
 };
 use crate::engine::{
@@ -38,7 +38,7 @@ const MOST_MS_PER_LARGE_BYTE: f64 = 5e-6;
 #[derive(Clone, Default)]
 pub struct RunState {
     pub clock: Clock,
-    /// The value of each mark.
+    /// The value of each read.
     pub clock_reads: Vec<f64>,
     reports: u32,
     least_ms: f64,
@@ -48,9 +48,9 @@ pub struct RunState {
 }
 
 impl RunState {
-    pub fn new(pace: Pace) -> Self {
+    pub fn new(clock_kind: ClockKind) -> Self {
         Self {
-            clock: Clock::new(pace),
+            clock: Clock::new(clock_kind),
             ..Self::default()
         }
     }

@@ -1,4 +1,4 @@
-//! Brings a machine to any node of the trie, from the nearest snapshot on the way to it.
+//! Brings an interpreter to any node of the trie, from the nearest snapshot on the way to it.
 
 use std::{
     cell::RefCell,
@@ -7,9 +7,9 @@ use std::{
 };
 
 use super::{
-    clock::Pace,
-    effect::{Outcome, Step},
-    machine::{Machine, Snapshot},
+    clock::ClockKind,
+    effect::{Step, StepResult},
+    interpreter::{Interpreter, Snapshot},
     syntax::Prepared,
     trie::{NodeId, Trie},
 };
@@ -23,14 +23,14 @@ const SLOW_STEP: Duration = Duration::from_millis(3);
 const REPLAYS_BEFORE_SNAPSHOTS: u32 = 3;
 
 thread_local! {
-    /// Starting a machine costs far more than rewinding one.
-    static IDLE: RefCell<Vec<Machine>> = const { RefCell::new(Vec::new()) };
+    /// Starting an interpreter costs far more than rewinding one.
+    static IDLE: RefCell<Vec<Interpreter>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct Runner {
-    pace: Pace,
-    machine: ManuallyDrop<Machine>,
-    /// Where the machine is; `None` after a step that failed.
+    clock_kind: ClockKind,
+    interpreter: ManuallyDrop<Interpreter>,
+    /// Where the interpreter is; `None` after a step that failed.
     at: Option<NodeId>,
     /// Snapshots of nodes along one path, the shallowest first.
     saved: Vec<(NodeId, Snapshot)>,
@@ -38,22 +38,24 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(pace: Pace) -> Self {
-        let machine = IDLE.with_borrow_mut(Vec::pop).unwrap_or_else(Machine::new);
+    pub fn new(clock_kind: ClockKind) -> Self {
+        let interpreter = IDLE
+            .with_borrow_mut(Vec::pop)
+            .unwrap_or_else(Interpreter::new);
         Self {
-            pace,
-            machine: ManuallyDrop::new(machine),
+            clock_kind,
+            interpreter: ManuallyDrop::new(interpreter),
             at: None,
             saved: Vec::new(),
             replays: 0,
         }
     }
 
-    pub fn machine(&mut self) -> &mut Machine {
-        &mut self.machine
+    pub fn interpreter(&mut self) -> &mut Interpreter {
+        &mut self.interpreter
     }
 
-    /// Runs `step` after the steps that lead to `from`, which takes the machine to the trie's next new node.
+    /// Runs `step` after the steps that lead to `from`, which takes the interpreter to the trie's next new node.
     pub fn extend(
         &mut self,
         program: &Prepared,
@@ -61,17 +63,17 @@ impl Runner {
         from: NodeId,
         step: Step,
         deadline: Instant,
-    ) -> Result<Outcome, Refusal> {
+    ) -> Result<StepResult, Refusal> {
         if self.at.take() != Some(from) {
             self.go_to(program, trie, from, deadline)?;
         }
         let started = Instant::now();
-        let outcome = self.machine.run(program, step, deadline)?;
+        let result = self.interpreter.run(program, step, deadline)?;
         self.at = Some(trie.next_id());
         if started.elapsed() > SLOW_STEP {
             self.save(trie.next_id());
         }
-        Ok(outcome)
+        Ok(result)
     }
 
     fn go_to(
@@ -87,7 +89,7 @@ impl Runner {
         while node != Trie::ROOT {
             // A child's id is above its parent's.
             while let Some((_, stale)) = self.saved.pop_if(|(saved, _)| *saved > node) {
-                self.machine.spare.push(stale);
+                self.interpreter.spare.push(stale);
             }
             if self.saved.last().is_some_and(|(saved, _)| *saved == node) {
                 break;
@@ -96,17 +98,19 @@ impl Runner {
             node = trie[node].parent;
         }
         match self.saved.last() {
-            // SAFETY: `saved` holds only this machine's snapshots.
-            Some((saved, snapshot)) if *saved == node => unsafe { self.machine.restore(snapshot) },
+            // SAFETY: `saved` holds only this interpreter's snapshots.
+            Some((saved, snapshot)) if *saved == node => unsafe {
+                self.interpreter.restore(snapshot)
+            },
             _ => {
                 self.rewind();
-                self.machine.reset(self.pace);
+                self.interpreter.reset(self.clock_kind);
             }
         }
         self.replays += u32::from(!to_replay.is_empty());
-        let saves = self.replays > REPLAYS_BEFORE_SNAPSHOTS || !self.machine.spare.is_empty();
+        let saves = self.replays > REPLAYS_BEFORE_SNAPSHOTS || !self.interpreter.spare.is_empty();
         while let Some(node) = to_replay.pop() {
-            self.machine.run(program, trie[node].step, deadline)?;
+            self.interpreter.run(program, trie[node].step, deadline)?;
             // The search backtracks upwards from here: snapshots 0, 8, 16, 32... steps away keep that cheap.
             let distance = to_replay.len();
             if saves
@@ -121,7 +125,7 @@ impl Runner {
     }
 
     fn save(&mut self, node: NodeId) {
-        let size = self.machine.heap_size();
+        let size = self.interpreter.heap_size();
         if size > SNAPSHOT_BUDGET {
             return;
         }
@@ -135,7 +139,7 @@ impl Runner {
         {
             self.saved.remove(self.saved.len() / 2);
         }
-        self.saved.push((node, self.machine.save()));
+        self.saved.push((node, self.interpreter.save()));
     }
 
     pub fn rewind(&mut self) {
@@ -144,7 +148,7 @@ impl Runner {
     }
 
     fn forget_snapshots(&mut self) {
-        self.machine
+        self.interpreter
             .spare
             .extend(self.saved.drain(..).map(|(_, snapshot)| snapshot));
     }
@@ -154,11 +158,11 @@ impl Drop for Runner {
     fn drop(&mut self) {
         self.forget_snapshots();
         // SAFETY: the field is not used again.
-        let mut machine = unsafe { ManuallyDrop::take(&mut self.machine) };
-        machine
+        let mut interpreter = unsafe { ManuallyDrop::take(&mut self.interpreter) };
+        interpreter
             .spare
             .retain(|snapshot| snapshot.size() < SNAPSHOT_BUDGET / 16);
-        machine.spare.truncate(8);
-        IDLE.with_borrow_mut(|idle| idle.push(machine));
+        interpreter.spare.truncate(8);
+        IDLE.with_borrow_mut(|idle| idle.push(interpreter));
     }
 }

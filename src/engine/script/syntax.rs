@@ -115,7 +115,7 @@ pub fn calls_around(source: &str, line: u32) -> Vec<(String, u32)> {
 
 /// How a run differs from one that grades.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Variation {
+pub enum Mode {
     None,
     /// One of `node/misconceptions.js`.
     Misconception(&'static str),
@@ -123,7 +123,7 @@ pub enum Variation {
     NotedAwaits,
 }
 
-pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refusal> {
+pub fn prepare(program: &Program, mode: Mode) -> Result<Prepared, Refusal> {
     if program.source.len() > Program::MAX_SOURCE_BYTES {
         return Err(Cause::SourceSize.into());
     }
@@ -142,7 +142,7 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
     }
 
     let (mut edits, mut imports, mut delegates_async) = (Vec::new(), String::new(), false);
-    let notes_awaits = variation == Variation::NotedAwaits && code.contains("await");
+    let notes_awaits = mode == Mode::NotedAwaits && code.contains("await");
     let worth_parsing = notes_awaits
         || ["import", "yield"].iter().any(|word| code.contains(word))
         || counting_loops::may_have_any(&code);
@@ -218,7 +218,7 @@ pub fn prepare(program: &Program, variation: Variation) -> Result<Prepared, Refu
         "source": program.source,
         "files": program.files,
         "delegatesAsync": delegates_async,
-        "misconception": if let Variation::Misconception(misconception) = variation { Some(misconception) } else { None },
+        "misconception": if let Mode::Misconception(misconception) = mode { Some(misconception) } else { None },
     });
     let last_line = program.source.lines().count().max(1) as u32;
     Ok(Prepared {

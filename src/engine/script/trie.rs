@@ -4,31 +4,31 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
-use super::effect::{Effect, Outcome, Step};
+use super::effect::{Effect, Step, StepResult};
 use crate::engine::output::{Crash, Order, is_blank, normalize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
 
-pub struct Node {
+pub struct TrieNode {
     pub parent: NodeId,
     pub step: Step,
-    pub outcome: Outcome,
+    pub result: StepResult,
     pub depth: u32,
     /// The graded lines that this step completed, normalized.
     pub lines: Vec<String>,
     /// The graded lines of the whole path.
     pub line_count: usize,
     /// Immediates and messages in a row, with no timer or pool job between them.
-    pub turns: u32,
+    pub spin_length: u32,
     /// Text after the last newline.
     unfinished_line: String,
     children: SmallVec<[(Step, NodeId); 2]>,
 }
 
-impl Node {
+impl TrieNode {
     pub fn crash(&self) -> Option<Crash> {
-        match self.outcome.effects.last()? {
+        match self.result.effects.last()? {
             Effect::Exit {
                 error: Some(error),
                 line,
@@ -43,7 +43,7 @@ impl Node {
 
     /// The exit code, if the process ended in this step.
     pub fn exit_code(&self) -> Option<u8> {
-        match self.outcome.effects.last() {
+        match self.result.effects.last() {
             Some(Effect::Exit { code, .. }) => Some(*code),
             _ => None,
         }
@@ -51,20 +51,20 @@ impl Node {
 }
 
 pub struct Trie {
-    nodes: Vec<Node>,
+    nodes: Vec<TrieNode>,
     bytes: usize,
 }
 
 impl Index<NodeId> for Trie {
-    type Output = Node;
+    type Output = TrieNode;
 
-    fn index(&self, id: NodeId) -> &Node {
+    fn index(&self, id: NodeId) -> &TrieNode {
         &self.nodes[id.0 as usize]
     }
 }
 
-fn prints(outcome: &Outcome) -> impl Iterator<Item = (&str, bool)> {
-    outcome.effects.iter().filter_map(|effect| match effect {
+fn prints(result: &StepResult) -> impl Iterator<Item = (&str, bool)> {
+    result.effects.iter().filter_map(|effect| match effect {
         Effect::Print {
             text, to_stderr, ..
         } => Some((text.as_str(), *to_stderr)),
@@ -77,14 +77,14 @@ impl Trie {
     pub const ROOT: NodeId = NodeId(0);
 
     pub fn new() -> Self {
-        let root = Node {
+        let root = TrieNode {
             parent: Self::ROOT,
             step: Step::Main,
-            outcome: Outcome::default(),
+            result: StepResult::default(),
             depth: 0,
             lines: Vec::new(),
             line_count: 0,
-            turns: 0,
+            spin_length: 0,
             unfinished_line: String::new(),
             children: SmallVec::new(),
         };
@@ -108,9 +108,9 @@ impl Trie {
         self.nodes.iter().any(|node| node.exit_code().is_some())
     }
 
-    /// The outcomes of all steps so far.
-    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        self.nodes.iter().map(|node| &node.outcome)
+    /// The results of all steps so far.
+    pub fn results(&self) -> impl Iterator<Item = &StepResult> {
+        self.nodes.iter().map(|node| &node.result)
     }
 
     pub fn child(&self, parent: NodeId, step: Step) -> Option<NodeId> {
@@ -121,11 +121,11 @@ impl Trie {
             .map(|(_, child)| *child)
     }
 
-    pub fn add(&mut self, parent: NodeId, step: Step, outcome: Outcome) -> NodeId {
+    pub fn add(&mut self, parent: NodeId, step: Step, result: StepResult) -> NodeId {
         let (id, above) = (self.next_id(), &self[parent]);
         let mut text = above.unfinished_line.clone();
-        text.extend(prints(&outcome).map(|(text, _)| text));
-        let ended = matches!(outcome.effects.last(), Some(Effect::Exit { .. }));
+        text.extend(prints(&result).map(|(text, _)| text));
+        let ended = matches!(result.effects.last(), Some(Effect::Exit { .. }));
         let unfinished_line = text.split_off(if ended {
             text.len()
         } else {
@@ -136,27 +136,27 @@ impl Trie {
             .filter(|line| !is_blank(line))
             .map(normalize)
             .collect();
-        let turns = match step {
-            Step::Immediate(_) | Step::Message { .. } => above.turns + 1,
+        let spin_length = match step {
+            Step::Immediate(_) | Step::Message { .. } => above.spin_length + 1,
             Step::Timer(_) | Step::Job(_) => 0,
-            _ => above.turns,
+            _ => above.spin_length,
         };
         let (depth, line_count) = (above.depth + 1, above.line_count + lines.len());
         let children = SmallVec::new();
         // Printed text is held twice, and most other effects hold a short string.
-        self.bytes += size_of::<Node>()
-            + outcome.effects.capacity() * 2 * size_of::<Effect>()
+        self.bytes += size_of::<TrieNode>()
+            + result.effects.capacity() * 2 * size_of::<Effect>()
             + 2 * text.len()
             + lines.len() * 2 * size_of::<String>()
             + unfinished_line.len();
-        self.nodes.push(Node {
+        self.nodes.push(TrieNode {
             parent,
             step,
-            outcome,
+            result,
             depth,
             lines,
             line_count,
-            turns,
+            spin_length,
             unfinished_line,
             children,
         });
@@ -182,7 +182,7 @@ impl Trie {
         for (text, to_stderr) in self
             .path(id)
             .into_iter()
-            .flat_map(|id| prints(&self[id].outcome))
+            .flat_map(|id| prints(&self[id].result))
         {
             terminal.push_str(text);
             stdout.push_str(if to_stderr { "" } else { text });

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::engine::{
     Checker, Order, Program, Rule, output,
-    script::syntax::{self, Variation},
+    script::syntax::{self, Mode},
 };
 
 /// `trace` is a run that prints the answer's valid part, and `orders` are all that are known.
@@ -65,9 +65,9 @@ fn cancelled_source<'a>(trace: &'a Trace, program: &Program, line: &str) -> Opti
         .peekable();
     cancelled.peek()?;
     let deadline = Instant::now() + Duration::from_millis(100);
-    let mut checker = Checker::with_variation(
+    let mut checker = Checker::with_mode(
         program,
-        Variation::Misconception("nothing-is-cancelled"),
+        Mode::Misconception("nothing-is-cancelled"),
         deadline,
     )
     .ok()?;

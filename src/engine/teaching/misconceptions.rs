@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::Concept;
-use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::syntax::Variation};
+use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::syntax::Mode};
 
 /// For all misconceptions together. One that runs out of time is not claimed.
 const TIME_LIMIT: Duration = Duration::from_millis(400);
@@ -144,9 +144,9 @@ impl Misconception {
             .needs
             .iter()
             .all(|group| group.iter().any(|word| program.source.contains(word)));
-        let mut checker = Checker::with_variation(
+        let mut checker = Checker::with_mode(
             program,
-            Variation::Misconception(applies.then_some(self.id)?),
+            Mode::Misconception(applies.then_some(self.id)?),
             deadline,
         )
         .ok()?;

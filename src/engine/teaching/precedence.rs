@@ -86,7 +86,7 @@ fn caused_by(trace: &Trace, first: usize, second: usize, wanted: usize) -> (Stat
         .rev()
         .take_while(|task| trace.tasks[*task].queue == Microtask);
     let named = microtasks
-        .find(|task| !trace.is_step(*task))
+        .find(|task| !trace.is_relay(*task))
         .unwrap_or(second);
     let rule = match trace
         .callback_of(named)
@@ -94,7 +94,7 @@ fn caused_by(trace: &Trace, first: usize, second: usize, wanted: usize) -> (Stat
     {
         Some(callback) if callback.task >= first => "not-scheduled",
         Some(_) => "promise-pending",
-        None if trace.is_step(named) => "promise-pending",
+        None if trace.is_relay(named) => "promise-pending",
         None => "after-await",
     };
     (Statement::new(rule), named)

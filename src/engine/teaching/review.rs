@@ -128,7 +128,7 @@ fn reason(
     else {
         return Ok(None);
     };
-    let Some((witness, timeline)) = checker.calmest_run(rule, closest)? else {
+    let Some((witness, timeline)) = checker.least_delayed_run(rule, closest)? else {
         return Ok(None);
     };
     let trace = Trace::new(checker.trie(), witness.end, Some(&timeline));

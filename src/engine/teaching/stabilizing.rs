@@ -11,9 +11,7 @@ use super::{
     delays::{self, Delay},
     scales::{self, LONGEST, SHORTEST, Scale},
 };
-use crate::engine::{
-    Bounds, Checker, Order, Orders, Program, Refusal, Rule, script::syntax::Variation,
-};
+use crate::engine::{Bounds, Checker, Order, Orders, Program, Refusal, Rule, script::syntax::Mode};
 
 /// For each of three parts: the program as it is, the guarantee and the race.
 const TIME_LIMIT: Duration = Duration::from_millis(200);
@@ -67,7 +65,7 @@ pub fn stable_rewrites(program: &Program) -> Result<Vec<StableRewrite>, Refusal>
 
 /// The orders under the widest bounds.
 fn orders_if_unstable(program: &Program, deadline: Instant) -> Result<Option<Orders>, Refusal> {
-    let mut checker = Checker::with_variation(program, Variation::None, deadline)?;
+    let mut checker = Checker::with_mode(program, Mode::Faithful, deadline)?;
     if checker.is_stable()? {
         Ok(None)
     } else {
@@ -169,7 +167,7 @@ impl Search<'_> {
                 .source
                 .replace_range(literal.range.clone(), &to.to_string());
         }
-        let mut checker = Checker::with_variation(&program, Variation::None, deadline).ok()?;
+        let mut checker = Checker::with_mode(&program, Mode::Faithful, deadline).ok()?;
         let Orders { orders, cut_short } = checker.orders(Rule::default()).ok()?;
         let works = cut_short.is_none()
             && orders.iter().all(|order| self.was_possible(order, scale))

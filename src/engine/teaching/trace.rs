@@ -84,7 +84,7 @@ impl<'a> Trace<'a> {
         let mut trace = Self::default();
         let mut time = 0;
         for node in trie.path(end) {
-            for (index, effect) in trie[node].outcome.effects.iter().enumerate() {
+            for (index, effect) in trie[node].result.effects.iter().enumerate() {
                 time = time.max(
                     timeline
                         .and_then(|timeline| timeline.before(node, index + 1))
@@ -332,7 +332,7 @@ impl<'a> Trace<'a> {
     }
 
     /// Whether a task only passes a result along a chain of promises.
-    pub fn is_step(&self, task: usize) -> bool {
+    pub fn is_relay(&self, task: usize) -> bool {
         matches!(self.describe(task), Fact::Callback { api, .. } if api == "step")
     }
 

@@ -12,7 +12,7 @@ use crate::engine::{
     Checker, Order, Program, Queue, Refusal, Rule, TIME_LIMIT,
     script::{
         effect::{Effect, Id},
-        syntax::Variation,
+        syntax::Mode,
     },
 };
 
@@ -63,15 +63,11 @@ pub struct Walk {
 /// `None` if the program cannot print this order.
 pub fn walk(program: &Program, order: &Order) -> Result<Option<Walk>, Refusal> {
     // Noting awaits rewrites the source. Should that ever change the output, the plain run stands in.
-    let noted = Checker::with_variation(
-        program,
-        Variation::NotedAwaits,
-        Instant::now() + TIME_LIMIT / 2,
-    );
+    let noted = Checker::with_mode(program, Mode::NotedAwaits, Instant::now() + TIME_LIMIT / 2);
     match noted.and_then(|checker| walk_with(checker, order)) {
         Ok(Some(walk)) => Ok(Some(walk)),
         _ => walk_with(
-            Checker::with_variation(program, Variation::None, Instant::now() + TIME_LIMIT / 2)?,
+            Checker::with_mode(program, Mode::Faithful, Instant::now() + TIME_LIMIT / 2)?,
             order,
         ),
     }
@@ -80,7 +76,7 @@ pub fn walk(program: &Program, order: &Order) -> Result<Option<Walk>, Refusal> {
 fn walk_with(mut checker: Checker, order: &Order) -> Result<Option<Walk>, Refusal> {
     // Listing first tells the checker whether the program spins.
     checker.first_orders(Rule::default())?;
-    let Some((witness, timeline)) = checker.calmest_run(Rule::default(), order)? else {
+    let Some((witness, timeline)) = checker.least_delayed_run(Rule::default(), order)? else {
         return Ok(None);
     };
     let trace = Trace::new(checker.trie(), witness.end, Some(&timeline));
@@ -237,7 +233,7 @@ impl<'a> Walker<'a> {
                     event,
                 );
             }
-            Effect::Wait { line, .. } => self.say(
+            Effect::BusyWait { line, .. } => self.say(
                 Statement::new("step-busy").number("ms", event.time - self.clock()),
                 line,
                 event,
@@ -281,7 +277,7 @@ impl<'a> Walker<'a> {
                 callback.clone(),
                 None,
             );
-            if !trace.is_step(task) {
+            if !trace.is_relay(task) {
                 self.say(
                     Statement::new("step-promise-ready").with("first", callback),
                     self.walk.frames.last().map_or(0, |frame| frame.line),
@@ -317,7 +313,7 @@ impl<'a> Walker<'a> {
         } else {
             0
         };
-        let says = Statement::new(if trace.is_step(event.task) {
+        let says = Statement::new(if trace.is_relay(event.task) {
             "step-relay"
         } else {
             "step-run"
@@ -400,7 +396,7 @@ impl<'a> Walker<'a> {
             None if !callback.ran
                 && microtasks
                     .first()
-                    .is_some_and(|task| self.trace.is_step(*task)) =>
+                    .is_some_and(|task| self.trace.is_relay(*task)) =>
             {
                 return self.say(
                     Statement::new("step-skip").name("api", &callback.api),

@@ -15,8 +15,8 @@ use rquickjs::{
 
 use super::{
     arena::{Arena, ArenaAllocator, Image},
-    clock::Pace,
-    effect::{Outcome, Queue, Step},
+    clock::ClockKind,
+    effect::{Queue, Step, StepResult},
     host::Host,
     modules,
     recorder::{Recorder, RunState},
@@ -31,7 +31,7 @@ use crate::engine::{
 const DEEPEST_STACK: usize = 6 * 1024 * 1024;
 /// QuickJS's own limit, for recursion that does not pause to be checked.
 const HARD_STACK_LIMIT: usize = 14 * 1024 * 1024;
-/// The stack that a caller of `Machine::run` must have.
+/// The stack that a caller of `Interpreter::run` must have.
 pub const STACK_NEEDED: usize = HARD_STACK_LIMIT + 1024 * 1024;
 /// The file name by which `node/core/stack.js` knows the program's frames.
 const PROGRAM: &str = "program";
@@ -54,7 +54,7 @@ struct Limits {
     stack_top: usize,
 }
 
-pub struct Machine {
+pub struct Interpreter {
     // Never dropped: that would free, one by one, objects that go with the arena anyway.
     context: ManuallyDrop<Context>,
     node: ManuallyDrop<Persistent<Object<'static>>>,
@@ -72,7 +72,7 @@ fn stack_pointer() -> usize {
     std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
-impl Machine {
+impl Interpreter {
     pub fn new() -> Self {
         Self::start().expect("the simulated Node loads")
     }
@@ -128,11 +128,11 @@ impl Machine {
     }
 
     /// Rewinds to before any program ran.
-    pub fn reset(&mut self, pace: Pace) {
+    pub fn reset(&mut self, clock_kind: ClockKind) {
         // SAFETY: see `restore`.
         unsafe { self.host.arena.restore(&self.pristine) };
         *self.host.recorder.borrow_mut() = Recorder {
-            run: RunState::new(pace),
+            run: RunState::new(clock_kind),
             ..Recorder::default()
         };
     }
@@ -145,7 +145,7 @@ impl Machine {
     }
 
     /// # Safety
-    /// The snapshot must come from this machine.
+    /// The snapshot must come from this interpreter.
     pub unsafe fn restore(&mut self, snapshot: &Snapshot) {
         // SAFETY: `&mut self` rules out a running step. Between steps Rust refers only to the
         // context and to `node`, as it has since `start`, and every host function was made there.
@@ -174,7 +174,7 @@ impl Machine {
         program: &Prepared,
         step: Step,
         deadline: Instant,
-    ) -> Result<Outcome, Refusal> {
+    ) -> Result<StepResult, Refusal> {
         self.limits.set(Some(Limits {
             deadline,
             stack_top: stack_pointer(),
@@ -196,7 +196,7 @@ impl Machine {
             recorder.refuse(Refusal::new(Cause::Unsupported, "a changed built-in", 0));
         }
         let flags = flags.unwrap_or_default();
-        Ok(Outcome {
+        Ok(StepResult {
             effects: recorder.finish()?,
             threw: flags & 1 != 0,
             needs_drain: flags & 2 != 0,

@@ -10,7 +10,10 @@ pub struct Divergence(pub u32);
 fn is_timing(effect: &Effect) -> bool {
     matches!(
         effect,
-        Effect::Work(_) | Effect::ClockRead { .. } | Effect::Spun { .. } | Effect::Wait { .. }
+        Effect::Work(_)
+            | Effect::ClockRead { .. }
+            | Effect::UnmeasuredWait { .. }
+            | Effect::BusyWait { .. }
     )
 }
 
@@ -91,7 +94,7 @@ fn join_placeholders(text: &str) -> String {
         .join(PLACEHOLDER)
 }
 
-/// Turns each `Spun` of `early` into a `Wait`. `early_reads` and `backwards_reads` give the value of every mark so far.
+/// Turns each `UnmeasuredWait` of `early` into a `BusyWait`. `early_reads` and `backwards_reads` give the value of every read so far.
 pub fn resolve_waits(
     early: &mut [Effect],
     early_reads: &[f64],
@@ -99,8 +102,8 @@ pub fn resolve_waits(
     backwards_reads: &[f64],
 ) -> Result<(), Divergence> {
     for effect in early {
-        let Effect::Spun {
-            mark,
+        let Effect::UnmeasuredWait {
+            read,
             until,
             whole_ms,
             line,
@@ -109,26 +112,26 @@ pub fn resolve_waits(
             continue;
         };
         let backwards_until = backwards.iter().find_map(|other| match *other {
-            Effect::Spun {
-                mark: other_mark,
+            Effect::UnmeasuredWait {
+                read: other_read,
                 until,
                 ..
-            } if other_mark == mark => Some(until),
+            } if other_read == read => Some(until),
             _ => None,
         });
         let backwards_until = backwards_until.ok_or(Divergence(0))?;
-        // Only from its true anchor is the wait equally long in both runs.
-        let anchor = early_reads
+        // Only from its true since_read is the wait equally long in both runs.
+        let since_read = early_reads
             .iter()
             .zip(backwards_reads)
-            .take(mark as usize)
+            .take(read as usize)
             .rposition(|(read, backwards_read)| until - read == backwards_until - backwards_read)
             .ok_or(Divergence(0))?;
-        let length = until - early_reads[anchor];
+        let length = until - early_reads[since_read];
         // `Date` has its own millisecond boundaries, so its first millisecond may be nearly over.
         let span = Span::covering(if whole_ms { length - 1.0 } else { length }, length);
-        *effect = Effect::Wait {
-            anchor: anchor as u32 + 1,
+        *effect = Effect::BusyWait {
+            since_read: since_read as u32 + 1,
             span,
             line,
         };
