@@ -18,7 +18,7 @@ use super::{
     script::{
         STACK_NEEDED, Script,
         effect::Effect,
-        syntax::{self, Mode},
+        prepare::{Mode, prepare},
         trie::Trie,
     },
     search::{Budget, CutShort, Guide, Interruption, LONG_SPIN, SHORT_SPIN, explore},
@@ -75,7 +75,7 @@ impl Checker {
             drains_between_callbacks: true,
         };
         Ok(Self {
-            script: Script::new(syntax::prepare(program, mode)?),
+            script: Script::new(prepare(program, mode)?),
             deadline,
             conditions,
             spins: false,

@@ -12,32 +12,33 @@ use rquickjs::allocator::Allocator;
 
 /// The memory limit of a program. Pages that it never touches cost nothing.
 const CAPACITY: usize = 64 * 1024 * 1024;
-/// Each block starts with its size, padded to keep the payload aligned.
-const HEADER: usize = 16;
+/// The header of each allocation: its size, padded to keep the payload aligned.
+const HEADER_BYTES: usize = 16;
 const SMALLEST: usize = 64;
 const CLASSES: usize = 4 * (CAPACITY.ilog2() as usize + 1);
-/// Filling a block this large is work that takes time in Node too.
+/// The size from which filling an allocation is work that takes time in Node too.
 const LARGE: usize = 32 * 1024;
-const LAYOUT: Layout = match Layout::from_size_align(CAPACITY, HEADER) {
+const LAYOUT: Layout = match Layout::from_size_align(CAPACITY, HEADER_BYTES) {
     Ok(layout) => layout,
     Err(_) => panic!("the capacity is far below isize::MAX"),
 };
 
-/// Stands at the start of the block.
+/// The allocator's own state. It stands at the start of the arena, so it is rewound with the heap.
 #[repr(C, align(16))]
-struct Ledger {
+struct Bookkeeping {
     used: usize,
     /// The first free block of each size class; each free block points to the next.
     free: [*mut u8; CLASSES],
 }
 
+/// The block of memory, with a bump allocator that reuses freed allocations by size class.
 pub struct Arena {
     block: NonNull<u8>,
     exhausted: Cell<bool>,
     large_bytes: Cell<usize>,
 }
 
-/// Rounds up to one of four sizes per power of two, and numbers that size.
+/// Rounds up to one of four sizes per power of two. Returns that size and the number of its class.
 fn size_class(size: usize) -> (usize, usize) {
     let size = size.max(SMALLEST);
     let rounded = size.next_multiple_of(1 << (size.ilog2() - 2));
@@ -47,12 +48,12 @@ fn size_class(size: usize) -> (usize, usize) {
 
 impl Arena {
     pub fn new() -> Self {
-        // SAFETY: the layout is not empty, and it is large and aligned enough for the ledger.
+        // SAFETY: the layout is not empty, and it is large and aligned enough for the bookkeeping.
         let block = unsafe {
             let block = NonNull::new(alloc::alloc(LAYOUT))
                 .unwrap_or_else(|| alloc::handle_alloc_error(LAYOUT));
-            block.cast().write(Ledger {
-                used: size_of::<Ledger>(),
+            block.cast().write(Bookkeeping {
+                used: size_of::<Bookkeeping>(),
                 free: [ptr::null_mut(); CLASSES],
             });
             block
@@ -64,13 +65,13 @@ impl Arena {
         }
     }
 
-    fn ledger(&self) -> *mut Ledger {
+    fn bookkeeping(&self) -> *mut Bookkeeping {
         self.block.as_ptr().cast()
     }
 
     pub fn used(&self) -> usize {
-        // SAFETY: `new` wrote the ledger.
-        unsafe { (*self.ledger()).used }
+        // SAFETY: `new` wrote the bookkeeping.
+        unsafe { (*self.bookkeeping()).used }
     }
 
     /// Whether an allocation has failed since the last `restore`.
@@ -83,14 +84,16 @@ impl Arena {
         self.large_bytes.take()
     }
 
+    /// Copies the used part into `image`.
     pub fn save(&self, image: &mut Image) {
         image.0.clear();
         // SAFETY: the used part lies within the block, and `MaybeUninit` allows its unwritten gaps.
-        image.0.extend_from_slice(unsafe {
-            std::slice::from_raw_parts(self.block.as_ptr().cast(), self.used())
-        });
+        let used = unsafe { std::slice::from_raw_parts(self.block.as_ptr().cast(), self.used()) };
+        image.0.extend_from_slice(used);
     }
 
+    /// Rewinds the heap to a saved image.
+    ///
     /// # Safety
     /// The image must come from this arena, no QuickJS call may be under way, and Rust must hold
     /// exactly the references into the heap that it held when the image was saved.
@@ -108,23 +111,23 @@ impl Arena {
         if size >= LARGE {
             self.large_bytes.set(self.large_bytes.get() + size);
         }
-        // SAFETY: the ledger is only reached from this thread, a free block holds the address of
+        // SAFETY: the bookkeeping is only reached from this thread, a free block holds the address of
         // the next one, and a new block is checked to fit.
         unsafe {
-            let ledger = &mut *self.ledger();
-            let reused = ledger.free[class];
+            let bookkeeping = &mut *self.bookkeeping();
+            let reused = bookkeeping.free[class];
             if !reused.is_null() {
-                ledger.free[class] = reused.cast::<*mut u8>().read();
+                bookkeeping.free[class] = reused.cast::<*mut u8>().read();
                 return reused;
             }
-            if ledger.used + HEADER + size > CAPACITY {
+            if bookkeeping.used + HEADER_BYTES + size > CAPACITY {
                 self.exhausted.set(true);
                 return ptr::null_mut();
             }
-            let header = self.block.as_ptr().add(ledger.used);
-            ledger.used += HEADER + size;
+            let header = self.block.as_ptr().add(bookkeeping.used);
+            bookkeeping.used += HEADER_BYTES + size;
             header.cast::<usize>().write(size);
-            header.add(HEADER)
+            header.add(HEADER_BYTES)
         }
     }
 }
@@ -146,6 +149,7 @@ impl Image {
     }
 }
 
+/// Lets QuickJS allocate from an arena.
 pub struct ArenaAllocator(pub Rc<Arena>);
 
 // SAFETY: blocks are 16-aligned, never overlap, and are at least as large as was asked.
@@ -165,9 +169,10 @@ unsafe impl Allocator for ArenaAllocator {
     }
 
     unsafe fn dealloc(&mut self, block: *mut u8) {
-        // SAFETY: the caller passes a block of this arena, which has room for a pointer.
+        // SAFETY: the caller passes a block of this arena, which is large enough for a pointer.
         unsafe {
-            let list = &mut (*self.0.ledger()).free[size_class(Self::usable_size(block)).1];
+            let (_, class) = size_class(Self::usable_size(block));
+            let list = &mut (*self.0.bookkeeping()).free[class];
             block.cast::<*mut u8>().write(*list);
             *list = block;
         }
@@ -191,6 +196,6 @@ unsafe impl Allocator for ArenaAllocator {
 
     unsafe fn usable_size(block: *mut u8) -> usize {
         // SAFETY: every block of an arena follows its header.
-        unsafe { block.sub(HEADER).cast::<usize>().read() }
+        unsafe { block.sub(HEADER_BYTES).cast::<usize>().read() }
     }
 }

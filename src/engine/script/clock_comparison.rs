@@ -4,8 +4,13 @@
 use super::effect::{Effect, Span};
 use crate::engine::output::PLACEHOLDER;
 
-/// The runs differ in something that cannot be graded. Holds the line, or 0.
-pub struct Divergence(pub u32);
+/// A difference between the runs that cannot be graded.
+pub struct Divergence {
+    /// The source line, or 0.
+    pub line: u32,
+}
+
+const UNKNOWN_LINE: Divergence = Divergence { line: 0 };
 
 fn is_timing(effect: &Effect) -> bool {
     matches!(
@@ -17,85 +22,104 @@ fn is_timing(effect: &Effect) -> bool {
     )
 }
 
-/// Puts placeholders into `early`'s prints.
+/// Checks that the two runs did the same, and puts placeholders into `early`'s prints.
 pub fn merge_late(early: &mut [Effect], late: &[Effect]) -> Result<(), Divergence> {
     let mut late = late.iter().filter(|effect| !is_timing(effect));
     for effect in early.iter_mut().filter(|effect| !is_timing(effect)) {
         match (effect, late.next()) {
             (Effect::Print { text, line, .. }, Some(Effect::Print { text: other, .. })) => {
-                *text = mask_numbers(text, other).ok_or(Divergence(*line))?;
+                *text = mask_numbers(text, other).ok_or(Divergence { line: *line })?;
             }
             (Effect::Exit { code, .. }, Some(Effect::Exit { code: other, .. }))
                 if code == other => {}
             (effect, Some(other)) if effect == other => {}
             (Effect::Print { line, .. } | Effect::Scheduled { line, .. }, _) => {
-                return Err(Divergence(*line));
+                return Err(Divergence { line: *line });
             }
-            _ => return Err(Divergence(0)),
+            _ => return Err(UNKNOWN_LINE),
         }
     }
-    late.next().map_or(Ok(()), |_| Err(Divergence(0)))
+    if late.next().is_some() {
+        return Err(UNKNOWN_LINE);
+    }
+    Ok(())
 }
 
-/// Splits off the text before the next number, and that number.
-fn next_number(text: &str) -> (&str, &str, &str) {
-    let (words, rest) = text.split_at(
-        text.find(|c: char| c.is_ascii_digit())
-            .unwrap_or(text.len()),
-    );
-    let digits = rest
+/// A number, with the text before it. Either can be empty.
+#[derive(PartialEq)]
+struct Piece<'a> {
+    words: &'a str,
+    number: &'a str,
+}
+
+/// Cuts the first piece off `text`.
+fn take_piece<'a>(text: &mut &'a str) -> Piece<'a> {
+    let start = text
+        .find(|c: char| c.is_ascii_digit())
+        .unwrap_or(text.len());
+    let (words, rest) = text.split_at(start);
+    let end = rest
         .find(|c: char| !c.is_ascii_digit() && c != '.')
         .unwrap_or(rest.len());
-    let (number, rest) = rest.split_at(rest[..digits].trim_end_matches('.').len());
-    (words, number, rest)
+    let number = rest[..end].trim_end_matches('.');
+    *text = &rest[number.len()..];
+    Piece { words, number }
 }
 
-fn mask_numbers(mut early: &str, mut late: &str) -> Option<String> {
-    if early == late {
-        return Some(early.to_owned());
+/// The text with a placeholder for each number that differs. `None` if anything else does.
+fn mask_numbers(mut early_text: &str, mut late_text: &str) -> Option<String> {
+    if early_text == late_text {
+        return Some(early_text.to_owned());
     }
     let mut masked = String::new();
-    while !early.is_empty() || !late.is_empty() {
-        let ((words, number, rest), (late_words, late_number, late_rest)) =
-            (next_number(early), next_number(late));
-        if (words, number) == (late_words, late_number) {
+    while !early_text.is_empty() || !late_text.is_empty() {
+        let early = take_piece(&mut early_text);
+        let late = take_piece(&mut late_text);
+        if early == late {
             // The fields of a time make one value, even where two runs happen to agree on one.
-            let in_time = masked.ends_with(PLACEHOLDER) && words == ":";
-            masked.extend([words, if in_time { PLACEHOLDER } else { number }]);
+            let in_time = masked.ends_with(PLACEHOLDER) && early.words == ":";
+            masked.push_str(early.words);
+            masked.push_str(if in_time { PLACEHOLDER } else { early.number });
         } else {
-            // A number's sign and padding are part of it.
-            let common = if words.len() < late_words.len() {
-                words
-            } else {
-                late_words
-            };
-            let same_words =
-                words.trim_end_matches([' ', '-']) == late_words.trim_end_matches([' ', '-']);
-            (same_words && !number.is_empty() && !late_number.is_empty()).then_some(())?;
-            masked.extend([common, PLACEHOLDER]);
+            masked.push_str(common_words(&early, &late)?);
+            masked.push_str(PLACEHOLDER);
         }
-        (early, late) = (rest, late_rest);
     }
     Some(join_placeholders(&masked))
 }
 
-/// Makes one value of the parts of a date or a time.
-fn join_placeholders(text: &str) -> String {
-    let parts: Vec<&str> = text.split(PLACEHOLDER).collect();
-    let is_joint = |index: usize| {
-        index > 0
-            && index + 1 < parts.len()
-            && matches!(parts[index], "" | " " | ", " | "-" | ":" | "T")
-    };
-    (0..parts.len())
-        .filter(|index| !is_joint(*index))
-        .map(|index| parts[index])
-        .collect::<Vec<_>>()
-        .join(PLACEHOLDER)
+/// The words of two pieces that differ only in their numbers. A number's sign and padding are part of it.
+fn common_words<'a>(early: &Piece<'a>, late: &Piece<'a>) -> Option<&'a str> {
+    const SIGN_AND_PADDING: [char; 2] = [' ', '-'];
+    let same_words = early.words.trim_end_matches(SIGN_AND_PADDING)
+        == late.words.trim_end_matches(SIGN_AND_PADDING);
+    if !same_words || early.number.is_empty() || late.number.is_empty() {
+        return None;
+    }
+    if early.words.len() < late.words.len() {
+        Some(early.words)
+    } else {
+        Some(late.words)
+    }
 }
 
-/// Turns each `UnmeasuredWait` of `early` into a `BusyWait`. `early_reads` and `backwards_reads` give the value of every read so far.
-pub fn resolve_waits(
+/// Makes one placeholder of the parts of a date or a time.
+fn join_placeholders(text: &str) -> String {
+    let parts: Vec<&str> = text.split(PLACEHOLDER).collect();
+    let mut kept = Vec::new();
+    for (index, &part) in parts.iter().enumerate() {
+        let is_between_two = index > 0 && index + 1 < parts.len();
+        let is_separator = matches!(part, "" | " " | ", " | "-" | ":" | "T");
+        if !(is_between_two && is_separator) {
+            kept.push(part);
+        }
+    }
+    kept.join(PLACEHOLDER)
+}
+
+/// Turns each `UnmeasuredWait` of `early` into a `BusyWait`. `early_reads` and `backwards_reads`
+/// have what each clock showed at the start of every series of reads so far.
+pub fn measure_waits(
     early: &mut [Effect],
     early_reads: &[f64],
     backwards: &[Effect],
@@ -111,30 +135,30 @@ pub fn resolve_waits(
         else {
             continue;
         };
-        let backwards_until = backwards.iter().find_map(|other| match *other {
-            Effect::UnmeasuredWait {
-                read: other_read,
-                until,
-                ..
-            } if other_read == read => Some(until),
-            _ => None,
-        });
-        let backwards_until = backwards_until.ok_or(Divergence(0))?;
-        // Only from its true since_read is the wait equally long in both runs.
-        let since_read = early_reads
-            .iter()
-            .zip(backwards_reads)
-            .take(read as usize)
-            .rposition(|(read, backwards_read)| until - read == backwards_until - backwards_read)
-            .ok_or(Divergence(0))?;
-        let length = until - early_reads[since_read];
+        let backwards_until = end_of_wait(backwards, read).ok_or(UNKNOWN_LINE)?;
+        // Only from the read that it really counts from is the wait equally long in both runs.
+        let mut starts = early_reads.iter().zip(backwards_reads).take(read as usize);
+        let index = starts
+            .rposition(|(start, backwards_start)| {
+                until - start == backwards_until - backwards_start
+            })
+            .ok_or(UNKNOWN_LINE)?;
+        let most = until - early_reads[index];
         // `Date` has its own millisecond boundaries, so its first millisecond may be nearly over.
-        let span = Span::covering(if whole_ms { length - 1.0 } else { length }, length);
+        let least = if whole_ms { most - 1.0 } else { most };
         *effect = Effect::BusyWait {
-            since_read: since_read as u32 + 1,
-            span,
+            since_read: index as u32 + 1,
+            span: Span::covering(least, most),
             line,
         };
     }
     Ok(())
+}
+
+/// What the clock showed when the busy-wait that began with this read ended.
+fn end_of_wait(effects: &[Effect], wanted: u32) -> Option<f64> {
+    effects.iter().find_map(|effect| match *effect {
+        Effect::UnmeasuredWait { read, until, .. } if read == wanted => Some(until),
+        _ => None,
+    })
 }

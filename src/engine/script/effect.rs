@@ -2,24 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Names a scheduled callback. Ids count up along one run.
+/// The id of a scheduled callback. Ids count up along one run.
 pub type Id = u32;
 
 /// One call into JavaScript.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
+    /// The program's own file.
     Main,
     /// Ticks, microtasks and rejections, until none is left.
     Drain,
+    /// The callback of a timer.
     Timer(Id),
+    /// The callback of a pool job.
     Job(Id),
+    /// The delivery of one message to a port.
     Message {
         port: u32,
     },
     Immediate(Id),
+    /// The 'close' event of a port.
     PortClosed {
         port: u32,
     },
+    /// The 'beforeExit' event.
     BeforeExit,
     Exit,
 }
@@ -52,6 +58,7 @@ impl Queue {
     ];
 }
 
+/// What a program does to a `MessagePort`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PortAction {
     Open,
@@ -83,6 +90,7 @@ pub struct Span {
 }
 
 impl Span {
+    /// The narrowest span that holds these fractional milliseconds.
     pub fn covering(least: f64, most: f64) -> Self {
         // Keeps sums of spans far from overflow, whatever a program passes.
         let bounded = |ms: f64| (ms as i64).clamp(0, 1 << 40);
@@ -93,9 +101,10 @@ impl Span {
     }
 }
 
-/// What the simulated Node calls the callbacks that it schedules for itself.
+/// The `api` of the callbacks that the simulated Node schedules for itself.
 pub const INTERNAL: &str = "internal";
 
+/// One thing that a step did. A `line` is a line of the program, or 0.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Print {
@@ -132,31 +141,38 @@ pub enum Effect {
         id: Id,
         line: u32,
     },
+    /// `ref()` or `unref()` of a timer or an immediate.
     Reference {
         id: Id,
         referenced: bool,
     },
+    /// A job for the thread pool: its trips there, by release, and its computing time.
     StartJob {
         id: Id,
         trips: u8,
         trips_since_26_8: u8,
         work: Span,
     },
+    /// The number of threads in the pool.
     PoolSize(u16),
     Port {
         port: u32,
         action: PortAction,
     },
+    /// A server starts or stops keeping the process alive.
     HoldServer(bool),
     CloseServer,
 
+    /// The first load of a slow module.
     SlowLoad,
+    /// Heavy work on the main thread.
     Work(Span),
-    /// The first of a run of clock reads. Marks count up along one run.
+    /// The first of a series of clock reads. `read` numbers the series from 1 along one run.
     ClockRead {
         read: u32,
     },
-    /// A run of reads went on until the clock showed `until`; `clock_comparison.rs` turns this into a `BusyWait`.
+    /// A series of reads went on until the clock showed `until`. `clock_comparison.rs` turns this
+    /// into a `BusyWait`.
     UnmeasuredWait {
         read: u32,
         until: f64,
@@ -171,11 +187,13 @@ pub enum Effect {
     },
 
     // The loop ignores the rest: they say who scheduled what, for explanations.
-    /// A task begins. A microtask was queued just after the landmark numbered `after`; see `node/core/tasks.js`.
+    /// A task begins. A microtask was queued just after the landmark numbered `after`; see
+    /// `node/core/tasks.js`.
     Begin {
         queue: Queue,
         after: u32,
     },
+    /// The function `api` scheduled a callback.
     Scheduled {
         id: Id,
         api: String,
@@ -185,12 +203,22 @@ pub enum Effect {
     Runs(Id),
 }
 
+impl Effect {
+    /// Whether it only says who scheduled what. The loop ignores such effects.
+    pub fn is_only_for_explanations(&self) -> bool {
+        matches!(
+            self,
+            Self::Begin { .. } | Self::Scheduled { .. } | Self::Runs(_)
+        )
+    }
+}
+
 /// What one step did.
 #[derive(Clone, Debug, Default)]
 pub struct StepResult {
     pub effects: Vec<Effect>,
-    /// It threw, and an 'uncaughtException' listener kept the process alive.
+    /// Whether it threw, and an 'uncaughtException' listener kept the process alive.
     pub threw: bool,
-    /// Ticks, microtasks or rejections are waiting for a drain.
+    /// Whether ticks, microtasks or rejections are waiting for a drain.
     pub needs_drain: bool,
 }

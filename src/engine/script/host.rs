@@ -1,8 +1,11 @@
-//! The functions that the simulated Node calls. `node/host.d.ts` describes them.
+//! The `host` object: the Rust functions that the simulated Node calls. `node/host.d.ts` describes them.
 
 use std::{cell::RefCell, ptr, rc::Rc};
 
-use rquickjs::{ArrayBuffer, Ctx, Exception, Function, Object, Result, Value, convert::List, qjs};
+use rquickjs::{
+    ArrayBuffer, Ctx, Exception, Function, Object, Result, Value, convert::List,
+    function::IntoJsFunc, qjs,
+};
 use serde::{Deserialize, de::IntoDeserializer};
 
 use super::{
@@ -13,10 +16,34 @@ use super::{
 };
 use crate::engine::refusal::{Cause, Refusal};
 
+/// What those functions share.
 #[derive(Clone)]
 pub struct Host {
     pub recorder: Rc<RefCell<Recorder>>,
     pub arena: Rc<Arena>,
+}
+
+/// Defines a function that changes the recorder, and unwinds the program if it has then halted.
+macro_rules! action {
+    ($host:ident, $object:ident, $name:literal, ($($arg:ident: $type:ty),*) => $action:expr) => {
+        let host = $host.clone();
+        define($object, $name, move |ctx: Ctx, $($arg: $type),*| host.act(&ctx, $action))?;
+    };
+}
+
+/// Defines a function that records one effect.
+macro_rules! effect {
+    ($host:ident, $object:ident, $name:literal, $parameters:tt => $effect:expr) => {
+        action! { $host, $object, $name, $parameters => |recorder| recorder.record($effect) }
+    };
+}
+
+/// Defines a function that returns a value from the recorder, and never unwinds the program.
+macro_rules! query {
+    ($host:ident, $object:ident, $name:literal, ($($arg:ident: $type:ty),*) => $query:expr) => {
+        let host = $host.clone();
+        define($object, $name, move |$($arg: $type),*| host.query($query))?;
+    };
 }
 
 impl Host {
@@ -27,7 +54,7 @@ impl Host {
             if self.arena.is_exhausted() {
                 recorder.refuse_runaway(Cause::Memory);
             }
-            recorder.large_allocations(self.arena.take_large_bytes());
+            recorder.add_large_allocations(self.arena.take_large_bytes());
             action(&mut recorder);
             recorder.halt.is_some()
         };
@@ -40,115 +67,137 @@ impl Host {
         Err(ctx.throw(error))
     }
 
-    pub fn install<'js>(&self, ctx: &Ctx<'js>) -> Result<()> {
+    fn query<T>(&self, query: impl FnOnce(&mut Recorder) -> T) -> T {
+        query(&mut self.recorder.borrow_mut())
+    }
+
+    /// Makes `host` a global, which `node/core/host.js` then takes away.
+    pub fn install(&self, ctx: &Ctx) -> Result<()> {
         let object = Object::new(ctx.clone())?;
-        macro_rules! define {
-            ($name:literal, $function:expr) => {
-                object.set($name, Function::new(ctx.clone(), $function)?)?
-            };
-        }
-        macro_rules! action {
-            ($name:literal, |$recorder:ident $(, $arg:ident: $type:ty)*| $body:expr) => {{
-                let host = self.clone();
-                define!($name, move |ctx: Ctx<'js> $(, $arg: $type)*| host.act(&ctx, |$recorder| $body))
-            }};
-        }
-        macro_rules! effect {
-            ($name:literal, ($($arg:ident: $type:ty),*) => $effect:expr) => {
-                action!($name, |recorder $(, $arg: $type)*| recorder.record($effect))
-            };
-        }
-        macro_rules! query {
-            ($name:literal, |$recorder:ident $(, $arg:ident: $type:ty)*| $body:expr) => {{
-                let shared = self.recorder.clone();
-                define!($name, move |$($arg: $type),*| {
-                    let $recorder = &mut *shared.borrow_mut();
-                    $body
-                })
-            }};
-        }
-
-        action!("print", |recorder,
-                          text: String,
-                          to_stderr: bool,
-                          line: u32| recorder
-            .print(text, to_stderr, line));
-        action!("exit", |recorder,
-                         code: u8,
-                         error: Option<String>,
-                         line: u32| recorder
-            .exit(code, error, line));
-        action!("refuse", |recorder,
-                           cause: String,
-                           subject: String,
-                           line: u32,
-                           other_line: u32| {
-            let other_line = (other_line > 0).then_some(other_line);
-            recorder.refuse(Refusal {
-                other_line,
-                ..Refusal::new(cause_named(&cause), subject, line)
-            });
-        });
-        query!("stoppedAt", |recorder, line: u32, in_regex: bool| {
-            locate_runaway(recorder, line, in_regex)
-        });
-
-        effect!("begin", (queue: usize, after: u32) => Effect::Begin { queue: Queue::ALL[queue], after });
-        action!("retract", |recorder| recorder.retract());
-        effect!("scheduled", (id: u32, api: String, line: u32) => Effect::Scheduled { id, api, line });
-        effect!("runs", (id: u32) => Effect::Runs(id));
-
-        effect!("setTimer", (id: u32, duration: i64, repeats: bool, referenced: bool) =>
-            Effect::SetTimer { id, duration, repeats, referenced });
-        effect!("repeatTimer", (id: u32, duration: i64, referenced: bool) =>
-            Effect::RepeatTimer { id, duration, referenced });
-        effect!("clearTimer", (id: u32, duration: i64, referenced: bool, line: u32) =>
-            Effect::ClearTimer { id, duration, referenced, line });
-        effect!("setImmediate", (id: u32) => Effect::SetImmediate(id));
-        effect!("clearImmediate", (id: u32, line: u32) => Effect::ClearImmediate { id, line });
-        effect!("reference", (id: u32, referenced: bool) => Effect::Reference { id, referenced });
-        effect!("startJob", (id: u32, trips: u8, trips_since_26_8: u8, least: f64, most: f64) => {
-            let work = if most < 1.0 { Span::default() } else { Span::covering(least, most) };
-            Effect::StartJob { id, trips, trips_since_26_8, work }
-        });
-        effect!("poolSize", (threads: u16) => Effect::PoolSize(threads));
-        effect!("port", (port: u32, action: usize) => Effect::Port { port, action: PortAction::ALL[action] });
-        effect!("holdServer", (held: bool) => Effect::HoldServer(held));
-        effect!("closeServer", () => Effect::CloseServer);
-        effect!("slowLoad", () => Effect::SlowLoad);
-        action!("work", |recorder, least: f64, most: f64| recorder
-            .stated_work(least, most));
-        action!("lookedFor", |recorder, path: String| recorder
-            .looked_for
-            .extend([path]));
-
-        query!("now", |recorder, whole_ms: bool, line: u32| recorder
-            .read_clock(whole_ms, line));
-        query!("clockWantsLine", |recorder| recorder.run.clock.wants_line());
-        query!("varying", |recorder, line: u32| {
-            recorder.note_unpredictable(line);
-            u8::from(recorder.run.clock.is_late())
-        });
-
-        define!("hasJobs", has_jobs);
-        define!("runJob", run_job);
-        define!("load", |ctx: Ctx<'js>, name: String| modules::load(
-            &ctx, &name
-        ));
-        define!("promiseState", promise_state);
-        define!("proxyTarget", |value: Value<'js>| value
-            .as_proxy()
-            .map(|proxy| proxy.target())
-            .transpose());
-        define!("encodeUtf8", |ctx: Ctx<'js>, text: String| {
-            ArrayBuffer::new_copy(ctx, text)
-        });
-        define!("decodeUtf8", |latin1: String| {
-            String::from_utf8_lossy(&latin1.chars().map(|byte| byte as u8).collect::<Vec<_>>())
-                .into_owned()
-        });
+        self.define_output_and_endings(&object)?;
+        self.define_explanation_effects(&object)?;
+        self.define_loop_effects(&object)?;
+        self.define_time(&object)?;
+        define_utilities(&object)?;
         ctx.globals().set("host", object)
     }
+
+    fn define_output_and_endings(&self, object: &Object) -> Result<()> {
+        action! { self, object, "print", (text: String, to_stderr: bool, line: u32) =>
+            |recorder| recorder.print(text, to_stderr, line)
+        }
+        action! { self, object, "exit", (code: u8, error: Option<String>, line: u32) =>
+            |recorder| recorder.exit(code, error, line)
+        }
+        action! { self, object, "refuse", (cause: String, subject: String, line: u32, other: u32) =>
+            |recorder| recorder.refuse(refusal(&cause, subject, line, other))
+        }
+        action! { self, object, "lookedFor", (path: String) =>
+            |recorder| recorder.note_looked_for(path)
+        }
+        query! { self, object, "stoppedAt", (line: u32, in_regex: bool) =>
+            |recorder| locate_runaway(recorder, line, in_regex)
+        }
+        Ok(())
+    }
+
+    fn define_explanation_effects(&self, object: &Object) -> Result<()> {
+        effect! { self, object, "begin", (queue: usize, after: u32) =>
+            Effect::Begin { queue: Queue::ALL[queue], after }
+        }
+        action! { self, object, "retract", () => |recorder| recorder.retract() }
+        effect! { self, object, "scheduled", (id: u32, api: String, line: u32) =>
+            Effect::Scheduled { id, api, line }
+        }
+        effect! { self, object, "runs", (id: u32) => Effect::Runs(id) }
+        Ok(())
+    }
+
+    fn define_loop_effects(&self, object: &Object) -> Result<()> {
+        effect! { self, object, "setTimer",
+            (id: u32, duration: i64, repeats: bool, referenced: bool) =>
+            Effect::SetTimer { id, duration, repeats, referenced }
+        }
+        effect! { self, object, "repeatTimer", (id: u32, duration: i64, referenced: bool) =>
+            Effect::RepeatTimer { id, duration, referenced }
+        }
+        effect! { self, object, "clearTimer",
+            (id: u32, duration: i64, referenced: bool, line: u32) =>
+            Effect::ClearTimer { id, duration, referenced, line }
+        }
+        effect! { self, object, "setImmediate", (id: u32) => Effect::SetImmediate(id) }
+        effect! { self, object, "clearImmediate", (id: u32, line: u32) =>
+            Effect::ClearImmediate { id, line }
+        }
+        effect! { self, object, "reference", (id: u32, referenced: bool) =>
+            Effect::Reference { id, referenced }
+        }
+        effect! { self, object, "startJob",
+            (id: u32, trips: u8, trips_since_26_8: u8, least: f64, most: f64) =>
+            Effect::StartJob { id, trips, trips_since_26_8, work: computing_time(least, most) }
+        }
+        effect! { self, object, "poolSize", (threads: u16) => Effect::PoolSize(threads) }
+        effect! { self, object, "port", (port: u32, action: usize) =>
+            Effect::Port { port, action: PortAction::ALL[action] }
+        }
+        effect! { self, object, "holdServer", (held: bool) => Effect::HoldServer(held) }
+        effect! { self, object, "closeServer", () => Effect::CloseServer }
+        Ok(())
+    }
+
+    fn define_time(&self, object: &Object) -> Result<()> {
+        effect! { self, object, "slowLoad", () => Effect::SlowLoad }
+        action! { self, object, "work", (least: f64, most: f64) =>
+            |recorder| recorder.add_stated_work(least, most)
+        }
+        query! { self, object, "now", (whole_ms: bool, line: u32) =>
+            |recorder| recorder.read_clock(whole_ms, line)
+        }
+        query! { self, object, "clockWantsLine", () => |recorder| recorder.run.clock.wants_line() }
+        query! { self, object, "varying", (line: u32) => |recorder| varying(recorder, line) }
+        Ok(())
+    }
+}
+
+/// Defines the functions that record nothing.
+fn define_utilities(object: &Object) -> Result<()> {
+    define(object, "hasJobs", has_jobs)?;
+    define(object, "runJob", run_job)?;
+    define(object, "load", load)?;
+    define(object, "promiseState", promise_state)?;
+    define(object, "proxyTarget", proxy_target)?;
+    define(object, "encodeUtf8", encode_utf8)?;
+    define(object, "decodeUtf8", decode_utf8)
+}
+
+fn define<'js, Params>(
+    object: &Object<'js>,
+    name: &str,
+    function: impl IntoJsFunc<'js, Params> + 'js,
+) -> Result<()> {
+    object.set(name, Function::new(object.ctx().clone(), function)?)
+}
+
+fn refusal(cause: &str, subject: String, line: u32, other_line: u32) -> Refusal {
+    Refusal {
+        other_line: (other_line > 0).then_some(other_line),
+        ..Refusal::new(cause_named(cause), subject, line)
+    }
+}
+
+/// The time that a job computes for. One of less than a millisecond counts as a file operation.
+fn computing_time(least_ms: f64, most_ms: f64) -> Span {
+    if most_ms < 1.0 {
+        Span::default()
+    } else {
+        Span::covering(least_ms, most_ms)
+    }
+}
+
+/// 1 under the late clock, and 0 under the others.
+fn varying(recorder: &mut Recorder, line: u32) -> u8 {
+    recorder.note_unpredictable(line);
+    u8::from(recorder.run.clock.is_late())
 }
 
 fn cause_named(name: &str) -> Cause {
@@ -157,6 +206,7 @@ fn cause_named(name: &str) -> Cause {
     parsed.expect("the simulated Node names only known causes")
 }
 
+/// Adds the line to a refusal that a limit caused, once the unwinding has found it.
 fn locate_runaway(recorder: &mut Recorder, line: u32, in_regex: bool) {
     if let Some(Halt::Refused(refusal)) = &mut recorder.halt
         && refusal.line.is_none()
@@ -175,7 +225,7 @@ fn has_jobs(ctx: Ctx) -> bool {
     unsafe { qjs::JS_IsJobPending(qjs::JS_GetRuntime(ctx.as_raw().as_ptr())) }
 }
 
-/// rquickjs can only run all jobs at once.
+/// Runs one microtask. rquickjs can only run them all at once.
 fn run_job(ctx: Ctx) -> Result<()> {
     let mut job_context = ptr::null_mut();
     // SAFETY: the runtime is live, and has no other context to hand back.
@@ -189,6 +239,7 @@ fn run_job(ctx: Ctx) -> Result<()> {
     }
 }
 
+/// The state of a promise and its value or reason; `None` for anything else.
 fn promise_state<'js>(ctx: Ctx<'js>, value: Value<'js>) -> Option<List<(u8, Value<'js>)>> {
     let state = value.as_promise()?.state() as u8;
     // SAFETY: the value is a live promise, and `JS_PromiseResult` returns a reference of our own.
@@ -199,4 +250,22 @@ fn promise_state<'js>(ctx: Ctx<'js>, value: Value<'js>) -> Option<List<(u8, Valu
         )
     };
     Some(List((state, result)))
+}
+
+fn load<'js>(ctx: Ctx<'js>, name: String) -> Result<Object<'js>> {
+    modules::load(&ctx, &name)
+}
+
+fn proxy_target<'js>(value: Value<'js>) -> Result<Option<Object<'js>>> {
+    value.as_proxy().map(|proxy| proxy.target()).transpose()
+}
+
+fn encode_utf8<'js>(ctx: Ctx<'js>, text: String) -> Result<ArrayBuffer<'js>> {
+    ArrayBuffer::new_copy(ctx, text)
+}
+
+/// The bytes come as a string with one character for each.
+fn decode_utf8(latin1: String) -> String {
+    let bytes: Vec<u8> = latin1.chars().map(|byte| byte as u8).collect();
+    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -19,15 +19,15 @@ use super::{
     effect::{Queue, Step, StepResult},
     host::Host,
     modules,
+    prepare::Prepared,
     recorder::{Recorder, RunState},
-    syntax::Prepared,
 };
 use crate::engine::{
     program::ModuleKind,
     refusal::{Cause, Refusal},
 };
 
-/// Recursion is refused past this, which holds a little more calls than V8's stack.
+/// The stack depth past which recursion is refused. It holds a few more calls than V8's stack.
 const DEEPEST_STACK: usize = 6 * 1024 * 1024;
 /// QuickJS's own limit, for recursion that does not pause to be checked.
 const HARD_STACK_LIMIT: usize = 14 * 1024 * 1024;
@@ -36,6 +36,11 @@ pub const STACK_NEEDED: usize = HARD_STACK_LIMIT + 1024 * 1024;
 /// The file name by which `node/core/stack.js` knows the program's frames.
 const PROGRAM: &str = "program";
 
+// The flags that a step returns, as in `node/main.js`.
+const THREW: u8 = 1;
+const HAS_QUEUED_WORK: u8 = 2;
+
+/// A saved state of an interpreter between two steps.
 #[derive(Default)]
 pub struct Snapshot {
     heap: Image,
@@ -48,21 +53,24 @@ impl Snapshot {
     }
 }
 
+/// What the interrupt handler holds the running step to.
 #[derive(Clone, Copy)]
 struct Limits {
     deadline: Instant,
     stack_top: usize,
 }
 
+/// A QuickJS runtime whose whole state can be copied.
 pub struct Interpreter {
     // Never dropped: that would free, one by one, objects that go with the arena anyway.
     context: ManuallyDrop<Context>,
+    /// The exports of `node/main.js`.
     node: ManuallyDrop<Persistent<Object<'static>>>,
     host: Host,
     limits: Rc<Cell<Option<Limits>>>,
     /// The heap before any program ran.
     pristine: Image,
-    /// Used snapshots, whose memory is warm.
+    /// Snapshots that are no longer needed. Their memory is reused, which is faster than fresh memory.
     pub spare: Vec<Snapshot>,
 }
 
@@ -95,25 +103,9 @@ impl Interpreter {
             modules::load(&ctx, "main").map(|exports| Persistent::save(&ctx, exports))
         })?;
 
-        let exports = node.clone();
-        runtime.set_host_promise_rejection_tracker(Some(Box::new(
-            move |ctx, promise, reason, handled| {
-                let tracked = exports.clone().restore(&ctx).and_then(|node| {
-                    call::<()>(&node, "trackRejection", (promise, reason, handled))
-                });
-                // It fails only once a limit is hit, and that is recorded already.
-                if tracked.is_err() {
-                    ctx.catch();
-                }
-            },
-        )));
+        track_rejections(&runtime, node.clone());
         let limits = Rc::new(Cell::new(None));
-        let (watched, current) = (host.clone(), limits.clone());
-        runtime.set_interrupt_handler(Some(Box::new(move || {
-            current
-                .get()
-                .is_some_and(|limits| must_stop(&watched, limits))
-        })));
+        enforce_limits(&runtime, host.clone(), limits.clone());
 
         let mut pristine = Image::default();
         host.arena.save(&mut pristine);
@@ -144,17 +136,16 @@ impl Interpreter {
         snapshot
     }
 
+    /// Rewinds to a snapshot.
+    ///
     /// # Safety
     /// The snapshot must come from this interpreter.
     pub unsafe fn restore(&mut self, snapshot: &Snapshot) {
         // SAFETY: `&mut self` rules out a running step. Between steps Rust refers only to the
         // context and to `node`, as it has since `start`, and every host function was made there.
         unsafe { self.host.arena.restore(&snapshot.heap) };
-        self.host
-            .recorder
-            .borrow_mut()
-            .run
-            .clone_from(&snapshot.run);
+        let mut recorder = self.host.recorder.borrow_mut();
+        recorder.run.clone_from(&snapshot.run);
     }
 
     pub fn heap_size(&self) -> usize {
@@ -169,6 +160,7 @@ impl Interpreter {
         std::mem::take(&mut self.host.recorder.borrow_mut().looked_for)
     }
 
+    /// Runs one step from the present state.
     pub fn run(
         &mut self,
         program: &Prepared,
@@ -186,7 +178,11 @@ impl Interpreter {
             let flags = Persistent::clone(&self.node)
                 .restore(&ctx)
                 .and_then(|node| self.call_step(&ctx, &node, program, step));
-            flags.inspect_err(|_| drop(ctx.catch()))
+            if flags.is_err() {
+                // Clears the pending exception.
+                ctx.catch();
+            }
+            flags
         });
         let mut recorder = self.host.recorder.borrow_mut();
         if self.host.arena.is_exhausted() {
@@ -198,11 +194,12 @@ impl Interpreter {
         let flags = flags.unwrap_or_default();
         Ok(StepResult {
             effects: recorder.finish()?,
-            threw: flags & 1 != 0,
-            needs_drain: flags & 2 != 0,
+            threw: flags & THREW != 0,
+            needs_drain: flags & HAS_QUEUED_WORK != 0,
         })
     }
 
+    /// Returns the flags of `step` in `node/main.js`.
     fn call_step<'js>(
         &self,
         ctx: &Ctx<'js>,
@@ -223,28 +220,25 @@ impl Interpreter {
         }
     }
 
+    /// Compiles and runs the program's own file.
     fn run_main<'js>(
         &self,
         ctx: &Ctx<'js>,
         node: &Object<'js>,
         program: &Prepared,
     ) -> rquickjs::Result<u8> {
-        call::<()>(node, "start", (ctx.json_parse(program.setup.as_str())?,))?;
+        let setup = ctx.json_parse(program.setup.as_str())?;
+        call::<()>(node, "start", (setup,))?;
         let refuse_syntax = |error| {
-            let described = call(node, "describeError", (ctx.catch(),));
-            let List((message, line)) =
-                described.unwrap_or_else(|_| List(("a NUL character".to_owned(), 0)));
-            self.host.recorder.borrow_mut().refuse(Refusal::new(
-                Cause::Syntax,
-                message,
-                program.last_line.min(line),
-            ));
+            let refusal = syntax_refusal(ctx, node, program);
+            self.host.recorder.borrow_mut().refuse(refusal);
             error
         };
         match program.module {
             ModuleKind::CommonJs => {
                 let mut options = EvalOptions::default();
-                (options.strict, options.filename) = (false, Some(PROGRAM.to_owned()));
+                options.strict = false;
+                options.filename = Some(PROGRAM.to_owned());
                 let wrapped = format!(
                     "(function (exports, require, module, __filename, __dirname) {{{}\n}})",
                     program.code
@@ -265,6 +259,39 @@ impl Interpreter {
     }
 }
 
+/// Tells the simulated Node of each promise that is rejected with no handler, or gets one later.
+fn track_rejections(runtime: &Runtime, node: Persistent<Object<'static>>) {
+    runtime.set_host_promise_rejection_tracker(Some(Box::new(
+        move |ctx, promise, reason, handled| {
+            let tracked = node
+                .clone()
+                .restore(&ctx)
+                .and_then(|node| call::<()>(&node, "trackRejection", (promise, reason, handled)));
+            // It fails only once a limit is hit, and that is recorded already.
+            if tracked.is_err() {
+                ctx.catch();
+            }
+        },
+    )));
+}
+
+/// Makes QuickJS stop a step that goes past the current limits.
+fn enforce_limits(runtime: &Runtime, host: Host, limits: Rc<Cell<Option<Limits>>>) {
+    let handler = move || limits.get().is_some_and(|limits| must_stop(&host, limits));
+    runtime.set_interrupt_handler(Some(Box::new(handler)));
+}
+
+/// Takes the pending exception, which kept the program from compiling.
+fn syntax_refusal<'js>(ctx: &Ctx<'js>, node: &Object<'js>, program: &Prepared) -> Refusal {
+    match call::<List<(String, u32)>>(node, "describeError", (ctx.catch(),)) {
+        Ok(List((message, line))) => {
+            Refusal::new(Cause::Syntax, message, program.last_line.min(line))
+        }
+        Err(_) => Refusal::new(Cause::Syntax, "a NUL character", 0),
+    }
+}
+
+/// Calls an export of `node/main.js`.
 fn call<'js, R: rquickjs::FromJs<'js>>(
     node: &Object<'js>,
     name: &str,
@@ -273,12 +300,13 @@ fn call<'js, R: rquickjs::FromJs<'js>>(
     node.get::<_, Function>(name)?.call(args)
 }
 
+/// The interrupt handler: counts the work done, and says whether the step has hit a limit.
 fn must_stop(host: &Host, limits: Limits) -> bool {
     let mut recorder = host.recorder.borrow_mut();
     if recorder.halt.is_some() {
         return true;
     }
-    recorder.interpreter_report();
+    recorder.count_interrupt();
     if host.arena.is_exhausted() {
         recorder.refuse_runaway(Cause::Memory);
     } else if limits.stack_top.saturating_sub(stack_pointer()) > DEEPEST_STACK {

@@ -1,5 +1,5 @@
-//! The deterministic half of the engine. The JavaScript heap depends only on the sequence of
-//! steps, so each sequence runs once and its effects are kept in a trie.
+//! The deterministic half of the engine: it runs the program's JavaScript, one step at a time. The
+//! heap depends only on the sequence of steps, so each sequence runs once and is kept in a trie.
 
 mod arena;
 mod clock;
@@ -9,6 +9,7 @@ pub mod effect;
 mod host;
 mod interpreter;
 mod modules;
+pub mod prepare;
 mod recorder;
 mod runner;
 pub mod syntax;
@@ -22,19 +23,23 @@ use self::{
     clock::ClockKind,
     clock_comparison::Divergence,
     effect::{Effect, Step, StepResult},
+    prepare::Prepared,
     runner::Runner,
-    syntax::Prepared,
     trie::{NodeId, Trie},
 };
 use super::refusal::{Cause, Refusal};
 
+/// A program, with every sequence of steps that it has run.
 pub struct Script {
     program: Prepared,
     pub trie: Trie,
+    /// The runner whose effects are kept.
     early: Runner,
-    /// These two start only once the program has read the clock, or has waited on it.
+    /// Starts only once the program has read an unpredictable value.
     late: Option<Runner>,
+    /// Starts only once the program has busy-waited.
     backwards: Option<Runner>,
+    /// The last line, or 0, that read an unpredictable value, once any has.
     unpredictable_line: Option<u32>,
     /// The paths that the program looked for in its folder and did not find, or listed.
     pub looked_for: BTreeSet<String>,
@@ -69,63 +74,73 @@ impl Script {
         Ok(self.trie.add(from, step, result))
     }
 
-    /// Some runners may believe that they stand at a node which is now never going to exist.
+    /// Resets the runners after a refused step. Some stand at a node that is now never going to exist.
     fn abandon_step(&mut self) {
-        (self.late, self.backwards) = (None, None);
+        self.late = None;
+        self.backwards = None;
         self.early.rewind();
     }
 
+    /// Runs a new step, and runs it again under other clocks if the program can tell them apart.
     fn run_under_all_clocks(
         &mut self,
         from: NodeId,
         step: Step,
         deadline: Instant,
     ) -> Result<StepResult, Refusal> {
-        let Self {
-            program,
-            trie,
-            early,
-            ..
-        } = self;
-        let result = early.extend(program, trie, from, step, deadline);
-        self.looked_for
-            .append(&mut early.interpreter().take_looked_for());
-        let mut result = result?;
-        let recorder = early.interpreter().recorder().borrow();
-        self.unpredictable_line = recorder.unpredictable_line.or(self.unpredictable_line);
-        let Some(source_line) = self.unpredictable_line else {
+        let mut result = self.run_early(from, step, deadline)?;
+        let Some(unpredictable_line) = self.unpredictable_line else {
             return Ok(result);
         };
-        let refuse = |Divergence(line)| {
-            Refusal::new(
-                Cause::Unpredictable,
-                "",
-                if line > 0 { line } else { source_line },
-            )
+        let refuse = |divergence: Divergence| {
+            let line = if divergence.line > 0 {
+                divergence.line
+            } else {
+                unpredictable_line
+            };
+            Refusal::new(Cause::Unpredictable, "", line)
         };
 
         let late = self
             .late
-            .get_or_insert_with(|| Runner::new(ClockKind::Late))
-            .extend(program, trie, from, step, deadline)?;
-        clock_comparison::merge_late(&mut result.effects, &late.effects).map_err(refuse)?;
-        if result
-            .effects
-            .iter()
-            .any(|effect| matches!(effect, Effect::UnmeasuredWait { .. }))
-        {
-            let runner = self
+            .get_or_insert_with(|| Runner::new(ClockKind::Late));
+        let late_result = late.extend(&self.program, &self.trie, from, step, deadline)?;
+        clock_comparison::merge_late(&mut result.effects, &late_result.effects).map_err(refuse)?;
+
+        let is_unmeasured = |effect: &Effect| matches!(effect, Effect::UnmeasuredWait { .. });
+        if result.effects.iter().any(is_unmeasured) {
+            let backwards = self
                 .backwards
                 .get_or_insert_with(|| Runner::new(ClockKind::Backwards));
-            let backwards = runner.extend(program, trie, from, step, deadline)?;
-            let backwards_reads = &runner.interpreter().recorder().borrow().run.clock_reads;
-            clock_comparison::resolve_waits(
+            let backwards_result =
+                backwards.extend(&self.program, &self.trie, from, step, deadline)?;
+            clock_comparison::measure_waits(
                 &mut result.effects,
-                &recorder.run.clock_reads,
-                &backwards.effects,
-                backwards_reads,
+                &self.early.interpreter().recorder().borrow().run.clock_reads,
+                &backwards_result.effects,
+                &backwards.interpreter().recorder().borrow().run.clock_reads,
             )
             .map_err(refuse)?;
+        }
+        Ok(result)
+    }
+
+    /// Runs a new step under the early clock, and notes what it looked for and what it read.
+    fn run_early(
+        &mut self,
+        from: NodeId,
+        step: Step,
+        deadline: Instant,
+    ) -> Result<StepResult, Refusal> {
+        let result = self
+            .early
+            .extend(&self.program, &self.trie, from, step, deadline);
+        let interpreter = self.early.interpreter();
+        // A step may be refused just because a file is missing, so this comes first.
+        self.looked_for.append(&mut interpreter.take_looked_for());
+        let result = result?;
+        if let Some(line) = interpreter.recorder().borrow().unpredictable_line {
+            self.unpredictable_line = Some(line);
         }
         Ok(result)
     }

@@ -10,8 +10,9 @@ use rquickjs::{
 use super::recorder::Recorder;
 use crate::engine::refusal::{Cause, Refusal};
 
-/// By file name, which is unique.
+/// The bytecode of each module by its file name, which is unique across folders.
 const BYTECODE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/node_modules.rs"));
+/// The name of the one-line module through which `load` imports another.
 const IMPORTER: &str = "importer";
 
 fn bytecode(name: &str) -> Option<&'static [u8]> {
@@ -23,16 +24,14 @@ fn bytecode(name: &str) -> Option<&'static [u8]> {
 
 /// Runs a module, unless it has run, and returns its exports.
 pub fn load<'js>(ctx: &Ctx<'js>, path: &str) -> Result<Object<'js>> {
-    let importer = Module::declare(
-        ctx.clone(),
-        IMPORTER,
-        format!("export * as exports from '{path}'"),
-    )?;
+    let source = format!("export * as exports from '{path}'");
+    let importer = Module::declare(ctx.clone(), IMPORTER, source)?;
     let (importer, evaluated) = importer.eval()?;
     evaluated.result::<()>().transpose()?;
     importer.get("exports")
 }
 
+/// Resolves the imports of the simulated Node, and refuses those of a program.
 pub struct OwnImportsOnly(pub Rc<RefCell<Recorder>>);
 
 impl Resolver for OwnImportsOnly {
@@ -45,20 +44,16 @@ impl Resolver for OwnImportsOnly {
     ) -> Result<String> {
         if base != IMPORTER && bytecode(base).is_none() {
             // A program's static imports were rewritten, so this is a re-export or an `import()` inside `eval`.
-            self.0
-                .borrow_mut()
-                .refuse(Refusal::new(Cause::OtherModule, path, 0));
+            let refusal = Refusal::new(Cause::OtherModule, path, 0);
+            self.0.borrow_mut().refuse(refusal);
             return Err(Error::new_resolving(base, path));
         }
-        Ok(path
-            .rsplit('/')
-            .next()
-            .unwrap_or(path)
-            .trim_end_matches(".js")
-            .to_owned())
+        let file_name = path.rsplit('/').next().unwrap_or(path);
+        Ok(file_name.trim_end_matches(".js").to_owned())
     }
 }
 
+/// Loads a module from `BYTECODE`.
 pub struct Bytecode;
 
 impl Loader for Bytecode {

@@ -14,22 +14,26 @@ use crate::engine::{
 const LONGEST_ERROR: usize = 200;
 const MAX_OUTPUT_LINES: usize = 20_000;
 const MAX_OUTPUT_BYTES: usize = 1024 * 1024;
-/// A step that does more than this is not going to finish.
+/// The most effects of one step. A step that makes more is not going to finish.
 const MAX_EFFECTS: usize = 500_000;
-/// A runaway step with this many ticks and microtasks is starving the loop.
+/// The number of ticks and microtasks from which a runaway step is said to starve the loop.
 const MANY_TASKS: usize = 1_000;
 
-// These are set in `node/core/host.js`.
-const FRAME: char = '\u{E000}';
+// `node/core/host.js` defines and explains these.
+const STACK_FRAME: char = '\u{E000}';
 const UNKNOWN_WORDING: char = '\u{E001}';
 const MACHINE_FOLDERS: [&str; 2] = ["/loopquiz-app", "/loopquiz-tmp"];
 
-/// Work below this is ordinary code, which the stall allowance covers.
+/// The least work that counts. Less is ordinary code, which the stall covers.
 const HEAVY_MS: f64 = 2.0;
-/// QuickJS reports every 10,000 calls and jumps. A turn of a loop makes two or more.
-const MS_PER_REPORT: (f64, f64) = (10_000.0 * 0.1e-6, 10_000.0 * 8e-6);
-/// V8 interprets a program until it is hot, so the work of this many first reports is ten times slower at best.
-const COLD_REPORTS: u32 = 100;
+/// QuickJS calls its interrupt handler once in this many calls and jumps. An iteration of a loop makes two or more.
+const OPERATIONS_PER_INTERRUPT: f64 = 10_000.0;
+const LEAST_MS_PER_INTERRUPT: f64 = OPERATIONS_PER_INTERRUPT * 0.1e-6;
+const MOST_MS_PER_INTERRUPT: f64 = OPERATIONS_PER_INTERRUPT * 8e-6;
+/// For how many first interrupts a program is cold.
+const COLD_INTERRUPTS: u32 = 100;
+/// V8 interprets cold code, which is at least this many times slower.
+const COLD_SLOWDOWN: f64 = 10.0;
 const MOST_MS_PER_STEP: f64 = 0.005;
 const MOST_MS_PER_PRINT: f64 = 0.03;
 const MOST_MS_PER_LARGE_BYTE: f64 = 5e-6;
@@ -38,9 +42,10 @@ const MOST_MS_PER_LARGE_BYTE: f64 = 5e-6;
 #[derive(Clone, Default)]
 pub struct RunState {
     pub clock: Clock,
-    /// The value of each read.
+    /// What the clock showed at the start of each series of reads.
     pub clock_reads: Vec<f64>,
-    reports: u32,
+    interrupts: u32,
+    /// The bounds of the work that has not become an effect yet.
     least_ms: f64,
     most_ms: f64,
     output_lines: usize,
@@ -55,26 +60,33 @@ impl RunState {
         }
     }
 
+    fn forget_work(&mut self) {
+        self.least_ms = 0.0;
+        self.most_ms = 0.0;
+    }
+
     fn printed_too_much(&self) -> bool {
         self.output_lines > MAX_OUTPUT_LINES || self.output_bytes > MAX_OUTPUT_BYTES
     }
 }
 
-fn hide_folders(text: String) -> String {
-    MACHINE_FOLDERS.iter().fold(text, |text, folder| {
+/// Replaces the folders that differ from machine to machine with the placeholder.
+fn hide_folders(mut text: String) -> String {
+    for folder in MACHINE_FOLDERS {
         if text.contains(folder) {
-            text.replace(folder, PLACEHOLDER)
-        } else {
-            text
+            text = text.replace(folder, PLACEHOLDER);
         }
-    })
+    }
+    text
 }
 
+/// Why the program must not run on.
 pub enum Halt {
     Exited,
     Refused(Refusal),
 }
 
+/// What the running step has done so far.
 #[derive(Default)]
 pub struct Recorder {
     pub run: RunState,
@@ -92,9 +104,10 @@ impl Recorder {
         self.run.most_ms += MOST_MS_PER_STEP;
     }
 
+    /// Ends the step, and returns its effects.
     pub fn finish(&mut self) -> Result<Vec<Effect>, Refusal> {
         if self.halt.is_none() {
-            self.settle();
+            self.record_elapsed_time();
         }
         let effects = mem::take(&mut self.effects);
         match self.halt.take() {
@@ -103,6 +116,7 @@ impl Recorder {
         }
     }
 
+    /// Halts the program. The first reason stands.
     pub fn refuse(&mut self, refusal: Refusal) {
         self.halt.get_or_insert(Halt::Refused(refusal));
     }
@@ -115,33 +129,34 @@ impl Recorder {
                 .filter(|effect| matches!(effect, Effect::Begin { queue, .. } if *queue == wanted))
                 .count()
         };
-        let (ticks, microtasks) = (begun(Queue::Tick), begun(Queue::Microtask));
-        let last_line = self.effects.iter().rev().find_map(|effect| match effect {
-            Effect::Scheduled { line, .. } | Effect::Print { line, .. } => {
-                Some(*line).filter(|line| *line > 0)
-            }
-            _ => None,
-        });
-        let starved = if ticks * 3 > microtasks {
+        let ticks = begun(Queue::Tick);
+        let microtasks = begun(Queue::Microtask);
+        if ticks + microtasks < MANY_TASKS {
+            return self.refuse(otherwise.into());
+        }
+        let cause = if ticks * 3 > microtasks {
             Cause::TickStarvation
         } else {
             Cause::MicrotaskStarvation
         };
-        self.refuse(if ticks + microtasks < MANY_TASKS {
-            otherwise.into()
-        } else {
-            Refusal::new(starved, "", last_line.unwrap_or_default())
+        self.refuse(Refusal::new(cause, "", self.last_line()));
+    }
+
+    /// The last line on which this step scheduled or printed something, or 0.
+    fn last_line(&self) -> u32 {
+        let line = self.effects.iter().rev().find_map(|effect| match *effect {
+            Effect::Scheduled { line, .. } | Effect::Print { line, .. } if line > 0 => Some(line),
+            _ => None,
         });
+        line.unwrap_or_default()
     }
 
     /// Records the time that has passed since the last effect.
-    fn settle(&mut self) {
-        self.run.clock.rest(&mut self.effects);
+    fn record_elapsed_time(&mut self) {
+        self.run.clock.end_series(&mut self.effects);
         if self.run.most_ms >= HEAVY_MS {
-            let work = Effect::Work(Span::covering(
-                mem::take(&mut self.run.least_ms),
-                mem::take(&mut self.run.most_ms),
-            ));
+            let work = Effect::Work(Span::covering(self.run.least_ms, self.run.most_ms));
+            self.run.forget_work();
             self.run.clock.observe(&work);
             self.effects.push(work);
         }
@@ -154,32 +169,32 @@ impl Recorder {
         if self.effects.len() > MAX_EFFECTS {
             return self.refuse_runaway(Cause::Memory);
         }
-        self.settle();
+        self.record_elapsed_time();
         self.run.clock.observe(&effect);
         self.effects.push(effect);
     }
 
     /// Takes back the last `Begin`.
     pub fn retract(&mut self) {
-        self.effects
-            .pop_if(|effect| matches!(effect, Effect::Begin { .. }));
+        if let Some(Effect::Begin { .. }) = self.effects.last() {
+            self.effects.pop();
+        }
     }
 
     pub fn print(&mut self, mut text: String, to_stderr: bool, line: u32) {
         if text.contains(UNKNOWN_WORDING) {
             return self.refuse(Refusal::new(Cause::ErrorWording, "Error", line));
         }
-        if text.contains(FRAME) {
+        if text.contains(STACK_FRAME) {
             text = text
                 .split_inclusive('\n')
-                .filter(|row| !row.contains(FRAME))
+                .filter(|row| !row.contains(STACK_FRAME))
                 .collect();
         }
         let text = hide_folders(text);
-        if MACHINE_FOLDERS
-            .iter()
-            .any(|folder| text.contains(&folder[1..]))
-        {
+        // A folder without its slash is left if the program took the path apart.
+        let names_folder = |folder: &&str| text.contains(&folder[1..]);
+        if MACHINE_FOLDERS.iter().any(names_folder) {
             return self.refuse(Refusal::new(Cause::OutsideFile, "__dirname", line));
         }
         self.run.output_lines += text.matches('\n').count();
@@ -199,63 +214,61 @@ impl Recorder {
         if self.run.printed_too_much() {
             self.refuse(Cause::Output.into());
         }
-        self.record(Effect::Exit {
-            code,
-            error: error.map(|error| hide_folders(error.chars().take(LONGEST_ERROR).collect())),
-            line,
-        });
+        let error = error.map(|error| hide_folders(error.chars().take(LONGEST_ERROR).collect()));
+        self.record(Effect::Exit { code, error, line });
         self.halt.get_or_insert(Halt::Exited);
     }
 
-    pub fn work(&mut self, least_ms: f64, most_ms: f64) {
+    pub fn add_work(&mut self, least_ms: f64, most_ms: f64) {
         self.run.least_ms += least_ms;
         self.run.most_ms += most_ms;
     }
 
-    /// Work whose size the program states, which no wait can hide.
-    pub fn stated_work(&mut self, least_ms: f64, most_ms: f64) {
-        self.settle();
-        self.work(least_ms, most_ms);
+    /// Adds work whose size the program states, which no busy-wait can hide.
+    pub fn add_stated_work(&mut self, least_ms: f64, most_ms: f64) {
+        self.record_elapsed_time();
+        self.add_work(least_ms, most_ms);
     }
 
-    pub fn interpreter_report(&mut self) {
-        self.run.reports += 1;
-        self.work(
-            MS_PER_REPORT.0
-                * if self.run.reports <= COLD_REPORTS {
-                    10.0
-                } else {
-                    1.0
-                },
-            MS_PER_REPORT.1,
-        );
+    /// Adds the work that QuickJS has done since its last interrupt.
+    pub fn count_interrupt(&mut self) {
+        self.run.interrupts += 1;
+        let slowdown = if self.run.interrupts <= COLD_INTERRUPTS {
+            COLD_SLOWDOWN
+        } else {
+            1.0
+        };
+        self.add_work(LEAST_MS_PER_INTERRUPT * slowdown, MOST_MS_PER_INTERRUPT);
     }
 
-    pub fn large_allocations(&mut self, bytes: usize) {
-        self.work(0.0, bytes as f64 * MOST_MS_PER_LARGE_BYTE);
+    pub fn add_large_allocations(&mut self, bytes: usize) {
+        self.add_work(0.0, bytes as f64 * MOST_MS_PER_LARGE_BYTE);
     }
 
     pub fn read_clock(&mut self, whole_ms: bool, line: u32) -> f64 {
         if self.run.most_ms >= HEAVY_MS {
-            self.settle();
+            self.record_elapsed_time();
         } else if self.run.clock.is_repeating() {
             // What a busy-wait does between two reads is part of the wait.
-            (self.run.least_ms, self.run.most_ms) = (0.0, 0.0);
+            self.run.forget_work();
         }
-        let fresh = self.run.clock.is_fresh();
+        let begins_series = self.run.clock.is_between_series();
         let now = self.run.clock.read(whole_ms, line, &mut self.effects);
-        if fresh {
+        if begins_series {
             self.note_unpredictable(line);
             self.run.clock_reads.push(now);
         }
         now
     }
 
+    pub fn note_looked_for(&mut self, path: String) {
+        self.looked_for.insert(path);
+    }
+
+    /// Notes that the program has read an unpredictable value. A known line replaces an older one.
     pub fn note_unpredictable(&mut self, line: u32) {
-        self.unpredictable_line = Some(if line > 0 {
-            line
-        } else {
-            self.unpredictable_line.unwrap_or_default()
-        });
+        if line > 0 || self.unpredictable_line.is_none() {
+            self.unpredictable_line = Some(line);
+        }
     }
 }

@@ -10,36 +10,44 @@ use super::{
     clock::ClockKind,
     effect::{Step, StepResult},
     interpreter::{Interpreter, Snapshot},
-    syntax::Prepared,
+    prepare::Prepared,
     trie::{NodeId, Trie},
 };
 use crate::engine::refusal::Refusal;
 
+/// The most bytes in one runner's snapshots.
 const SNAPSHOT_BUDGET: usize = 16 * 1024 * 1024;
-/// A step slower than this is saved at once, so that it never runs again.
-const SLOW_STEP: Duration = Duration::from_millis(3);
+/// The running time from which a step is saved at once, so that it never runs again.
+const EXPENSIVE_STEP: Duration = Duration::from_millis(3);
 
-/// A snapshot in fresh memory costs more than replaying a short program this many times.
+/// How many replays come before the first snapshot. One in fresh memory costs more than that many
+/// replays of a short program.
 const REPLAYS_BEFORE_SNAPSHOTS: u32 = 3;
 
+/// An idle interpreter keeps at most this many spare snapshots, each smaller than this.
+const MAX_SPARES: usize = 8;
+const LARGEST_SPARE: usize = SNAPSHOT_BUDGET / 16;
+
 thread_local! {
-    /// Starting an interpreter costs far more than rewinding one.
-    static IDLE: RefCell<Vec<Interpreter>> = const { RefCell::new(Vec::new()) };
+    /// Interpreters to reuse. Starting one costs far more than rewinding one.
+    static IDLE_INTERPRETERS: RefCell<Vec<Interpreter>> = const { RefCell::new(Vec::new()) };
 }
 
+/// An interpreter under one kind of clock, with its position in the trie.
 pub struct Runner {
     clock_kind: ClockKind,
     interpreter: ManuallyDrop<Interpreter>,
-    /// Where the interpreter is; `None` after a step that failed.
+    /// The node whose heap the interpreter holds; `None` after a step that failed.
     at: Option<NodeId>,
     /// Snapshots of nodes along one path, the shallowest first.
     saved: Vec<(NodeId, Snapshot)>,
+    /// How many times it has had to run steps again.
     replays: u32,
 }
 
 impl Runner {
     pub fn new(clock_kind: ClockKind) -> Self {
-        let interpreter = IDLE
+        let interpreter = IDLE_INTERPRETERS
             .with_borrow_mut(Vec::pop)
             .unwrap_or_else(Interpreter::new);
         Self {
@@ -64,18 +72,20 @@ impl Runner {
         step: Step,
         deadline: Instant,
     ) -> Result<StepResult, Refusal> {
-        if self.at.take() != Some(from) {
+        let was_at = self.at.take();
+        if was_at != Some(from) {
             self.go_to(program, trie, from, deadline)?;
         }
         let started = Instant::now();
         let result = self.interpreter.run(program, step, deadline)?;
         self.at = Some(trie.next_id());
-        if started.elapsed() > SLOW_STEP {
+        if started.elapsed() > EXPENSIVE_STEP {
             self.save(trie.next_id());
         }
         Ok(result)
     }
 
+    /// Rewinds to the nearest snapshot, and runs the steps from there to `target` again.
     fn go_to(
         &mut self,
         program: &Prepared,
@@ -83,7 +93,25 @@ impl Runner {
         target: NodeId,
         deadline: Instant,
     ) -> Result<(), Refusal> {
-        // Climbs from the target until it meets a snapshot, dropping those that lie off its path.
+        let mut to_replay = self.restore_nearest(trie, target);
+        if !to_replay.is_empty() {
+            self.replays += 1;
+        }
+        let takes_snapshots =
+            self.replays > REPLAYS_BEFORE_SNAPSHOTS || !self.interpreter.spare.is_empty();
+        while let Some(node) = to_replay.pop() {
+            let step = trie[node].step;
+            self.interpreter.run(program, step, deadline)?;
+            if takes_snapshots && is_worth_saving(step, to_replay.len()) {
+                self.save(node);
+            }
+        }
+        Ok(())
+    }
+
+    /// Restores the nearest snapshot above `target`, and drops those that lie off its path. Returns
+    /// the nodes from `target` up to there.
+    fn restore_nearest(&mut self, trie: &Trie, target: NodeId) -> Vec<NodeId> {
         let mut to_replay = Vec::new();
         let mut node = target;
         while node != Trie::ROOT {
@@ -107,21 +135,7 @@ impl Runner {
                 self.interpreter.reset(self.clock_kind);
             }
         }
-        self.replays += u32::from(!to_replay.is_empty());
-        let saves = self.replays > REPLAYS_BEFORE_SNAPSHOTS || !self.interpreter.spare.is_empty();
-        while let Some(node) = to_replay.pop() {
-            self.interpreter.run(program, trie[node].step, deadline)?;
-            // The search backtracks upwards from here: snapshots 0, 8, 16, 32... steps away keep that cheap.
-            let distance = to_replay.len();
-            if saves
-                && (distance == 0
-                    || (distance >= 8 && distance.is_power_of_two())
-                    || trie[node].step == Step::Main)
-            {
-                self.save(node);
-            }
-        }
-        Ok(())
+        to_replay
     }
 
     fn save(&mut self, node: NodeId) {
@@ -129,29 +143,32 @@ impl Runner {
         if size > SNAPSHOT_BUDGET {
             return;
         }
-        while self
-            .saved
-            .iter()
-            .map(|(_, snapshot)| snapshot.size())
-            .sum::<usize>()
-            + size
-            > SNAPSHOT_BUDGET
-        {
+        while self.saved_bytes() + size > SNAPSHOT_BUDGET {
             self.saved.remove(self.saved.len() / 2);
         }
         self.saved.push((node, self.interpreter.save()));
     }
 
+    fn saved_bytes(&self) -> usize {
+        self.saved.iter().map(|(_, snapshot)| snapshot.size()).sum()
+    }
+
+    /// Forgets where it is, so that the next step replays from the start.
     pub fn rewind(&mut self) {
         self.at = None;
         self.forget_snapshots();
     }
 
     fn forget_snapshots(&mut self) {
-        self.interpreter
-            .spare
-            .extend(self.saved.drain(..).map(|(_, snapshot)| snapshot));
+        let snapshots = self.saved.drain(..).map(|(_, snapshot)| snapshot);
+        self.interpreter.spare.extend(snapshots);
     }
+}
+
+/// Whether to keep a snapshot `distance` steps above the target of a replay. The search backtracks
+/// upwards from there, and snapshots 0, 8, 16, 32... steps away keep that cheap.
+fn is_worth_saving(step: Step, distance: usize) -> bool {
+    distance == 0 || (distance >= 8 && distance.is_power_of_two()) || step == Step::Main
 }
 
 impl Drop for Runner {
@@ -161,8 +178,8 @@ impl Drop for Runner {
         let mut interpreter = unsafe { ManuallyDrop::take(&mut self.interpreter) };
         interpreter
             .spare
-            .retain(|snapshot| snapshot.size() < SNAPSHOT_BUDGET / 16);
-        interpreter.spare.truncate(8);
-        IDLE.with_borrow_mut(|idle| idle.push(interpreter));
+            .retain(|snapshot| snapshot.size() < LARGEST_SPARE);
+        interpreter.spare.truncate(MAX_SPARES);
+        IDLE_INTERPRETERS.with_borrow_mut(|idle| idle.push(interpreter));
     }
 }

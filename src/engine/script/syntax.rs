@@ -1,29 +1,6 @@
-//! The little that is taken from a program's text: its imports, and the loops that can be skipped.
+//! Reads a program's text with tree-sitter: helpers for walking it, and two questions about it.
 
-use std::ops::Range;
-
-use tree_sitter::{Node, Parser, Tree};
-
-use super::counting_loops;
-use crate::engine::{
-    program::{ModuleKind, Program},
-    refusal::{Cause, Refusal},
-};
-
-/// A program as it is given to QuickJS. Every statement stays on its line.
-#[derive(Clone)]
-pub struct Prepared {
-    pub code: String,
-    pub module: ModuleKind,
-    /// `Setup` of `node/host.d.ts`, as JSON.
-    pub setup: String,
-    pub last_line: u32,
-}
-
-pub struct Edit {
-    pub range: Range<usize>,
-    pub text: String,
-}
+use tree_sitter::{Node, Parser, Tree, TreeCursor};
 
 pub fn parse(source: &str) -> Option<Tree> {
     let mut parser = Parser::new();
@@ -38,28 +15,50 @@ pub fn descendants<'tree>(
     root: Node<'tree>,
     enter: impl Fn(Node) -> bool,
 ) -> impl Iterator<Item = Node<'tree>> {
-    let mut cursor = Some(root.walk());
+    let mut cursor = root.walk();
+    let mut finished = false;
     std::iter::from_fn(move || {
-        let walker = cursor.as_mut()?;
-        let node = walker.node();
-        if !(enter(node) && walker.goto_first_child()) {
-            while !walker.goto_next_sibling() {
-                if !walker.goto_parent() {
-                    cursor = None;
-                    break;
-                }
-            }
+        if finished {
+            return None;
         }
+        let node = cursor.node();
+        let went_down = enter(node) && cursor.goto_first_child();
+        finished = !went_down && !skip_subtree(&mut cursor);
         Some(node)
     })
     .filter(Node::is_named)
+}
+
+/// Moves to the first node after the current one and all below it. Returns false if there is none.
+fn skip_subtree(cursor: &mut TreeCursor) -> bool {
+    while !cursor.goto_next_sibling() {
+        if !cursor.goto_parent() {
+            return false;
+        }
+    }
+    true
+}
+
+/// `root` and all below it, in source order.
+pub fn subtree(root: Node) -> impl Iterator<Item = Node> {
+    descendants(root, |_| true)
+}
+
+/// The nodes around this one, innermost first.
+pub fn ancestors(node: Node) -> impl Iterator<Item = Node> {
+    std::iter::successors(node.parent(), Node::parent)
+}
+
+/// The innermost function around a node.
+pub fn function_around(node: Node) -> Option<Node> {
+    ancestors(node).find(|outer| is_function(*outer))
 }
 
 pub fn is_function(node: Node) -> bool {
     node.kind().contains("function") || node.kind() == "method_definition"
 }
 
-fn has_token(node: Node, token: &str) -> bool {
+pub fn has_token(node: Node, token: &str) -> bool {
     node.children(&mut node.walk())
         .any(|child| child.kind() == token)
 }
@@ -70,28 +69,36 @@ pub fn line_of(node: Node) -> u32 {
 
 /// Whether the source has syntax that only an ES module allows.
 pub fn needs_module(source: &str) -> bool {
-    if !["import", "export", "await"]
-        .iter()
-        .any(|word| source.contains(word))
-    {
+    let keywords = ["import", "export", "await"];
+    if !keywords.iter().any(|word| source.contains(word)) {
         return false;
     }
     let Some(tree) = parse(source) else {
         return false;
     };
-    let awaits = descendants(tree.root_node(), |node| !is_function(node)).any(|node| {
-        // In CommonJS `await (x)` is a call of a function, and Node runs it as one.
-        (node.kind() == "await_expression"
-            && !source[node.start_byte() + "await".len()..]
-                .trim_start()
-                .starts_with(['(', '[']))
-            || (node.kind() == "for_in_statement" && has_token(node, "await"))
-    });
-    awaits
-        || descendants(tree.root_node(), |_| true).any(|node| {
-            matches!(node.kind(), "import_statement" | "export_statement")
-                || (node.kind() == "meta_property" && has_token(node, "import"))
-        })
+    let mut top_level = descendants(tree.root_node(), |node| !is_function(node));
+    top_level.any(|node| is_await(node, source))
+        || subtree(tree.root_node()).any(is_import_or_export)
+}
+
+fn is_await(node: Node, source: &str) -> bool {
+    match node.kind() {
+        "await_expression" => {
+            // In CommonJS `await (x)` is a call of a function, and Node runs it as one.
+            let operand = source[node.start_byte() + "await".len()..].trim_start();
+            !operand.starts_with(['(', '['])
+        }
+        "for_in_statement" => has_token(node, "await"),
+        _ => false,
+    }
+}
+
+fn is_import_or_export(node: Node) -> bool {
+    match node.kind() {
+        "import_statement" | "export_statement" => true,
+        "meta_property" => has_token(node, "import"),
+        _ => false,
+    }
 }
 
 /// The calls whose arguments take in a line, innermost first: the function's name and its line.
@@ -111,155 +118,4 @@ pub fn calls_around(source: &str, line: u32) -> Vec<(String, u32)> {
         .collect();
     calls.reverse();
     calls
-}
-
-/// How a run differs from one that grades.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    None,
-    /// One of `node/misconceptions.js`.
-    Misconception(&'static str),
-    /// Each `await` says where it is, for the stepper.
-    NotedAwaits,
-}
-
-pub fn prepare(program: &Program, mode: Mode) -> Result<Prepared, Refusal> {
-    if program.source.len() > Program::MAX_SOURCE_BYTES {
-        return Err(Cause::SourceSize.into());
-    }
-    if program
-        .files
-        .iter()
-        .map(|(name, text)| name.len() + text.len())
-        .sum::<usize>()
-        > Program::MAX_FILES_BYTES
-    {
-        return Err(Cause::FilesSize.into());
-    }
-    let mut code = program.source.clone();
-    if code.starts_with("#!") {
-        code.replace_range(..2, "//");
-    }
-
-    let (mut edits, mut imports, mut delegates_async) = (Vec::new(), String::new(), false);
-    let notes_awaits = mode == Mode::NotedAwaits && code.contains("await");
-    let worth_parsing = notes_awaits
-        || ["import", "yield"].iter().any(|word| code.contains(word))
-        || counting_loops::may_have_any(&code);
-    if let Some(tree) = worth_parsing.then(|| parse(&code)).flatten() {
-        for node in descendants(tree.root_node(), |_| true) {
-            match node.kind() {
-                "import" => {
-                    return Err(Refusal::new(
-                        Cause::DynamicImport,
-                        "import()",
-                        line_of(node),
-                    ));
-                }
-                "import_statement" if program.module == ModuleKind::Module && !node.has_error() => {
-                    imports.push_str(&hoisted_import(node, &code));
-                    let line_breaks =
-                        "\n".repeat(node.end_position().row - node.start_position().row);
-                    edits.push(Edit {
-                        range: node.byte_range(),
-                        text: format!(";{line_breaks}"),
-                    });
-                }
-                kind if notes_awaits
-                    && (kind == "await_expression" || &code[node.byte_range()] == "await") =>
-                {
-                    // The parser can take `await (f)()` for a call of a function named `await`.
-                    let is_whole_call = |part: &Node| {
-                        part.start_byte() == node.start_byte()
-                            && matches!(part.kind(), "call_expression" | "member_expression")
-                    };
-                    let whole = std::iter::successors(node.parent(), Node::parent)
-                        .take_while(is_whole_call)
-                        .last()
-                        .unwrap_or(node);
-                    let (start, end, line) = (node.start_byte(), whole.end_byte(), line_of(node));
-                    let opening =
-                        format!("__loopquiz.resumes({line}, await __loopquiz.awaits({line}, ");
-                    edits.extend([
-                        Edit {
-                            range: start..start + "await".len(),
-                            text: opening,
-                        },
-                        Edit {
-                            range: end..end,
-                            text: "))".to_owned(),
-                        },
-                    ]);
-                }
-                "yield_expression" if has_token(node, "*") => {
-                    let function = std::iter::successors(node.parent(), Node::parent)
-                        .find(|node| is_function(*node));
-                    delegates_async |=
-                        function.is_some_and(|function| has_token(function, "async"));
-                }
-                _ => {}
-            }
-        }
-        if !tree.root_node().has_error() {
-            edits.extend(counting_loops::skips(
-                tree.root_node(),
-                &code,
-                program.module == ModuleKind::Module,
-            ));
-        }
-    }
-    edits.sort_by_key(|edit| edit.range.start);
-    for Edit { range, text } in edits.into_iter().rev() {
-        code.replace_range(range, &text);
-    }
-
-    let setup = serde_json::json!({
-        "name": program.name,
-        "source": program.source,
-        "files": program.files,
-        "delegatesAsync": delegates_async,
-        "misconception": if let Mode::Misconception(misconception) = mode { Some(misconception) } else { None },
-    });
-    let last_line = program.source.lines().count().max(1) as u32;
-    Ok(Prepared {
-        code: imports + &code,
-        module: program.module,
-        setup: setup.to_string(),
-        last_line,
-    })
-}
-
-/// Turns `import fs, { stat as look } from 'fs'` into constants, so that a missing member is refused by name.
-fn hoisted_import(statement: Node, source: &str) -> String {
-    let text = |node: Node| &source[node.byte_range()];
-    let (mut members, mut locals) = (Vec::new(), Vec::new());
-    for node in descendants(statement, |node| node.kind() != "import_specifier") {
-        let name = node.child_by_field_name("name");
-        match (node.kind(), name) {
-            ("identifier", _) => {
-                members.push(
-                    if node
-                        .parent()
-                        .is_some_and(|parent| parent.kind() == "namespace_import")
-                    {
-                        "*"
-                    } else {
-                        "default"
-                    },
-                );
-                locals.push(text(node));
-            }
-            ("import_specifier", Some(name)) => {
-                members.push(text(name).trim_matches(['"', '\'']));
-                locals.push(text(node.child_by_field_name("alias").unwrap_or(name)));
-            }
-            _ => {}
-        }
-    }
-    let module = statement.child_by_field_name("source").map_or("''", text);
-    format!(
-        "const [{}] = __loopquiz.import({module}, {}, {members:?});",
-        locals.join(", "),
-        line_of(statement)
-    )
 }

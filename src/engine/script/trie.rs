@@ -1,4 +1,5 @@
-//! Every sequence of steps that has run, with what each step did.
+//! The trie of steps: a tree in which each path from the root is a sequence of steps that has run.
+//! Sequences that begin alike share their first nodes, so no step runs twice after the same history.
 
 use std::ops::Index;
 
@@ -7,9 +8,11 @@ use smallvec::SmallVec;
 use super::effect::{Effect, Step, StepResult};
 use crate::engine::output::{Crash, Order, is_blank, normalize};
 
+/// The index of a node. A child's is greater than its parent's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
 
+/// One step, after the steps of its ancestors, with what it did.
 pub struct TrieNode {
     pub parent: NodeId,
     pub step: Step,
@@ -17,9 +20,9 @@ pub struct TrieNode {
     pub depth: u32,
     /// The graded lines that this step completed, normalized.
     pub lines: Vec<String>,
-    /// The graded lines of the whole path.
+    /// The number of graded lines on the whole path.
     pub line_count: usize,
-    /// Immediates and messages in a row, with no timer or pool job between them.
+    /// The immediates and messages in a row up to here, with no timer or pool job between them.
     pub spin_length: u32,
     /// Text after the last newline.
     unfinished_line: String,
@@ -27,6 +30,7 @@ pub struct TrieNode {
 }
 
 impl TrieNode {
+    /// The uncaught error, if the process crashed in this step.
     pub fn crash(&self) -> Option<Crash> {
         match self.result.effects.last()? {
             Effect::Exit {
@@ -39,6 +43,16 @@ impl TrieNode {
             }),
             _ => None,
         }
+    }
+
+    /// Roughly how much memory it takes, given the length of its finished lines.
+    fn bytes(&self, text_bytes: usize) -> usize {
+        // Printed text is held twice, and most other effects hold a short string.
+        size_of::<Self>()
+            + self.result.effects.capacity() * 2 * size_of::<Effect>()
+            + 2 * text_bytes
+            + self.lines.len() * 2 * size_of::<String>()
+            + self.unfinished_line.len()
     }
 
     /// The exit code, if the process ended in this step.
@@ -63,6 +77,7 @@ impl Index<NodeId> for Trie {
     }
 }
 
+/// The text of each print, and whether it went to standard error.
 fn prints(result: &StepResult) -> impl Iterator<Item = (&str, bool)> {
     result.effects.iter().filter_map(|effect| match effect {
         Effect::Print {
@@ -73,7 +88,7 @@ fn prints(result: &StepResult) -> impl Iterator<Item = (&str, bool)> {
 }
 
 impl Trie {
-    /// Before the program starts.
+    /// The node before the program starts. Its `step` means nothing.
     pub const ROOT: NodeId = NodeId(0);
 
     pub fn new() -> Self {
@@ -99,6 +114,7 @@ impl Trie {
         self.bytes
     }
 
+    /// The id that the next new node will get.
     pub fn next_id(&self) -> NodeId {
         NodeId(self.nodes.len() as u32)
     }
@@ -121,16 +137,19 @@ impl Trie {
             .map(|(_, child)| *child)
     }
 
+    /// Adds the node for a step that has just run.
     pub fn add(&mut self, parent: NodeId, step: Step, result: StepResult) -> NodeId {
-        let (id, above) = (self.next_id(), &self[parent]);
+        let id = self.next_id();
+        let above = &self[parent];
         let mut text = above.unfinished_line.clone();
         text.extend(prints(&result).map(|(text, _)| text));
         let ended = matches!(result.effects.last(), Some(Effect::Exit { .. }));
-        let unfinished_line = text.split_off(if ended {
+        let finished_bytes = if ended {
             text.len()
         } else {
             text.rfind('\n').map_or(0, |end| end + 1)
-        });
+        };
+        let unfinished_line = text.split_off(finished_bytes);
         let lines: Vec<String> = text
             .lines()
             .filter(|line| !is_blank(line))
@@ -141,51 +160,46 @@ impl Trie {
             Step::Timer(_) | Step::Job(_) => 0,
             _ => above.spin_length,
         };
-        let (depth, line_count) = (above.depth + 1, above.line_count + lines.len());
-        let children = SmallVec::new();
-        // Printed text is held twice, and most other effects hold a short string.
-        self.bytes += size_of::<TrieNode>()
-            + result.effects.capacity() * 2 * size_of::<Effect>()
-            + 2 * text.len()
-            + lines.len() * 2 * size_of::<String>()
-            + unfinished_line.len();
-        self.nodes.push(TrieNode {
+        let node = TrieNode {
             parent,
             step,
             result,
-            depth,
+            depth: above.depth + 1,
+            line_count: above.line_count + lines.len(),
             lines,
-            line_count,
             spin_length,
             unfinished_line,
-            children,
-        });
+            children: SmallVec::new(),
+        };
+        self.bytes += node.bytes(text.len());
+        self.nodes.push(node);
         self.nodes[parent.0 as usize].children.push((step, id));
         id
     }
 
-    /// From `id` up to the first step.
+    /// The nodes from `id` up to the first step.
     pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |id| Some(self[*id].parent)).take(self[id].depth as usize)
     }
 
-    /// From the first step down to `id`.
+    /// The nodes from the first step down to `id`.
     pub fn path(&self, id: NodeId) -> Vec<NodeId> {
         let mut path: Vec<NodeId> = self.ancestry(id).collect();
         path.reverse();
         path
     }
 
-    /// What the run that ends at `id` printed.
+    /// What the run that ends at `id` printed. Its `node` and `crash` are left empty.
     pub fn order(&self, id: NodeId) -> Order {
-        let (mut terminal, mut stdout) = (String::new(), String::new());
-        for (text, to_stderr) in self
-            .path(id)
-            .into_iter()
-            .flat_map(|id| prints(&self[id].result))
-        {
-            terminal.push_str(text);
-            stdout.push_str(if to_stderr { "" } else { text });
+        let mut terminal = String::new();
+        let mut stdout = String::new();
+        for node in self.path(id) {
+            for (text, to_stderr) in prints(&self[node].result) {
+                terminal.push_str(text);
+                if !to_stderr {
+                    stdout.push_str(text);
+                }
+            }
         }
         let split = |text: String| text.split_terminator('\n').map(str::to_owned).collect();
         let exit_code = self[id].exit_code().unwrap_or_default();

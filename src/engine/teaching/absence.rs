@@ -8,7 +8,7 @@ use super::{
 };
 use crate::engine::{
     Checker, Order, Program, Rule, output,
-    script::syntax::{self, Mode},
+    script::{prepare::Mode, syntax},
 };
 
 /// `trace` is a run that prints the answer's valid part, and `orders` are all that are known.

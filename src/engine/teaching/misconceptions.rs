@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::Concept;
-use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::syntax::Mode};
+use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::prepare::Mode};
 
 /// For all misconceptions together. One that runs out of time is not claimed.
 const TIME_LIMIT: Duration = Duration::from_millis(400);

@@ -11,7 +11,9 @@ use super::{
     delays::{self, Delay},
     scales::{self, LONGEST, SHORTEST, Scale},
 };
-use crate::engine::{Bounds, Checker, Order, Orders, Program, Refusal, Rule, script::syntax::Mode};
+use crate::engine::{
+    Bounds, Checker, Order, Orders, Program, Refusal, Rule, script::prepare::Mode,
+};
 
 /// For each of three parts: the program as it is, the guarantee and the race.
 const TIME_LIMIT: Duration = Duration::from_millis(200);

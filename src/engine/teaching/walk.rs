@@ -12,7 +12,7 @@ use crate::engine::{
     Checker, Order, Program, Queue, Refusal, Rule, TIME_LIMIT,
     script::{
         effect::{Effect, Id},
-        syntax::Mode,
+        prepare::Mode,
     },
 };
 
