@@ -1,4 +1,4 @@
-//! What a step's effects do to the loop.
+//! Applies the effects of a step to the loop's states.
 
 use std::time::Instant;
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Conditions, State,
-    time::{Futures, Moment, Time},
+    time::{Alternatives, Moment, Time},
     timer_lists::Timer,
 };
 use crate::engine::{
@@ -14,11 +14,51 @@ use crate::engine::{
     search::{CutShort, Interruption},
 };
 
-/// Variables pile up within one step; past this many more, the dead ones are dropped.
+/// How many variables a zone may gain within one step before the dead ones are dropped.
 const COMPACT_AFTER: usize = 12;
 
+/// The step that is being applied. Some effects depend on those around them.
+struct CurrentStep<'a> {
+    effects: &'a [Effect],
+    conditions: &'a Conditions,
+    /// For each read of the clock, the index of the last busy-wait that counts from it.
+    last_waits: FxHashMap<u32, usize>,
+}
+
+impl<'a> CurrentStep<'a> {
+    fn new(effects: &'a [Effect], conditions: &'a Conditions) -> Self {
+        let mut last_waits = FxHashMap::default();
+        for (index, effect) in effects.iter().enumerate() {
+            if let Effect::BusyWait { since_read, .. } = *effect {
+                last_waits.insert(since_read, index);
+            }
+        }
+        Self {
+            effects,
+            conditions,
+            last_waits,
+        }
+    }
+
+    fn effect_before(&self, index: usize) -> Option<&Effect> {
+        self.effects[..index].last()
+    }
+
+    /// Whether a busy-wait after the effect `index`, in this step or a later one, counts from a read.
+    fn needs_read(&self, read: u32, index: usize) -> bool {
+        self.conditions.kept_reads.contains(&read)
+            || self.last_waits.get(&read).is_some_and(|wait| *wait > index)
+    }
+}
+
+fn largest_zone(states: &[State]) -> usize {
+    let sizes = states.iter().map(|state| state.zone().size());
+    sizes.max().unwrap_or_default()
+}
+
 impl State {
-    /// The states that these can be in after the step. `on_effect` sees each of them before each effect.
+    /// The states that these can be in after the step. `on_effect` sees each of them before each
+    /// effect, and once more at the end.
     pub fn apply(
         mut states: Vec<Self>,
         result: &StepResult,
@@ -26,148 +66,111 @@ impl State {
         deadline: Instant,
         mut on_effect: impl FnMut(usize, &mut State),
     ) -> Result<Vec<Self>, Interruption> {
-        let effects = &result.effects;
-        let last_waits: FxHashMap<u32, usize> = (effects.iter().enumerate())
-            .filter_map(|(index, effect)| {
-                if let Effect::BusyWait { since_read, .. } = effect {
-                    Some((*since_read, index))
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let largest = |states: &[Self]| {
-            states
-                .iter()
-                .map(|state| state.time.zone().size())
-                .max()
-                .unwrap_or_default()
-        };
-        let (mut compact_at, mut next) = (largest(&states) + COMPACT_AFTER, Vec::new());
-        for (index, effect) in effects.iter().enumerate() {
-            states.iter_mut().for_each(|state| on_effect(index, state));
-            if matches!(
-                effect,
-                Effect::Begin { .. } | Effect::Scheduled { .. } | Effect::Runs(_)
-            ) {
+        let step = CurrentStep::new(&result.effects, conditions);
+        let mut compact_at = largest_zone(&states) + COMPACT_AFTER;
+        let mut next = Vec::new();
+        for (index, effect) in step.effects.iter().enumerate() {
+            for state in &mut states {
+                on_effect(index, state);
+            }
+            if effect.is_only_for_explanations() {
                 continue;
             }
-            let (previous, count) = (effects[..index].last(), states.len());
-            let is_needed = |read| {
-                conditions.kept_reads.contains(&read) || last_waits.get(&read) > Some(&index)
-            };
-            for mut state in states.drain(..) {
-                if !state.leaves_time_alone(effect) {
-                    state.data.timers.just_made = None;
-                }
-                match *effect {
-                    Effect::ClockRead { read } if is_needed(read) => {
-                        state.data.reads.push((read, state.time.read_clock()));
-                        next.push(state);
-                    }
-                    Effect::BusyWait {
-                        since_read, span, ..
-                    } => {
-                        let start = state
-                            .data
-                            .reads
-                            .iter()
-                            .find(|(read, _)| *read == since_read)
-                            .map(|(_, start)| *start);
-                        state.data.reads.retain(|(read, _)| is_needed(*read));
-                        let span = if conditions.full_waits {
-                            Span {
-                                least: span.most,
-                                ..span
-                            }
-                        } else {
-                            span
-                        };
-                        let start = start.ok_or(Interruption::ForgottenRead(since_read))?;
-                        state.busy_wait(
-                            start,
-                            span,
-                            previous == Some(&Effect::ClockRead { read: since_read }),
-                            &mut next,
-                        );
-                    }
-                    Effect::SetTimer {
-                        id,
-                        duration,
-                        repeats,
-                        referenced,
-                    } => {
-                        let is_new = matches!(previous, Some(Effect::Scheduled { id: made, .. }) if *made == id);
-                        state.set_timer(
-                            Timer {
-                                id,
-                                duration,
-                                start: Moment::NOW,
-                                repeats,
-                                referenced,
-                            },
-                            is_new,
-                            &mut next,
-                        );
-                    }
-                    _ => state.apply_one(effect, conditions, &mut next),
-                }
+            let count_before = states.len();
+            for state in states.drain(..) {
+                state.apply_effect(&step, index, &mut next)?;
             }
             std::mem::swap(&mut states, &mut next);
-            if states.len() > count || largest(&states) > compact_at {
+            if states.len() > count_before || largest_zone(&states) > compact_at {
                 if states.len() > Self::MOST_AT_ONCE || Instant::now() > deadline {
                     return Err(Interruption::CutShort(CutShort::TooManySchedules));
                 }
                 states = Self::merge(states);
-                compact_at = largest(&states) + COMPACT_AFTER;
+                compact_at = largest_zone(&states) + COMPACT_AFTER;
             }
         }
         for state in &mut states {
-            (state.data.threw, state.data.needs_drain) = (result.threw, result.needs_drain);
+            state.data.threw = result.threw;
+            state.data.needs_drain = result.needs_drain;
             state.data.timers.just_made = None;
-            on_effect(effects.len(), state);
+            on_effect(step.effects.len(), state);
         }
         Ok(states)
     }
 
-    /// Whether timers on both sides of this effect still count as set back to back.
-    fn leaves_time_alone(&self, effect: &Effect) -> bool {
-        matches!(effect, Effect::SetTimer { .. } | Effect::SetImmediate(_))
-            || (self.data.printed && matches!(effect, Effect::Print { .. }))
-    }
-
-    fn apply_one(mut self, effect: &Effect, conditions: &Conditions, out: &mut Vec<Self>) {
-        let slow_step = Span {
-            least: 0,
-            most: self.time.bounds().slow_step,
-        };
-        let (data, time) = (&mut self.data, &mut self.time);
+    /// Adds to `out` the states that this one can be in after the effect `index`.
+    fn apply_effect(
+        mut self,
+        step: &CurrentStep,
+        index: usize,
+        out: &mut Vec<Self>,
+    ) -> Result<(), Interruption> {
+        let effect = &step.effects[index];
+        if !self.keeps_timers_back_to_back(effect) {
+            self.data.timers.just_made = None;
+        }
         match *effect {
-            Effect::Print { .. } if !data.printed => {
-                data.printed = true;
-                return self.branch(|time| time.pass(slow_step), out);
+            Effect::Print { .. } if !self.data.printed => {
+                self.data.printed = true;
+                self.take_slow_step(out);
             }
-            Effect::SlowLoad => return self.branch(|time| time.pass(slow_step), out),
+            Effect::SlowLoad => self.take_slow_step(out),
             Effect::Work(span) => {
-                data.pool.fix_deadlines(time);
-                return self.branch(|time| time.pass(span), out);
+                self.data.pool.freeze_deadlines(&mut self.time);
+                self.branch(|time| time.pass(span), out);
+            }
+            Effect::ClockRead { read } if step.needs_read(read, index) => {
+                self.data.reads.push((read, self.time.read_clock()));
+                out.push(self);
+            }
+            Effect::BusyWait {
+                since_read, span, ..
+            } => self.busy_wait(since_read, span, step, index, out)?,
+            Effect::SetTimer {
+                id,
+                duration,
+                repeats,
+                referenced,
+            } => {
+                let is_new = match step.effect_before(index) {
+                    Some(Effect::Scheduled { id: made, .. }) => *made == id,
+                    _ => false,
+                };
+                let timer = Timer {
+                    id,
+                    duration,
+                    start: Moment::NOW,
+                    repeats,
+                    referenced,
+                };
+                self.set_timer(timer, is_new, out);
             }
             Effect::RepeatTimer {
                 id,
                 duration,
                 referenced,
             } => {
-                return self.repeat_timer(
-                    Timer {
-                        id,
-                        duration,
-                        start: Moment::NOW,
-                        repeats: true,
-                        referenced,
-                    },
-                    out,
-                );
+                let timer = Timer {
+                    id,
+                    duration,
+                    start: Moment::NOW,
+                    repeats: true,
+                    referenced,
+                };
+                self.repeat_timer(timer, out);
             }
+            _ => {
+                self.apply_in_place(effect, step.conditions);
+                out.push(self);
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies an effect that has only one possible result.
+    fn apply_in_place(&mut self, effect: &Effect, conditions: &Conditions) {
+        let Self { data, time } = self;
+        match *effect {
             Effect::ClearTimer {
                 id,
                 duration,
@@ -199,44 +202,78 @@ impl State {
             Effect::CloseServer => data.handles.close_server(),
             _ => {}
         }
-        out.push(self);
     }
 
-    fn branch(self, pass: impl FnOnce(Time) -> Futures, out: &mut Vec<Self>) {
-        let mut futures = pass(self.time);
-        let Some(last) = futures.pop() else { return };
-        out.extend(futures.into_iter().map(|time| Self {
-            time,
-            data: self.data.clone(),
-        }));
+    /// Whether timers on both sides of this effect still count as set back to back.
+    fn keeps_timers_back_to_back(&self, effect: &Effect) -> bool {
+        matches!(effect, Effect::SetTimer { .. } | Effect::SetImmediate(_))
+            || (self.data.printed && matches!(effect, Effect::Print { .. }))
+    }
+
+    fn take_slow_step(self, out: &mut Vec<Self>) {
+        let slow_step = Span {
+            least: 0,
+            most: self.time.bounds().slow_step,
+        };
+        self.branch(|time| time.pass(slow_step), out);
+    }
+
+    /// Adds to `out` one state for each way in which `pass` lets time go by.
+    fn branch(self, pass: impl FnOnce(Time) -> Alternatives, out: &mut Vec<Self>) {
+        let mut alternatives = pass(self.time);
+        // The last one takes the data without a copy.
+        let Some(last) = alternatives.pop() else {
+            return;
+        };
+        for time in alternatives {
+            let data = self.data.clone();
+            out.push(Self { data, time });
+        }
         out.push(Self {
-            time: last,
             data: self.data,
+            time: last,
         });
     }
 
-    /// `adjacent` says that no time has passed since `start`.
-    fn busy_wait(mut self, start: Moment, span: Span, adjacent: bool, out: &mut Vec<Self>) {
-        self.data.pool.fix_deadlines(&mut self.time);
-        if adjacent {
-            return self.branch(|time| time.pass(span), out);
+    /// Keeps the main thread busy until `span` after an earlier read of the clock.
+    fn busy_wait(
+        mut self,
+        since_read: u32,
+        mut span: Span,
+        step: &CurrentStep,
+        index: usize,
+        out: &mut Vec<Self>,
+    ) -> Result<(), Interruption> {
+        let reads = &mut self.data.reads;
+        let Some(&(_, start)) = reads.iter().find(|(read, _)| *read == since_read) else {
+            return Err(Interruption::ForgottenRead(since_read));
+        };
+        reads.retain(|(read, _)| step.needs_read(*read, index));
+        if step.conditions.full_waits {
+            span.least = span.most;
+        }
+        self.data.pool.freeze_deadlines(&mut self.time);
+
+        let starts_now = step.effect_before(index) == Some(&Effect::ClockRead { read: since_read });
+        if starts_now {
+            self.branch(|time| time.pass(span), out);
+            return Ok(());
         }
         let (over, unfinished) = self.split(start + span.most, Moment::NOW);
         out.extend(over);
         if let Some(state) = unfinished {
-            let ends_in_time = |time: &mut Time| {
-                time.assume(start + span.least, Moment::NOW)
-                    && time.assume(Moment::NOW, start + span.most)
-            };
-            state.branch(
-                |time| {
-                    let most = span.most - time.least_between(start, Moment::NOW);
-                    let mut futures = time.pass(Span { least: 0, most });
-                    futures.retain(ends_in_time);
-                    futures
-                },
-                out,
-            );
+            state.branch(|time| pass_rest_of_wait(time, start, span), out);
         }
+        Ok(())
     }
+}
+
+/// Lets time go by until `span` after `start`, of which some has passed already.
+fn pass_rest_of_wait(time: Time, start: Moment, span: Span) -> Alternatives {
+    let most = span.most - time.least_between(start, Moment::NOW);
+    let mut alternatives = time.pass(Span { least: 0, most });
+    alternatives.retain(|time| {
+        time.assume(start + span.least, Moment::NOW) && time.assume(Moment::NOW, start + span.most)
+    });
+    alternatives
 }

@@ -5,33 +5,51 @@ use std::collections::VecDeque;
 use super::{Stage, State, Successors};
 use crate::engine::script::effect::{PortAction, Step};
 
-/// A port delivers this many messages, or its backlog if that is larger, before the loop goes on.
+/// How many messages a port delivers before the loop goes on, unless more were waiting at the start.
 const MESSAGES_PER_POLL: u32 = 1000;
 
+/// One end of a `MessageChannel`.
 #[derive(Clone, Debug, Default, Hash)]
 struct Port {
+    /// The number of messages that wait for delivery.
     inbox: u32,
     started: bool,
     referenced: bool,
-    /// It has news for the next poll.
+    /// Whether the next poll has to look at it.
     signalled: bool,
     closing: bool,
     peer_closed: bool,
 }
 
+/// A handle that waits for the close phase.
+#[derive(Clone, Debug, Hash)]
+enum Closing {
+    /// It calls nothing back from there.
+    Server,
+    Port(u32),
+}
+
+/// The index of the port at the other end of a channel.
+fn peer_of(port: u32) -> u32 {
+    port ^ 1
+}
+
+/// The open libuv handles other than timers: ports and servers.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Handles {
-    /// The two ends of a channel are neighbours.
+    /// All ports ever made. The two ends of a channel are neighbours.
     ports: Vec<Port>,
-    /// libuv's list of ports. Poll successors them back into it one by one, so a port that is made
+    /// libuv's list of ports. Poll moves them back into it one by one, so a port that is made
     /// during poll waits for the next one, and then stands ahead of those not yet moved.
     listed: VecDeque<u32>,
+    /// The ports that the running poll phase has not moved yet.
     unvisited: VecDeque<u32>,
+    /// The number of servers that keep the process alive.
     held_servers: u32,
-    /// Oldest first; `None` is a server, which calls nothing back from here.
-    closing: Vec<Option<u32>>,
+    /// What the next close phase will close, oldest first.
+    closing: Vec<Closing>,
     /// What the running close phase has still to close.
-    closing_now: Vec<Option<u32>>,
+    closing_now: Vec<Closing>,
 }
 
 impl Handles {
@@ -48,7 +66,7 @@ impl Handles {
         self.held_servers > 0
     }
 
-    /// Whether poll must not wait.
+    /// Whether a handle has something to do, so that poll must not wait.
     pub fn are_ready(&self) -> bool {
         !self.closing.is_empty()
             || self
@@ -62,39 +80,46 @@ impl Handles {
     }
 
     pub fn hold_server(&mut self, held: bool) {
-        self.held_servers = if held {
-            self.held_servers + 1
+        if held {
+            self.held_servers += 1;
         } else {
-            self.held_servers - 1
-        };
+            self.held_servers -= 1;
+        }
     }
 
     pub fn close_server(&mut self) {
-        self.closing.push(None);
+        self.closing.push(Closing::Server);
     }
 
     pub fn act(&mut self, index: u32, action: PortAction) {
         if action == PortAction::Open {
             self.listed.push_back(index);
-            return self.ports.push(Port::default());
+            self.ports.push(Port::default());
+            return;
         }
-        let Some(port) = self.ports.get_mut(if action == PortAction::Post {
-            index ^ 1
+        let affected = if action == PortAction::Post {
+            peer_of(index)
         } else {
             index
-        } as usize) else {
+        };
+        let Some(port) = self.ports.get_mut(affected as usize) else {
             return;
         };
         match action {
-            PortAction::Post => (port.inbox, port.signalled) = (port.inbox + 1, true),
+            PortAction::Post => {
+                port.inbox += 1;
+                port.signalled = true;
+            }
             PortAction::Start => {
-                (port.started, port.signalled) = (true, port.signalled || port.inbox > 0)
+                port.started = true;
+                port.signalled |= port.inbox > 0;
             }
             PortAction::Stop => port.started = false,
-            PortAction::Ref | PortAction::Unref => port.referenced = action == PortAction::Ref,
+            PortAction::Ref => port.referenced = true,
+            PortAction::Unref => port.referenced = false,
             PortAction::Close if !port.closing => {
                 port.closing = true;
-                self.closing.push(Some(index));
+                self.closing.push(Closing::Port(index));
             }
             PortAction::Open | PortAction::Close => {}
         }
@@ -102,6 +127,7 @@ impl Handles {
 }
 
 impl State {
+    /// Goes on with the next signalled port, or else ends the poll phase.
     pub(super) fn next_port(mut self, successors: &mut Successors) {
         let handles = &mut self.data.handles;
         while let Some(index) = handles.unvisited.pop_front() {
@@ -110,34 +136,27 @@ impl State {
                 continue;
             }
             handles.listed.push_back(index);
-            if std::mem::take(&mut port.signalled) {
-                let allowed = port.inbox.max(MESSAGES_PER_POLL);
-                return successors.go(
-                    self,
-                    Stage::NextMessage {
-                        port: index,
-                        allowed,
-                    },
-                );
+            if port.signalled {
+                port.signalled = false;
+                let quota = port.inbox.max(MESSAGES_PER_POLL);
+                return successors.go(self, Stage::NextMessage { port: index, quota });
             }
         }
         successors.go(self, Stage::Check);
     }
 
-    pub(super) fn next_message(mut self, index: u32, allowed: u32, successors: &mut Successors) {
+    /// Delivers a message, or else leaves the port.
+    pub(super) fn next_message(mut self, index: u32, quota: u32, successors: &mut Successors) {
         let port = &mut self.data.handles.ports[index as usize];
-        if allowed == 0 {
+        if quota == 0 {
             port.signalled = true;
         } else if port.started && port.inbox > 0 {
             port.inbox -= 1;
-            return successors.run(
-                self,
-                Step::Message { port: index },
-                Stage::AfterMessage {
-                    port: index,
-                    allowed: allowed - 1,
-                },
-            );
+            let then = Stage::AfterMessage {
+                port: index,
+                quota: quota - 1,
+            };
+            return successors.run(self, Step::Message { port: index }, then);
         } else if port.inbox == 0 && port.peer_closed {
             self.data.handles.act(index, PortAction::Close);
         }
@@ -150,15 +169,16 @@ impl State {
         successors.go(self, Stage::NextClose);
     }
 
-    /// Handles close newest first.
+    /// Closes the newest handle that is left, or else starts the next iteration.
     pub(super) fn next_close(mut self, successors: &mut Successors) {
         let handles = &mut self.data.handles;
         match handles.closing_now.pop() {
             None => successors.go(self, Stage::Timers),
-            Some(None) => successors.go(self, Stage::NextClose),
-            Some(Some(port)) => {
-                if let Some(peer) = handles.ports.get_mut(port as usize ^ 1) {
-                    (peer.peer_closed, peer.signalled) = (true, true);
+            Some(Closing::Server) => successors.go(self, Stage::NextClose),
+            Some(Closing::Port(port)) => {
+                if let Some(peer) = handles.ports.get_mut(peer_of(port) as usize) {
+                    peer.peer_closed = true;
+                    peer.signalled = true;
                 }
                 successors.run(self, Step::PortClosed { port }, Stage::AfterClose);
             }

@@ -13,7 +13,7 @@ struct Immediate {
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Immediates {
-    /// For the next check phase.
+    /// What the next check phase will take.
     waiting: VecDeque<Immediate>,
     /// What the running check phase has taken.
     taken: VecDeque<Immediate>,
@@ -64,12 +64,18 @@ impl State {
     }
 
     pub(super) fn after_immediate(self, successors: &mut Successors) {
-        match (self.data.threw, self.data.immediates.taken.is_empty()) {
-            // After a throw Node goes on with no drain, and with the next queue if this one is used up.
-            (true, true) => self.take_immediates(successors),
-            (true, false) => self.next_immediate(successors),
-            (false, true) => successors.drain(self, Stage::Close),
-            (false, false) => successors.drain_between(true, self, Stage::NextImmediate),
+        let was_last = self.data.immediates.taken.is_empty();
+        if self.data.threw {
+            // Node goes on with no drain, and with the next queue if this one is used up.
+            if was_last {
+                self.take_immediates(successors);
+            } else {
+                self.next_immediate(successors);
+            }
+        } else if was_last {
+            successors.drain(self, Stage::Close);
+        } else {
+            successors.drain_between(true, self, Stage::NextImmediate);
         }
     }
 }

@@ -1,4 +1,8 @@
-//! Symbolic time in whole milliseconds: the rule of `docs/engine.md` as operations on a zone.
+//! Symbolic time in whole milliseconds: the bounds of `docs/engine.md` as operations on a zone.
+//!
+//! Three variables are always there: the present, and two limits on how far it may run ahead before
+//! the next sleep. The *stall left* is the distance from the present to the stall limit. Every read
+//! of the clock adds one more variable.
 
 use std::ops::Add;
 
@@ -12,11 +16,12 @@ const NOW: usize = 0;
 const STALL_LIMIT: usize = 1;
 /// The time up to which it may still stall or wait for files.
 const FILE_LIMIT: usize = 2;
-const FIXED_VARIABLES: usize = 3;
-/// Past this allowance, which only explanations ask about, the exact split of `pass` costs too much.
+const BUILT_IN_VARIABLES: usize = 3;
+/// The longest stall for which `keeping_stall_left` is exact. Past it, which only explanations ask
+/// about, the split costs too much.
 const LONGEST_EXACT_STALL: i64 = 16;
 
-/// A variable of the zone plus a constant.
+/// A point in time: a variable of the zone plus a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Moment {
     variable: u32,
@@ -24,11 +29,12 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// The present. It successors; `Time::fix` makes a moment that stays.
+    /// The present. It moves; `Time::freeze` makes a moment that stays.
     pub const NOW: Self = Self {
         variable: NOW as u32,
         offset: 0,
     };
+    /// The time up to which the process may still stall or wait for files. It moves too.
     pub const FILE_LIMIT: Self = Self {
         variable: FILE_LIMIT as u32,
         offset: 0,
@@ -48,22 +54,23 @@ impl Add<i64> for Moment {
 
 /// How a stored moment is used. Forgetting what is never asked makes more states equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum Usage {
     Exact,
-    /// Only ever has to be reached.
+    /// A lower bound: it only ever has to be reached.
     Earliest,
-    /// Only ever must not be passed.
+    /// An upper bound: it only ever must not be passed.
     Latest,
 }
 
-/// Whatever stores moments lets `Time::compact` renumber them.
-pub trait Moments {
-    fn visit(&mut self, visit: &mut impl FnMut(&mut Moment, Role));
+/// Anything that stores moments. `Time::compact` visits them to renumber their variables.
+pub trait HoldsMoments {
+    fn visit(&mut self, visit: &mut impl FnMut(&mut Moment, Usage));
 }
 
 /// The ways in which time can pass. Most operations have just one.
-pub type Futures = SmallVec<[Time; 2]>;
+pub type Alternatives = SmallVec<[Time; 2]>;
 
+/// All the times that are possible in one state of the loop.
 #[derive(Clone, Debug)]
 pub struct Time {
     zone: Zone,
@@ -73,10 +80,10 @@ pub struct Time {
 impl Time {
     pub fn new(bounds: Bounds) -> Self {
         let mut time = Self {
-            zone: Zone::new(FIXED_VARIABLES),
+            zone: Zone::new(BUILT_IN_VARIABLES),
             bounds,
         };
-        time.restore_allowances();
+        time.renew_limits();
         time
     }
 
@@ -101,7 +108,7 @@ impl Time {
         )
     }
 
-    /// Assumes `earlier <= later`, if that is possible.
+    /// Keeps only the times with `earlier <= later`. If there are none, returns false and changes nothing.
     #[must_use]
     pub fn assume(&mut self, earlier: Moment, later: Moment) -> bool {
         self.zone.constrain(
@@ -113,15 +120,14 @@ impl Time {
 
     /// The fewest milliseconds that can lie between two moments.
     pub fn least_between(&self, earlier: Moment, later: Moment) -> i64 {
-        later.offset
-            - earlier.offset
-            - self
-                .zone
-                .bound(earlier.variable as usize, later.variable as usize)
+        let most_reversed = self
+            .zone
+            .bound(earlier.variable as usize, later.variable as usize);
+        later.offset - earlier.offset - most_reversed
     }
 
     /// A moment that keeps the present value of `moment`.
-    pub fn fix(&mut self, moment: Moment) -> Moment {
+    pub fn freeze(&mut self, moment: Moment) -> Moment {
         Moment {
             variable: self.zone.copy(moment.variable as usize) as u32,
             ..moment
@@ -130,38 +136,40 @@ impl Time {
 
     /// Some moment at or before `latest`.
     pub fn some_time_until(&mut self, latest: Moment) -> Moment {
-        let moment = self.fix(latest);
+        let moment = self.freeze(latest);
         self.zone.allow_earlier(moment.variable as usize);
         moment
     }
 
     /// Some moment that is not before either of these.
     pub fn some_time_after(&mut self, one: Moment, other: Moment) -> Moment {
-        let moment = self.fix(one);
+        let moment = self.freeze(one);
         self.zone.allow_later(moment.variable as usize);
         let possible = self.assume(other, moment);
         debug_assert!(possible);
         moment
     }
 
-    /// Spends any part of the stall allowance.
+    /// Lets the present move on by any amount up to the stall limit.
     pub fn stall(&mut self) {
         self.zone.allow_later(NOW);
         self.zone.constrain(NOW, STALL_LIMIT, 0);
     }
 
+    /// The moment of a read of the clock, which a stall may come before.
     pub fn read_clock(&mut self) -> Moment {
         self.stall();
-        self.fix(Moment::NOW)
+        self.freeze(Moment::NOW)
     }
 
+    /// Forgets a limit, and puts it at most `ms` after the present.
     fn set_after_now(&mut self, limit: usize, ms: i64) {
         self.zone.allow_later(limit);
         self.zone.allow_earlier(limit);
         self.zone.constrain(limit, NOW, ms);
     }
 
-    fn restore_allowances(&mut self) {
+    fn renew_limits(&mut self) {
         self.set_after_now(STALL_LIMIT, self.bounds.stall);
         self.set_after_now(FILE_LIMIT, self.bounds.stall + self.bounds.slow_step);
     }
@@ -169,31 +177,36 @@ impl Time {
     /// Sleeps for a millisecond or more; the caller says until when.
     pub fn sleep(&mut self) {
         self.zone.shift(NOW, 1, UNBOUNDED);
-        self.restore_allowances();
+        self.renew_limits();
     }
 
-    /// Lets `span` go by without touching the allowances.
-    pub fn pass(self, span: Span) -> Futures {
+    /// Lets `span` go by. The limits move along with the present, so none of the stall is used up.
+    pub fn pass(self, span: Span) -> Alternatives {
+        // A span of a few values is cheap to take value by value, which is exact.
         if span.most - span.least <= 2 {
             let shifted = |ms| {
                 let mut time = self.clone();
-                (0..FIXED_VARIABLES).for_each(|variable| time.zone.shift(variable, ms, ms));
+                for variable in 0..BUILT_IN_VARIABLES {
+                    time.zone.shift(variable, ms, ms);
+                }
                 time
             };
             return merged((span.least..=span.most).map(shifted));
         }
-        self.keeping_stall_allowance(|zone| {
-            let (stall_left, file_wait_left) =
-                (zone.bound(STALL_LIMIT, NOW), zone.bound(FILE_LIMIT, NOW));
-            (0..FIXED_VARIABLES).for_each(|variable| zone.shift(variable, span.least, span.most));
+        self.keeping_stall_left(|zone| {
+            let stall_left = zone.bound(STALL_LIMIT, NOW);
+            let file_wait_left = zone.bound(FILE_LIMIT, NOW);
+            for variable in 0..BUILT_IN_VARIABLES {
+                zone.shift(variable, span.least, span.most);
+            }
             zone.constrain(STALL_LIMIT, NOW, stall_left);
             zone.constrain(FILE_LIMIT, NOW, file_wait_left);
         })
     }
 
     /// Waits in poll for as long as file operations may still take.
-    pub fn wait_for_files(self) -> Futures {
-        self.keeping_stall_allowance(|zone| {
+    pub fn wait_for_files(self) -> Alternatives {
+        self.keeping_stall_left(|zone| {
             let stall_left = zone.bound(STALL_LIMIT, NOW);
             zone.allow_later(NOW);
             zone.allow_later(STALL_LIMIT);
@@ -203,10 +216,11 @@ impl Time {
         })
     }
 
-    /// A zone cannot say that two variables move by the same unknown amount. So it is split by
-    /// the allowance that is left, which is a small whole number, and each part successors by itself.
-    fn keeping_stall_allowance(self, advance: impl Fn(&mut Zone)) -> Futures {
-        let exact = self.bounds.stall <= LONGEST_EXACT_STALL;
+    /// Applies `advance`, which moves the present and the stall limit, and keeps the stall left.
+    ///
+    /// A zone cannot say that two variables move by the same unknown amount. So it is split by the
+    /// stall left, which is a small whole number, and each part moves by itself.
+    fn keeping_stall_left(self, advance: impl Fn(&mut Zone)) -> Alternatives {
         let part = |left: Option<i64>| {
             let mut time = self.clone();
             if let Some(left) = left {
@@ -218,67 +232,74 @@ impl Time {
             time.loosen_limits();
             time
         };
-        if !exact {
+        if self.bounds.stall > LONGEST_EXACT_STALL {
             return merged([part(None)]);
         }
         let most_left = self.zone.bound(STALL_LIMIT, NOW);
-        // The least that is left in any valuation: parts with less add nothing.
-        let others = (FIXED_VARIABLES..self.zone.size())
-            .filter(|&other| self.zone.bound(STALL_LIMIT, other) != UNBOUNDED);
-        let least_left = others
-            .map(|other| self.zone.bound(STALL_LIMIT, other) - self.zone.bound(NOW, other))
-            .min();
-        merged(
-            (least_left.unwrap_or(most_left).clamp(0, most_left)..=most_left)
-                .rev()
-                .map(|left| part(Some(left))),
-        )
+        let least_left = self
+            .least_stall_left()
+            .unwrap_or(most_left)
+            .clamp(0, most_left);
+        merged((least_left..=most_left).rev().map(|left| part(Some(left))))
     }
 
-    /// Whatever can happen with a limit can happen with a later one, so only their latest values matter.
+    /// The least stall left in any valuation, if a stored moment bounds it. Parts with less add nothing.
+    fn least_stall_left(&self) -> Option<i64> {
+        (BUILT_IN_VARIABLES..self.zone.size())
+            .filter(|&other| self.zone.bound(STALL_LIMIT, other) != UNBOUNDED)
+            .map(|other| self.zone.bound(STALL_LIMIT, other) - self.zone.bound(NOW, other))
+            .min()
+    }
+
+    /// Drops the lower bounds of both limits. Whatever can happen with a limit can happen with a
+    /// later one, so only their latest values matter.
     fn loosen_limits(&mut self) {
         self.zone.allow_earlier(STALL_LIMIT);
         self.zone.allow_earlier(FILE_LIMIT);
     }
 
     /// Drops the variables that `holder` no longer uses, and numbers the rest in the order of use.
-    pub fn compact(&mut self, holder: &mut impl Moments) {
-        let mut kept: SmallVec<[usize; 16]> = (0..FIXED_VARIABLES).collect();
-        let mut roles: SmallVec<[Role; 16]> =
-            SmallVec::from_slice(&[Role::Exact, Role::Latest, Role::Latest]);
-        holder.visit(&mut |moment, role| {
-            let known = kept.iter().zip(&roles).position(|(kept, kept_role)| {
-                *kept == moment.variable as usize && *kept_role == role
-            });
-            moment.variable = known.unwrap_or_else(|| {
-                kept.push(moment.variable as usize);
-                roles.push(role);
-                kept.len() - 1
-            }) as u32;
+    pub fn compact(&mut self, holder: &mut impl HoldsMoments) {
+        let mut kept: SmallVec<[usize; 16]> = (0..BUILT_IN_VARIABLES).collect();
+        let mut usages: SmallVec<[Usage; 16]> =
+            SmallVec::from_slice(&[Usage::Exact, Usage::Latest, Usage::Latest]);
+        holder.visit(&mut |moment, usage| {
+            let old = moment.variable as usize;
+            let known = kept
+                .iter()
+                .zip(&usages)
+                .position(|(variable, used_as)| *variable == old && *used_as == usage);
+            let new = known.unwrap_or(kept.len());
+            if known.is_none() {
+                kept.push(old);
+                usages.push(usage);
+            }
+            moment.variable = new as u32;
         });
-        if !kept.iter().copied().eq(0..self.zone.size()) {
+        let is_unchanged = kept.iter().copied().eq(0..self.zone.size());
+        if !is_unchanged {
             self.zone = self.zone.select(&kept);
         }
-        for (variable, role) in roles.into_iter().enumerate() {
-            match role {
-                Role::Exact => {}
-                Role::Earliest => self.zone.allow_later(variable),
-                Role::Latest => self.zone.allow_earlier(variable),
+        for (variable, usage) in usages.into_iter().enumerate() {
+            match usage {
+                Usage::Exact => {}
+                Usage::Earliest => self.zone.allow_later(variable),
+                Usage::Latest => self.zone.allow_earlier(variable),
             }
         }
     }
 }
 
 /// Joins neighbours whose union is a zone.
-fn merged(times: impl IntoIterator<Item = Time>) -> Futures {
-    let mut futures = Futures::new();
+fn merged(times: impl IntoIterator<Item = Time>) -> Alternatives {
+    let mut alternatives = Alternatives::new();
     for time in times {
-        if !futures
+        let absorbed = alternatives
             .last_mut()
-            .is_some_and(|last| last.zone.absorb(&time.zone))
-        {
-            futures.push(time);
+            .is_some_and(|last| last.zone.absorb(&time.zone));
+        if !absorbed {
+            alternatives.push(time);
         }
     }
-    futures
+    alternatives
 }

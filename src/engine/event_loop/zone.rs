@@ -1,5 +1,5 @@
-//! A set of whole-number valuations, given by an upper bound on the difference of every two
-//! variables: a difference-bound matrix, as in timed automata. Bounds are always the tightest.
+//! Zones, as in timed automata. A *valuation* gives each variable a whole number. A *zone* is the set
+//! of valuations that satisfy an upper bound on the difference of every two variables.
 
 pub const UNBOUNDED: i64 = i64::MAX / 4;
 
@@ -11,14 +11,16 @@ fn sum(a: i64, b: i64) -> i64 {
     }
 }
 
+/// A zone as a difference-bound matrix. Its bounds are always the tightest that hold.
 #[derive(Clone, Debug)]
 pub struct Zone {
     size: usize,
+    /// Row by row: row `a`, column `b` has the most that `a - b` can be.
     bounds: Vec<i64>,
 }
 
 impl Zone {
-    /// All variables are equal.
+    /// A zone of `size` variables that are all equal.
     pub fn new(size: usize) -> Self {
         Self {
             size,
@@ -35,6 +37,7 @@ impl Zone {
         self.bounds[a * self.size + b]
     }
 
+    /// Whether some valuation has `a - b <= most`.
     pub fn allows(&self, a: usize, b: usize, most: i64) -> bool {
         sum(self.bound(b, a), most) >= 0
     }
@@ -94,7 +97,7 @@ impl Zone {
         }
     }
 
-    /// Adds a variable that is equal to `original`.
+    /// Adds a variable that is equal to `original`, and returns it.
     pub fn copy(&mut self, original: usize) -> usize {
         let mut bounds = Vec::with_capacity((self.size + 1) * (self.size + 1));
         for row in (0..self.size).chain([original]) {
@@ -115,6 +118,7 @@ impl Zone {
             .all(|(own, other)| own >= other)
     }
 
+    /// The pairs of variables on which this zone has the tighter bound.
     fn tighter_than(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
         let cells = self
             .bounds
@@ -125,13 +129,14 @@ impl Zone {
         cells.map(|(cell, _)| (cell / self.size, cell % self.size))
     }
 
-    /// Takes in `other` if the two together are exactly a zone.
+    /// Takes in `other` if the two together are exactly a zone. Returns whether it did.
     pub fn absorb(&mut self, other: &Self) -> bool {
         if self.includes(other) {
             return true;
         }
         let hull = |a: usize, b: usize| self.bound(a, b).max(other.bound(a, b));
-        // The hull holds a stage outside both only if it can break a bound of each at once.
+        // The hull is the smallest zone around both.
+        // It holds a point outside both only if it can break a bound of each at once.
         for (a, b) in self.tighter_than(other) {
             let breaks_both =
                 |(c, d)| self.bound(a, b) + other.bound(c, d) + 2 <= sum(hull(a, d), hull(c, b));
@@ -154,9 +159,12 @@ mod tests {
 
     fn random_zone(random: &mut fastrand::Rng) -> Zone {
         let mut zone = Zone::new(4);
-        (1..4).for_each(|variable| zone.shift(variable, 0, REACH));
+        for variable in 1..4 {
+            zone.shift(variable, 0, REACH);
+        }
         for _ in 0..random.usize(..4) {
-            let (a, b) = (random.usize(..4), random.usize(..4));
+            let a = random.usize(..4);
+            let b = random.usize(..4);
             zone.constrain(a, b, random.i64(-REACH..=REACH));
         }
         zone
@@ -165,8 +173,8 @@ mod tests {
     fn points(zone: &Zone) -> std::collections::BTreeSet<[i64; 4]> {
         let side = REACH + 1;
         let all = (0..side.pow(3)).map(|n| [0, n % side, n / side % side, n / side / side]);
-        all.filter(|stage| {
-            (0..16).all(|cell| stage[cell / 4] - stage[cell % 4] <= zone.bound(cell / 4, cell % 4))
+        all.filter(|point| {
+            (0..16).all(|cell| point[cell / 4] - point[cell % 4] <= zone.bound(cell / 4, cell % 4))
         })
         .collect()
     }
@@ -176,7 +184,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut merged = 0;
         for _ in 0..3000 {
-            let (mut one, other) = (random_zone(&mut random), random_zone(&mut random));
+            let mut one = random_zone(&mut random);
+            let other = random_zone(&mut random);
             let union = &points(&one) | &points(&other);
             let bounds = one
                 .bounds
