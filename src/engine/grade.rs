@@ -1,4 +1,4 @@
-//! Marking an answer against orders that are already known. No JavaScript runs here.
+//! Grades an answer against orders that are already known. No JavaScript runs here.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,13 +8,21 @@ use super::output::{Order, is_blank, matches, normalize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Answer {
     pub lines: Vec<String>,
-    /// Checked only if given.
+    /// The predicted exit code, which is checked only if given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exit_code: Option<u8>,
 }
 
 impl Answer {
-    /// The lines as they are compared.
+    /// An answer that says nothing about the exit code.
+    pub fn from_lines(lines: Vec<String>) -> Self {
+        Self {
+            lines,
+            exit_code: None,
+        }
+    }
+
+    /// The lines as they are compared: normalized, and without blank ones.
     pub fn graded(&self) -> Vec<String> {
         self.lines
             .iter()
@@ -25,23 +33,24 @@ impl Answer {
 
     /// Turns an index among the graded lines into one among the lines as given.
     pub fn index_of_graded(&self, graded: usize) -> usize {
-        let mut filled = self
+        let mut graded_lines = self
             .lines
             .iter()
             .enumerate()
             .filter(|(_, line)| !is_blank(line));
-        filled
+        graded_lines
             .nth(graded)
             .map_or(self.lines.len(), |(index, _)| index)
     }
 }
 
+/// How right an answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grade {
-    /// From 0 to 1.
+    /// The credit, from 0 to 1.
     pub score: f64,
-    /// The first line that cannot come where it stands; the number of lines if the answer stops
-    /// too soon or only its ending is wrong. `None` for a valid answer.
+    /// The index of the first line that cannot come where it stands, or the number of lines if the
+    /// answer stops too soon or only its ending is wrong. `None` for a valid answer.
     pub first_wrong: Option<usize>,
 }
 
@@ -56,10 +65,12 @@ impl Grade {
     }
 }
 
-/// Credit is `(n - d) / n`, for `d` insertions and deletions to the nearest order, of `n` lines.
+/// Grades an answer against the nearest of the orders. Credit is `(n - d) / n`, for `d` insertions
+/// and deletions to an order of `n` lines.
 pub fn grade<'a>(orders: impl IntoIterator<Item = &'a Order>, answer: &Answer) -> Grade {
     let given = answer.graded();
-    let (mut score, mut valid_prefix) = (0.0_f64, 0);
+    let mut score = 0.0_f64;
+    let mut valid_prefix = 0;
     for order in orders {
         let printed: Vec<String> = order.graded().map(normalize).collect();
         let wrong_ending =
@@ -94,7 +105,8 @@ fn longest_common_subsequence(printed: &[String], given: &[String]) -> usize {
             } else {
                 row[column].max(row[column + 1])
             };
-            diagonal = std::mem::replace(&mut row[column + 1], best);
+            diagonal = row[column + 1];
+            row[column + 1] = best;
         }
     }
     row[given.len()]

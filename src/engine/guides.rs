@@ -1,4 +1,5 @@
-//! The questions that the search answers.
+//! The guides that steer the search. Each turns it into one question: list all orders, follow an
+//! answer, time a run, or find how soon a line can print.
 
 use std::{collections::BTreeMap, ops::ControlFlow};
 
@@ -16,18 +17,27 @@ use super::{
     search::{CutShort, Guide, Interruption},
 };
 
-/// A run that shows an order to be possible.
+/// A run that shows an order to be possible, given by its last node in the trie.
 #[derive(Clone, Copy, Debug)]
 pub struct Witness {
     pub end: NodeId,
 }
 
+/// How an order was found.
+pub struct Found {
+    pub witness: Witness,
+    /// The releases whose searches found it.
+    pub releases: Vec<Release>,
+}
+
 /// Lists every order.
 pub struct Listing {
-    /// Keyed by orders with no Node lines.
-    pub found: BTreeMap<Order, (Witness, Vec<Release>)>,
+    /// The orders so far. Their `node` and `crash` are not filled in.
+    pub found: BTreeMap<Order, Found>,
     limit: usize,
+    /// Roughly how much memory the orders take.
     bytes: usize,
+    /// The ends of runs that are listed already.
     ends: FxHashSet<(NodeId, Release)>,
 }
 
@@ -53,25 +63,24 @@ impl Guide for Listing {
         conditions: &Conditions,
     ) -> ControlFlow<Interruption> {
         let release = conditions.release;
-        if self.ends.insert((end, release)) {
-            let order = trie.order(end);
-            if !self.found.contains_key(&order) {
-                if self.found.len() >= self.limit || self.bytes > Self::MAX_BYTES {
-                    return ControlFlow::Break(Interruption::CutShort(CutShort::TooManyOrders));
-                }
-                self.bytes += order
-                    .output
-                    .iter()
-                    .map(|line| line.len() + size_of::<String>())
-                    .sum::<usize>();
+        let is_new_end = self.ends.insert((end, release));
+        if !is_new_end {
+            return ControlFlow::Continue(());
+        }
+        let order = trie.order(end);
+        if !self.found.contains_key(&order) {
+            if self.found.len() >= self.limit || self.bytes > Self::MAX_BYTES {
+                return ControlFlow::Break(Interruption::CutShort(CutShort::TooManyOrders));
             }
-            let (_, releases) = self
-                .found
-                .entry(order)
-                .or_insert((Witness { end }, Vec::new()));
-            if !releases.contains(&release) {
-                releases.push(release);
-            }
+            let line_bytes = |line: &String| line.len() + size_of::<String>();
+            self.bytes += order.output.iter().map(line_bytes).sum::<usize>();
+        }
+        let found = self.found.entry(order).or_insert(Found {
+            witness: Witness { end },
+            releases: Vec::new(),
+        });
+        if !found.releases.contains(&release) {
+            found.releases.push(release);
         }
         ControlFlow::Continue(())
     }
@@ -83,10 +92,12 @@ impl Guide for Listing {
 
 /// Follows given lines, and prunes a run at its first line that differs.
 pub struct Following {
+    /// Graded lines, normalized.
     lines: Vec<String>,
     exit_code: Option<u8>,
-    /// Whether the run may print anything after them.
+    /// Whether the run may print anything after the lines.
     open_ended: bool,
+    /// A run that printed the lines, once one is found.
     pub witness: Option<Witness>,
     /// The most lines that any run matched.
     pub longest_prefix: usize,
@@ -125,9 +136,8 @@ impl Guide for Following {
             .zip(wanted)
             .take_while(|(printed, given)| matches(printed, given))
             .count();
-        self.longest_prefix = self
-            .longest_prefix
-            .max((before + matched).min(self.lines.len()));
+        let prefix = (before + matched).min(self.lines.len());
+        self.longest_prefix = self.longest_prefix.max(prefix);
         matched == node.lines.len() || (self.open_ended && matched == wanted.len())
     }
 
@@ -138,11 +148,9 @@ impl Guide for Following {
         _: &[State],
         _: &Conditions,
     ) -> ControlFlow<Interruption> {
-        if trie[end].line_count < self.lines.len()
-            || self
-                .exit_code
-                .is_some_and(|code| Some(code) != trie[end].exit_code())
-        {
+        let stops_too_soon = trie[end].line_count < self.lines.len();
+        let ends_otherwise = self.exit_code.is_some() && self.exit_code != trie[end].exit_code();
+        if stops_too_soon || ends_otherwise {
             return ControlFlow::Continue(());
         }
         self.witness = Some(Witness { end });
@@ -150,19 +158,23 @@ impl Guide for Following {
     }
 }
 
+/// A position in a run: a node, and the index of the effect that comes next in its step.
+type Position = (NodeId, usize);
+
 /// Replays one run to learn the earliest time of each of its effects.
 pub struct Timeline {
     path: Vec<NodeId>,
-    /// Each by itself, whatever comes later.
-    times: FxHashMap<(NodeId, usize), i64>,
-    /// Where a timer was set or the loop called back. A later race may show that these were late.
-    milestones: Vec<(NodeId, usize)>,
+    /// The earliest time of each position taken by itself, whatever comes later.
+    times: FxHashMap<Position, i64>,
+    /// The positions where a timer was set or the loop called back. A later race may show that these
+    /// were late, so their times are read only at the end of the run.
+    milestones: Vec<Position>,
     milestone_times: Option<Vec<i64>>,
 }
 
 impl Timeline {
-    /// Each is a variable of the zone until the run ends.
-    const MILESTONES: usize = 40;
+    /// The most milestones. Each is a variable of the zone until the run ends.
+    const MAX_MILESTONES: usize = 40;
 
     pub fn new(trie: &Trie, end: NodeId) -> Self {
         let path = trie.path(end);
@@ -170,16 +182,14 @@ impl Timeline {
             Effect::Begin { queue, .. } => !matches!(queue, Queue::Tick | Queue::Microtask),
             other => matches!(other, Effect::SetTimer { .. }),
         };
-        let after_effects = path.iter().flat_map(|node| {
-            (1..)
-                .zip(&trie[*node].result.effects)
-                .map(move |(after, effect)| (*node, after, effect))
-        });
-        let milestones = after_effects
-            .filter(|(.., effect)| is_milestone(effect))
-            .map(|(node, after, _)| (node, after))
-            .take(Self::MILESTONES)
-            .collect();
+        let mut milestones = Vec::new();
+        for &node in &path {
+            for (index, effect) in trie[node].result.effects.iter().enumerate() {
+                if is_milestone(effect) && milestones.len() < Self::MAX_MILESTONES {
+                    milestones.push((node, index + 1));
+                }
+            }
+        }
         Self {
             path,
             times: FxHashMap::default(),
@@ -188,28 +198,25 @@ impl Timeline {
         }
     }
 
+    /// Whether the replay reached the end of the run.
     pub fn is_complete(&self) -> bool {
         self.milestone_times.is_some()
     }
 
-    /// In milliseconds from the start. The index after the last effect is the end of the step.
+    /// The time just before an effect, in milliseconds from the start. The index after the last
+    /// effect stands for the end of the step.
     pub fn before(&self, node: NodeId, effect: usize) -> Option<i64> {
-        let milestone = self
-            .milestones
-            .iter()
-            .position(|known| *known == (node, effect));
-        milestone
-            .and_then(|index| self.milestone_times.as_ref()?.get(index))
-            .or(self.times.get(&(node, effect)))
-            .copied()
+        let position = (node, effect);
+        let milestone = self.milestones.iter().position(|known| *known == position);
+        let milestone_time = milestone.and_then(|index| self.milestone_times.as_ref()?.get(index));
+        milestone_time.or(self.times.get(&position)).copied()
     }
 }
 
 impl Guide for Timeline {
     fn tries(&mut self, trie: &Trie, from: NodeId, step: Step) -> bool {
-        self.path
-            .get(trie[from].depth as usize)
-            .is_some_and(|next| trie[*next].step == step)
+        let next_on_path = self.path.get(trie[from].depth as usize);
+        next_on_path.is_some_and(|next| trie[*next].step == step)
     }
 
     fn observe(&mut self, _: &Trie, node: NodeId, effect: usize, state: &mut State) {
@@ -247,7 +254,9 @@ impl Guide for Soonest<'_> {
             && text.lines().any(|printed| normalize(printed) == self.line)
         {
             let candidate = (state.least_elapsed().unwrap_or_default(), node);
-            self.found = Some(self.found.map_or(candidate, |found| found.min(candidate)));
+            if self.found.is_none_or(|found| candidate < found) {
+                self.found = Some(candidate);
+            }
         }
     }
 

@@ -1,19 +1,19 @@
-//! Printed lines, and when a line of an answer is one of them.
+//! What a run prints, and how a line of an answer is compared with a printed line.
 
 use serde::{Deserialize, Serialize};
 
-/// Stands for a printed value that no one can predict, such as a duration.
+/// The text that stands for a printed value which no one can predict, such as a duration.
 pub const PLACEHOLDER: &str = "‹…›";
 
 /// One way in which a program can run to its end.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Order {
-    /// What a terminal shows, and what is graded.
+    /// The lines that a terminal shows, from both streams. They are what is graded.
     pub output: Vec<String>,
     pub exit_code: u8,
-    /// Standard output alone.
+    /// The lines of standard output alone.
     pub lines: Vec<String>,
-    /// The Node lines that can print it.
+    /// The Node lines (major versions) that can print it.
     pub node: Vec<u8>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crash: Option<Crash>,
@@ -23,7 +23,7 @@ pub struct Order {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Crash {
     pub error: String,
-    /// 0 if it is not known.
+    /// The source line, or 0 if it is not known.
     pub line: u32,
 }
 
@@ -60,13 +60,10 @@ pub fn matches(printed: &str, given: &str) -> bool {
     let mut literals = pattern.split(PLACEHOLDER).peekable();
     while let Some(literal) = literals.next() {
         // The earliest match leaves the most for what follows, so there is no need to backtrack.
-        let Some((start, first)) = rest
-            .char_indices()
-            .find(|&(_, c)| c.is_ascii_digit() || c == '/' || c == '…')
-        else {
+        let Some((_, in_value)) = rest.split_once(is_sign_of_value) else {
             return false;
         };
-        rest = &rest[start + first.len_utf8()..];
+        rest = in_value;
         if literals.peek().is_none() {
             return rest.ends_with(literal);
         }
@@ -76,6 +73,11 @@ pub fn matches(printed: &str, given: &str) -> bool {
         rest = after;
     }
     false
+}
+
+/// Whether this character shows a number, a path, or the placeholder itself.
+fn is_sign_of_value(character: char) -> bool {
+    character.is_ascii_digit() || character == '/' || character == '…'
 }
 
 #[cfg(test)]

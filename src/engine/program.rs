@@ -1,10 +1,12 @@
+//! The engine's input: a program and its data files.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::script::syntax;
 
-/// A program with all that it can read.
+/// A JavaScript file, with all the files that it can read.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Program {
     /// The name under which the program finds its own file.
@@ -15,6 +17,7 @@ pub struct Program {
     pub files: BTreeMap<String, String>,
 }
 
+/// Whether a file is CommonJS or an ES module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ModuleKind {
     #[serde(rename = "cjs")]
@@ -27,7 +30,8 @@ impl Program {
     pub const MAX_SOURCE_BYTES: usize = 256 * 1024;
     pub const MAX_FILES_BYTES: usize = 2 * 1024 * 1024;
 
-    /// Takes the module kind as Node does outside a package: from the extension, or else from the syntax.
+    /// A program with no data files. Its module kind is taken as Node does outside a package: from
+    /// the extension, or else from the syntax.
     pub fn new(name: &str, source: &str) -> Self {
         let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let is_module = name.ends_with(".mjs")

@@ -1,3 +1,5 @@
+//! Refusals: the engine names what it does not model, and never guesses.
+
 use serde::{Deserialize, Serialize};
 
 /// Why the engine gives no orders for a program.
@@ -7,10 +9,11 @@ pub struct Refusal {
     /// The name of what was refused, or the parser's message.
     pub subject: String,
     pub line: Option<u32>,
-    /// The second party to a conflict.
+    /// The line of the other operation, for a `FileConflict`.
     pub other_line: Option<u32>,
 }
 
+/// The kind of a refusal. Each has its own message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
@@ -50,7 +53,7 @@ pub enum Cause {
 }
 
 impl Refusal {
-    /// A `line` of 0 means that it is not known.
+    /// A refusal at one line, which is 0 if it is not known.
     pub fn new(cause: Cause, subject: impl Into<String>, line: u32) -> Self {
         Self {
             cause,

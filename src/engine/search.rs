@@ -1,6 +1,13 @@
-//! Depth-first search over the loop's states. A `Guide` turns it into each question that is asked.
+//! The one search: depth-first over the trie of steps, with the loop's states carried along.
+//! A `Guide` turns it into each question that is asked.
+//!
+//! A *spin* is a chain of immediates that goes on until a timer or a job ends. Its real length
+//! depends on the machine, so the search gives it a fixed one.
 
-use std::{ops::ControlFlow, time::Instant};
+use std::{
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -10,19 +17,25 @@ use super::{
     refusal::{Cause, Refusal},
     script::{
         Script,
-        effect::{Effect, INTERNAL, Step},
+        effect::{Effect, INTERNAL, Id, Step},
         trie::{NodeId, Trie},
     },
 };
 
-/// A run with more steps than this is taken for endless.
+/// The most steps in one run. A longer run is taken for endless.
 const MAX_STEPS: u32 = 60_000;
 const MAX_TRIE_BYTES: usize = 128 * 1024 * 1024;
-/// This many immediates in a row, with a timer or a job pending, are a spin that waits for it.
+/// The number of immediates in a row, with a timer or a job pending, that shows a program to spin.
 const ENDLESS_SPIN: u32 = 12_000;
-/// In a program that spins, so is any such run of this length.
+/// The usual length of a spin. In a program that spins, any chain this long is taken for one.
 pub const SHORT_SPIN: u32 = 12;
+/// The length of a spin in a second search, which must find the same orders.
 pub const LONG_SPIN: u32 = 1_001;
+
+/// A step that has run for less than this when the search's time is up is not the one to blame.
+const SUSPECT_STEP: Duration = Duration::from_millis(500);
+/// The deadline is checked once in this many transitions.
+const TRANSITIONS_PER_CHECK: usize = 64;
 
 /// Why a search did not cover every schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,16 +46,19 @@ pub enum CutShort {
     OutOfTime,
 }
 
+/// Why `explore` stopped before it had tried everything.
 pub enum Interruption {
     CutShort(CutShort),
     Refused(Refusal),
     /// The guide has what it wanted.
     Satisfied,
-    /// These two are learnt on the way, and the search then starts again.
+    /// A busy-wait counts from this read of the clock, which was not kept. The search must restart.
     ForgottenRead(u32),
+    /// The program turns out to spin. The search must restart.
     Spins,
 }
 
+/// What steers a search, and collects its answer.
 pub trait Guide {
     /// Whether to try `step` after `from` at all.
     fn tries(&mut self, _trie: &Trie, _from: NodeId, _step: Step) -> bool {
@@ -57,7 +73,7 @@ pub trait Guide {
     /// Sees each state just before each effect of `node`.
     fn observe(&mut self, _trie: &Trie, _node: NodeId, _effect: usize, _state: &mut State) {}
 
-    /// The process ended at `node`, in one of `states`.
+    /// Called when the process has ended at `node`, in one of `states`.
     fn reached_end(
         &mut self,
         trie: &Trie,
@@ -66,59 +82,66 @@ pub trait Guide {
         conditions: &Conditions,
     ) -> ControlFlow<Interruption>;
 
-    /// The search starts again.
+    /// Called when the search starts again.
     fn restart(&mut self) {}
 }
 
+/// What a search may still spend.
 pub struct Budget {
     pub deadline: Instant,
-    /// Transitions of the loop.
-    pub moves: usize,
+    /// Calls of `State::proceed`.
+    pub transitions: usize,
 }
 
 /// A step to take after a node, and every state from which the loop takes it.
-type Branch = (NodeId, Step, Vec<State>);
+struct Branch {
+    from: NodeId,
+    step: Step,
+    states: Vec<State>,
+}
 
-/// `spin_turns` is how long a spin lasts, once the program is known to spin.
+/// Tries every sequence of steps that the loop allows. `longest_spin` is set once the program is known
+/// to spin.
 ///
-/// The search is depth-first over the trie, and carries all of a node's states together. A node is
-/// reached only from its parent, so none is visited twice and nothing has to be remembered.
+/// All the states of a node are carried together. A node is reached only from its parent, so none is
+/// visited twice and nothing has to be remembered.
 pub fn explore(
     script: &mut Script,
     conditions: &Conditions,
-    spin_turns: Option<u32>,
+    longest_spin: Option<u32>,
     guide: &mut impl Guide,
     budget: &mut Budget,
 ) -> Result<(), Interruption> {
+    let start = vec![State::new(conditions)];
     let mut stack = next_steps(
         &script.trie,
         Trie::ROOT,
-        vec![State::new(conditions)],
+        start,
         conditions,
-        spin_turns,
+        longest_spin,
         budget,
     )?;
-    while let Some((node, step, states)) = stack.pop() {
-        if !guide.tries(&script.trie, node, step) {
+    while let Some(Branch { from, step, states }) = stack.pop() {
+        if !guide.tries(&script.trie, from, step) {
             continue;
         }
-        let child = take_step(script, node, step, budget.deadline)?;
+        let child = take_step(script, from, step, budget.deadline)?;
         let trie = &script.trie;
         if !guide.admits(trie, child) {
             continue;
         }
         let observe = |effect: usize, state: &mut State| guide.observe(trie, child, effect, state);
+        let merged = State::merge(states);
         let states = State::apply(
-            State::merge(states),
+            merged,
             &trie[child].result,
             conditions,
             budget.deadline,
             observe,
         )?;
         if trie[child].exit_code().is_none() {
-            stack.extend(next_steps(
-                trie, child, states, conditions, spin_turns, budget,
-            )?);
+            let branches = next_steps(trie, child, states, conditions, longest_spin, budget)?;
+            stack.extend(branches);
         } else if let ControlFlow::Break(interruption) =
             guide.reached_end(trie, child, &states, conditions)
         {
@@ -128,6 +151,7 @@ pub fn explore(
     Ok(())
 }
 
+/// The node that `step` leads to, unless the search is past its limits.
 fn take_step(
     script: &mut Script,
     node: NodeId,
@@ -142,8 +166,7 @@ fn take_step(
         return Err(give_up(&script.trie, node));
     }
     script.advance(node, step, deadline).map_err(|refusal| {
-        // The step that happens to run when the whole search's time is up is not to blame.
-        let blameless = refusal.cause == Cause::EndlessLoop && started.elapsed().as_millis() < 500;
+        let blameless = refusal.cause == Cause::EndlessLoop && started.elapsed() < SUSPECT_STEP;
         if blameless {
             give_up(&script.trie, node)
         } else {
@@ -158,89 +181,130 @@ fn next_steps(
     node: NodeId,
     states: Vec<State>,
     conditions: &Conditions,
-    spin_turns: Option<u32>,
+    longest_spin: Option<u32>,
     budget: &mut Budget,
 ) -> Result<Vec<Branch>, Interruption> {
-    let turns = trie[node].spin_length;
-    let spin = match spin_turns {
-        Some(bound) if turns >= bound => Spin::Over,
-        Some(_) if turns >= SHORT_SPIN => Spin::Idle,
+    let spin_length = trie[node].spin_length;
+    let spin = match longest_spin {
+        Some(longest) if spin_length >= longest => Spin::Over,
+        Some(_) if spin_length >= SHORT_SPIN => Spin::Idle,
         _ => Spin::No,
     };
-    let (mut branches, mut polled) = (Vec::<Branch>::new(), Vec::<(u64, Zone)>::new());
-    let mut moves = Successors {
+    let may_be_new_spin = longest_spin.is_none() && spin_length > ENDLESS_SPIN;
+    let mut branches = Vec::new();
+    let mut seen_in_poll = Seen::default();
+    let mut successors = Successors {
         next: states.into_iter().map(|state| (state, None)).collect(),
         conditions,
     };
-    while let Some((mut state, step)) = moves.next.pop() {
+    while let Some((mut state, step)) = successors.next.pop() {
         if let Some(step) = step {
-            match branches.iter_mut().find(|(_, known, _)| *known == step) {
-                Some((.., states)) => states.push(state),
-                None => branches.push((node, step, vec![state])),
-            }
+            add_to_branch(&mut branches, node, step, state);
             continue;
         }
-        // Every cycle passes through poll.
+        // Every cycle passes through poll, so it is enough to look for repeats there.
         if state.stage() == Stage::Poll {
-            let fingerprint = state.fingerprint();
-            if polled
-                .iter()
-                .any(|(known, zone)| *known == fingerprint && zone.includes(state.zone()))
-            {
+            if !seen_in_poll.insert(&mut state) {
                 continue;
             }
-            polled.push((fingerprint, state.zone().clone()));
-            if spin_turns.is_none() && turns > ENDLESS_SPIN && state.awaits_event() {
+            if may_be_new_spin && state.awaits_event() {
                 return Err(Interruption::Spins);
             }
         }
-        budget.moves = budget.moves.saturating_sub(1);
-        if budget.moves == 0 || polled.len() + moves.next.len() > State::MOST_AT_ONCE {
+        budget.transitions = budget.transitions.saturating_sub(1);
+        let states_held = seen_in_poll.states.len() + successors.next.len();
+        if budget.transitions == 0 || states_held > State::MOST_AT_ONCE {
             return Err(Interruption::CutShort(CutShort::TooManySchedules));
         }
-        if budget.moves.is_multiple_of(64) && Instant::now() > budget.deadline {
+        if budget.transitions.is_multiple_of(TRANSITIONS_PER_CHECK)
+            && Instant::now() > budget.deadline
+        {
             return Err(give_up(trie, node));
         }
         state
-            .proceed(spin, &mut moves)
+            .proceed(spin, &mut successors)
             .map_err(Interruption::Refused)?;
     }
     branches.reverse();
     Ok(branches)
 }
 
-/// Names the callback that keeps coming back, if the run has gone on without end.
+fn add_to_branch(branches: &mut Vec<Branch>, from: NodeId, step: Step, state: State) {
+    match branches.iter_mut().find(|branch| branch.step == step) {
+        Some(branch) => branch.states.push(state),
+        None => branches.push(Branch {
+            from,
+            step,
+            states: vec![state],
+        }),
+    }
+}
+
+/// The states that the loop has been in since the last step.
+#[derive(Default)]
+struct Seen {
+    /// The fingerprint and the zone of each.
+    states: Vec<(u64, Zone)>,
+}
+
+impl Seen {
+    /// Adds a state. Returns false if a known one includes it.
+    fn insert(&mut self, state: &mut State) -> bool {
+        let fingerprint = state.fingerprint();
+        let includes_it =
+            |(known, zone): &(u64, Zone)| *known == fingerprint && zone.includes(state.zone());
+        if self.states.iter().any(includes_it) {
+            return false;
+        }
+        self.states.push((fingerprint, state.zone().clone()));
+        true
+    }
+}
+
+/// Ends a search that is past its limits: as a refusal if the run has no end, or else as cut short.
 fn give_up(trie: &Trie, node: NodeId) -> Interruption {
     let stuck_in_first_run = !trie.has_ended() && trie[node].depth > 2;
-    if trie[node].depth <= MAX_STEPS && !stuck_in_first_run {
-        let is_full = trie.bytes() > MAX_TRIE_BYTES;
-        return Interruption::CutShort(if is_full {
-            CutShort::TooManySchedules
-        } else {
-            CutShort::OutOfTime
-        });
+    if trie[node].depth > MAX_STEPS || stuck_in_first_run {
+        Interruption::Refused(endless_run_refusal(trie, node))
+    } else if trie.bytes() > MAX_TRIE_BYTES {
+        Interruption::CutShort(CutShort::TooManySchedules)
+    } else {
+        Interruption::CutShort(CutShort::OutOfTime)
     }
-    let scheduled = || {
-        trie.ancestry(node)
-            .flat_map(|id| trie[id].result.effects.iter().rev())
-            .filter_map(|effect| match effect {
-                Effect::Scheduled { id, api, line } if api != INTERNAL => {
-                    Some((*id, (api.as_str(), *line)))
-                }
-                _ => None,
-            })
-    };
-    let origins: FxHashMap<_, _> = scheduled().collect();
-    let last_called = trie.ancestry(node).find_map(|id| match trie[id].step {
-        Step::Timer(id) | Step::Job(id) | Step::Immediate(id) => origins.get(&id).copied(),
-        _ => None,
-    });
-    let origin = last_called.or_else(|| scheduled().next().map(|(_, origin)| origin));
-    let (api, line) = origin.unwrap_or(("process.on", 0));
+}
+
+/// Names the callback that keeps coming back.
+fn endless_run_refusal(trie: &Trie, node: NodeId) -> Refusal {
+    let origins: FxHashMap<Id, Origin> = scheduled_latest_first(trie, node).collect();
+    let last_called = trie
+        .ancestry(node)
+        .find_map(|ancestor| match trie[ancestor].step {
+            Step::Timer(id) | Step::Job(id) | Step::Immediate(id) => origins.get(&id).copied(),
+            _ => None,
+        });
+    let last_scheduled = scheduled_latest_first(trie, node)
+        .next()
+        .map(|(_, origin)| origin);
+    let (api, line) = last_called.or(last_scheduled).unwrap_or(("process.on", 0));
     let cause = if api == "setInterval" {
         Cause::EndlessInterval
     } else {
         Cause::EndlessCallbacks
     };
-    Interruption::Refused(Refusal::new(cause, api, line))
+    Refusal::new(cause, api, line)
+}
+
+/// The function that scheduled a callback, and the line of that call.
+type Origin<'a> = (&'a str, u32);
+
+/// The program's own callbacks on the path to `node`.
+fn scheduled_latest_first(trie: &Trie, node: NodeId) -> impl Iterator<Item = (Id, Origin<'_>)> {
+    trie.ancestry(node)
+        .flat_map(|ancestor| trie[ancestor].result.effects.iter().rev())
+        .filter_map(|effect| match effect {
+            Effect::Scheduled { id, api, line } if api != INTERNAL => {
+                Some((*id, (api.as_str(), *line)))
+            }
+            _ => None,
+        })
 }
