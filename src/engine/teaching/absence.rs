@@ -1,4 +1,4 @@
-//! Why a line is not printed at all from some point of a run on.
+//! Explains why a line is not printed at all from some point of a run on.
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,11 @@ use crate::engine::{
     script::{prepare::Mode, syntax},
 };
 
-/// `trace` is a run that prints the answer's valid part, and `orders` are all that are known.
+/// The time for a run in which nothing is cancelled.
+const TIME_LIMIT: Duration = Duration::from_millis(100);
+
+/// Explains why `line` does not follow. `trace` is a run that prints the answer's valid part, and
+/// `orders` are all that are known.
 pub fn explain(trace: &Trace, orders: &[Order], program: &Program, line: &str) -> Statement {
     let source = &program.source;
     let is_line = |printed: &str| output::matches(&output::normalize(printed), line);
@@ -25,21 +29,28 @@ pub fn explain(trace: &Trace, orders: &[Order], program: &Program, line: &str) -
         .map(|order| order.graded().filter(|printed| is_line(printed)).count())
         .max()
         .unwrap_or_default();
-    let (_, crashed, ending_line) = trace.ending();
-    let written_on = source_lines_with(source, line);
+    if times > 0 && times >= most_times {
+        return Statement::new("extra-line")
+            .number("times", times)
+            .printed("line", line);
+    }
 
-    let statement = if times > 0 && times >= most_times {
-        Statement::new("extra-line").number("times", times)
-    } else if let Some(callback) = holder(trace, source, &written_on)
-        .filter(|callback| callback.cleared_on_line.is_some())
-        .or_else(|| cancelled_source(trace, program, line))
-    {
+    let ending = trace.ending();
+    let ended_early = ending.crashed || ending.line > 0;
+    let written_on = source_lines_with(source, line);
+    let holder = unrun_callback_with(trace, source, &written_on);
+    let cancelled = match holder {
+        Some(callback) if callback.cleared_on_line.is_some() => Some(callback),
+        _ => cancelled_origin(trace, program, line),
+    };
+    let statement = if let Some(callback) = cancelled {
         Statement::new("cancelled")
             .with("second", callback.describe())
             .number("at", callback.cleared_on_line.unwrap_or_default())
-    } else if (crashed || ending_line > 0) && (most_times > 0 || !written_on.is_empty()) {
-        Statement::new(if crashed { "crashed" } else { "exited" }).number("at", ending_line)
-    } else if let Some(callback) = holder(trace, source, &written_on) {
+    } else if ended_early && (most_times > 0 || !written_on.is_empty()) {
+        let rule = if ending.crashed { "crashed" } else { "exited" };
+        Statement::new(rule).number("at", ending.line)
+    } else if let Some(callback) = holder {
         let rule = match callback.queue {
             None => "never-called",
             Some(_) if callback.referenced => "after-exit",
@@ -57,21 +68,17 @@ pub fn explain(trace: &Trace, orders: &[Order], program: &Program, line: &str) -
 }
 
 /// The cancelled callback that the line comes from in a run where cancelling does nothing.
-fn cancelled_source<'a>(trace: &'a Trace, program: &Program, line: &str) -> Option<&'a Callback> {
-    let mut cancelled = trace
-        .callbacks
-        .values()
-        .filter(|callback| callback.cleared_on_line.is_some() && !callback.ran)
-        .peekable();
-    cancelled.peek()?;
-    let deadline = Instant::now() + Duration::from_millis(100);
-    let mut checker = Checker::with_mode(
-        program,
-        Mode::Misconception("nothing-is-cancelled"),
-        deadline,
-    )
-    .ok()?;
-    let witness = checker.run_beginning_with(Rule::default(), &[]).ok()??;
+fn cancelled_origin<'a>(trace: &'a Trace, program: &Program, line: &str) -> Option<&'a Callback> {
+    let is_cancelled = |callback: &&Callback| callback.cleared_on_line.is_some() && !callback.ran;
+    let cancelled: Vec<&Callback> = trace.callbacks.values().filter(is_cancelled).collect();
+    if cancelled.is_empty() {
+        return None;
+    }
+    let mode = Mode::Misconception("nothing-is-cancelled");
+    let mut checker = Checker::with_mode(program, mode, Instant::now() + TIME_LIMIT).ok()?;
+    let Ok(Some(witness)) = checker.run_beginning_with(Rule::default(), &[]) else {
+        return None;
+    };
     let other = Trace::new(checker.trie(), witness.end, None);
     let printed = other
         .printed
@@ -81,7 +88,9 @@ fn cancelled_source<'a>(trace: &'a Trace, program: &Program, line: &str) -> Opti
         .lineage(printed.task)
         .map(|task| other.describe(task))
         .collect();
-    cancelled.find(|callback| sources.contains(&callback.describe()))
+    cancelled
+        .into_iter()
+        .find(|callback| sources.contains(&callback.describe()))
 }
 
 /// The source lines on which the text stands as a whole string.
@@ -100,17 +109,18 @@ fn source_lines_with(source: &str, text: &str) -> Vec<u32> {
 }
 
 /// The callback that never ran and whose text holds the only such line.
-fn holder<'a>(trace: &'a Trace, source: &str, written_on: &[u32]) -> Option<&'a Callback> {
+fn unrun_callback_with<'a>(
+    trace: &'a Trace,
+    source: &str,
+    written_on: &[u32],
+) -> Option<&'a Callback> {
     let &[line] = written_on else { return None };
     let calls = syntax::calls_around(source, line);
-    let unrun = || {
+    calls.iter().find_map(|(name, call_line)| {
         trace
             .callbacks
             .values()
             .filter(|callback| !callback.ran && !callback.is_internal())
-    };
-    calls.iter().find_map(|(name, call_line)| {
-        unrun()
             .find(|callback| callback.line == *call_line && callback.api.ends_with(name.as_str()))
     })
 }

@@ -1,31 +1,38 @@
-//! All that questions about a program are keyed by.
+//! The analysis of a program: everything that the answer keys of its questions are derived from.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Concept, misconceptions, races, statement::Statement, trace::Trace};
+use super::{
+    Concept,
+    earliest::{Earliest, earliest},
+    misconceptions, races,
+    statement::Statement,
+    trace::Trace,
+};
 use crate::engine::{
-    Bounds, Checker, CutShort, Order, Orders, Program, Queue, Refusal, Rule, output::normalize,
+    Bounds, Checker, CutShort, Order, Orders, Program, Queue, Refusal, Rule, guides::Witness,
+    output::normalize,
 };
 
-/// Past this many orders, only the first ones are looked at closely.
+/// The most orders that are examined for races and for rarity.
 const ORDERS_STUDIED: usize = 120;
-/// A shorter stall is just a millisecond boundary or two.
+/// The stall from which an order that needs it is rare. Less is just a millisecond boundary or two.
 const RARE_STALL: i64 = 3;
-/// Smaller differences of time are the machine's, not the program's.
-const NOTICEABLE_MS: i64 = 5;
 
-/// The parts of an analysis that cost extra.
+/// Which of the costlier parts of an analysis are wanted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Extras {
+    /// Whether to find out if the program is stable.
     pub stability: bool,
-    /// What misconceptions would expect.
+    /// Whether to list what misconceptions would expect.
     pub mistakes: bool,
-    /// How soon this line can print.
+    /// A line whose earliest time to find.
     pub earliest: Option<String>,
-    /// Which of this concept's misconceptions a right answer rules out.
+    /// A concept whose misconceptions to test the program against.
     pub refuting: Option<Concept>,
 }
 
+/// A possible order, with what is known about it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub order: Order,
@@ -35,22 +42,36 @@ pub struct Outcome {
     pub rare_stall: Option<i64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Earliest {
-    pub ms: i64,
-    pub reason: Statement,
+impl Outcome {
+    fn new(order: Order, trace: &Trace) -> Self {
+        let queues = trace
+            .printed
+            .iter()
+            .map(|printed| trace.tasks[printed.task].queue)
+            .collect();
+        Self {
+            order,
+            queues,
+            rare_stall: None,
+        }
+    }
 }
 
+/// What the engine knows about a program. It is stored as the answer key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
-    /// The everyday ones first.
+    /// The possible orders, the rare ones last.
     pub outcomes: Vec<Outcome>,
+    /// Why there may be more. `None` if the list is complete.
     pub cut_short: Option<CutShort>,
     /// Which callbacks race, and what decides it.
     pub races: Vec<Statement>,
+    /// Whether the program is stable, if that was asked.
     pub stable: Option<bool>,
+    /// The orders that misconceptions would expect, if they were asked for.
     pub mistakes: Vec<Order>,
     pub earliest: Option<Earliest>,
+    /// The ids of the misconceptions that a right answer rules out, if they were asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refuted: Vec<String>,
     /// Files in its own folder that the program looked for and does not carry.
@@ -64,70 +85,45 @@ impl Analysis {
     }
 }
 
+/// Lists a program's orders, explains its races, and adds the extras that are asked for.
 pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> {
     let mut checker = Checker::new(program)?;
     let (Orders { orders, cut_short }, witnesses) = checker.witnessed_orders(Rule::default())?;
-    let traces = || {
-        witnesses
-            .iter()
-            .map(|witness| Trace::new(checker.trie(), witness.end, None))
-    };
-    let races = races::explain(orders.iter().zip(traces()).take(ORDERS_STUDIED));
-    let queues = traces().map(|trace| {
-        trace
-            .printed
-            .iter()
-            .map(|printed| trace.tasks[printed.task].queue)
-            .collect()
-    });
+    let trace_of = |witness: &Witness| Trace::new(checker.trie(), witness.end, None);
+    let runs = orders.iter().zip(witnesses.iter().map(trace_of));
+    let races = races::explain(runs.take(ORDERS_STUDIED));
     let mut outcomes: Vec<Outcome> = orders
         .into_iter()
-        .zip(queues)
-        .map(|(order, queues)| Outcome {
-            order,
-            queues,
-            rare_stall: None,
-        })
+        .zip(&witnesses)
+        .map(|(order, witness)| Outcome::new(order, &trace_of(witness)))
         .collect();
-
     if cut_short.is_none() && (2..=ORDERS_STUDIED).contains(&outcomes.len()) {
         mark_rare(&mut checker, &mut outcomes)?;
         outcomes.sort_by_key(|outcome| outcome.rare_stall);
     }
-    let stable = extras.stability.then(|| checker.is_stable()).transpose()?;
-    let earliest = extras
-        .earliest
-        .as_ref()
-        .map(|line| earliest(&mut checker, &normalize(line)))
-        .transpose()?
-        .flatten();
-    let is_missing = |name: &&String| {
-        !name.is_empty() && !program.files.keys().any(|file| file.starts_with(*name))
+
+    let stable = if extras.stability {
+        Some(checker.is_stable()?)
+    } else {
+        None
     };
-    let missing_files = checker
-        .looked_for()
-        .iter()
-        .filter(is_missing)
-        .cloned()
-        .collect();
+    let earliest = match &extras.earliest {
+        Some(line) => earliest(&mut checker, &normalize(line))?,
+        None => None,
+    };
+    let missing_files = missing_files(&checker, program);
+    // Frees its interpreters for the misconceptions' own checkers.
     drop(checker);
+
     let mistakes = if extras.mistakes {
         misconceptions::expectations(program)
     } else {
         Vec::new()
     };
-    let real: Vec<Order> = outcomes
-        .iter()
-        .map(|outcome| outcome.order.clone())
-        .collect();
-    let misconceptions = extras
-        .refuting
-        .into_iter()
-        .flat_map(Concept::misconceptions);
-    let refuted = misconceptions
-        .filter(|misconception| misconception.is_refuted_by(program, &real))
-        .map(|misconception| misconception.id.to_owned())
-        .collect();
+    let refuted = match extras.refuting {
+        Some(concept) => refuted(concept, program, &outcomes),
+        None => Vec::new(),
+    };
     Ok(Analysis {
         outcomes,
         cut_short,
@@ -140,65 +136,42 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
     })
 }
 
+/// Sets `rare_stall`, by listing the orders under longer and longer stalls.
 fn mark_rare(checker: &mut Checker, outcomes: &mut [Outcome]) -> Result<(), Refusal> {
     for stall in RARE_STALL - 1..Bounds::STANDARD.stall {
-        let calm = checker.orders(Rule {
-            bounds: Bounds {
-                stall,
-                ..Bounds::STANDARD
-            },
-            node: None,
-        })?;
-        if calm.cut_short.is_some() || calm.orders.len() == outcomes.len() {
+        let possible = checker.orders(Rule::default().with_stall(stall))?;
+        if possible.cut_short.is_some() || possible.orders.len() == outcomes.len() {
             break;
         }
-        for outcome in outcomes.iter_mut().filter(|outcome| {
-            !calm
-                .orders
-                .iter()
-                .any(|order| order.output == outcome.order.output)
-        }) {
-            outcome.rare_stall = Some(stall + 1);
+        for outcome in outcomes.iter_mut() {
+            let prints_the_same = |order: &Order| order.output == outcome.order.output;
+            if !possible.orders.iter().any(prints_the_same) {
+                outcome.rare_stall = Some(stall + 1);
+            }
         }
     }
     Ok(())
 }
 
-fn earliest(checker: &mut Checker, line: &str) -> Result<Option<Earliest>, Refusal> {
-    let Some((ms, witness)) = checker.soonest_print(line)? else {
-        return Ok(None);
-    };
-    let timeline = checker.timeline(Rule::default(), witness)?;
-    let trace = Trace::new(checker.trie(), witness.end, Some(&timeline));
-    let Some(printed) = trace
-        .printed
+fn missing_files(checker: &Checker, program: &Program) -> Vec<String> {
+    let is_carried = |name: &str| program.files.keys().any(|file| file.starts_with(name));
+    checker
+        .looked_for()
         .iter()
-        .find(|printed| printed.normalized == line)
-    else {
-        return Ok(None);
-    };
-
-    let turn = trace.tasks[printed.task].turn;
-    let due = trace.tasks[turn].due;
-    let reason = match trace.callback_of(turn).and_then(|callback| callback.delay) {
-        Some(_) if ms - due > NOTICEABLE_MS => {
-            Statement::new("soonest-blocked").number("due", rounded(due))
-        }
-        Some(delay) if due - delay > NOTICEABLE_MS => Statement::new("soonest-set-later")
-            .number("set", rounded(due - delay))
-            .number("delay", delay),
-        Some(delay) => Statement::new("soonest-delay").number("delay", delay),
-        None if ms > NOTICEABLE_MS => Statement::new("soonest-behind"),
-        None => Statement::new("soonest-at-once"),
-    };
-    let reason = reason
-        .printed("line", &printed.text)
-        .number("ms", rounded(ms))
-        .with("first", trace.describe(turn));
-    Ok(Some(Earliest { ms, reason }))
+        .filter(|name| !name.is_empty() && !is_carried(name))
+        .cloned()
+        .collect()
 }
 
-/// Hides the millisecond that a busy-wait may lose or a zero delay gains.
-fn rounded(ms: i64) -> i64 {
-    if ms < 50 { ms } else { (ms + 5) / 10 * 10 }
+/// The ids of the concept's misconceptions that a right answer rules out.
+fn refuted(concept: Concept, program: &Program, outcomes: &[Outcome]) -> Vec<String> {
+    let real: Vec<Order> = outcomes
+        .iter()
+        .map(|outcome| outcome.order.clone())
+        .collect();
+    concept
+        .misconceptions()
+        .filter(|misconception| misconception.is_refuted_by(program, &real))
+        .map(|misconception| misconception.id.to_owned())
+        .collect()
 }

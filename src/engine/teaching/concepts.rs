@@ -1,11 +1,11 @@
-//! What there is to master. Each concept has the id of the bundled lesson that teaches it.
+//! The concepts that there are to master.
 
 use serde::{Deserialize, Serialize};
 
 use super::{MISCONCEPTIONS, misconceptions::Misconception};
 use crate::engine::{ModuleKind, Program};
 
-/// In teaching order.
+/// A topic of the course, in teaching order. Each has the id of the bundled lesson that teaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Concept {
@@ -66,7 +66,8 @@ impl Concept {
             .filter(move |misconception| misconception.concept == self)
     }
 
-    /// Judged by the names in the source. It labels a program, and never decides a mark.
+    /// The concepts that a program uses, judged by the names in its source. They label a program, and
+    /// never decide a mark.
     pub fn touched_by(program: &Program) -> Vec<Self> {
         let words: Vec<&str> = program
             .source

@@ -6,37 +6,46 @@ use std::time::{Duration, Instant};
 use super::Concept;
 use crate::engine::{Answer, Checker, Order, Program, Rule, grade, script::prepare::Mode};
 
-/// For all misconceptions together. One that runs out of time is not claimed.
+/// The time for all misconceptions together. One that runs out of it is not claimed.
 const TIME_LIMIT: Duration = Duration::from_millis(400);
 const ORDERS_PER_MISCONCEPTION: usize = 6;
 
+/// A wrong idea of how the loop works.
 pub struct Misconception {
     pub id: &'static str,
     pub concept: Concept,
-    /// It can change a run only if the source has one word of each group.
-    needs: &'static [&'static [&'static str]],
-    /// It includes narrower ones, and is claimed only if none of those is.
+    /// Groups of words. It can change a run only if the source has one word of each group.
+    keywords: Keywords,
+    /// Whether it includes narrower ones. It is then claimed only if none of those is.
     broad: bool,
 }
+
+type Keywords = &'static [&'static [&'static str]];
 
 const TIMEOUT: &[&str] = &["setTimeout"];
 const IMMEDIATE: &[&str] = &["setImmediate"];
 const TICK: &[&str] = &["nextTick"];
 const PROMISE: &[&str] = &["Promise", "await", "then", "queueMicrotask"];
 
-const fn narrow(
-    id: &'static str,
-    concept: Concept,
-    needs: &'static [&'static [&'static str]],
-) -> Misconception {
+const fn narrow(id: &'static str, concept: Concept, keywords: Keywords) -> Misconception {
     Misconception {
         id,
         concept,
-        needs,
+        keywords,
         broad: false,
     }
 }
 
+const fn broad(id: &'static str, concept: Concept, keywords: Keywords) -> Misconception {
+    Misconception {
+        id,
+        concept,
+        keywords,
+        broad: true,
+    }
+}
+
+/// Every misconception, in the order in which they are tried. The broad ones come last.
 pub static MISCONCEPTIONS: [Misconception; 17] = [
     narrow(
         "timers-interrupt",
@@ -75,30 +84,14 @@ pub static MISCONCEPTIONS: [Misconception; 17] = [
     narrow("tick-at-once", Concept::NextTick, &[TICK]),
     narrow("promises-at-once", Concept::Promises, &[PROMISE]),
     narrow("executor-later", Concept::Promises, &[&["new Promise"]]),
-    Misconception {
-        id: "delays-ignored",
-        concept: Concept::Timers,
-        needs: &[TIMEOUT],
-        broad: true,
-    },
-    Misconception {
-        id: "written-order",
-        concept: Concept::CallStack,
-        needs: &[],
-        broad: true,
-    },
-    Misconception {
-        id: "ticks-are-microtasks",
-        concept: Concept::NextTick,
-        needs: &[TICK, PROMISE],
-        broad: true,
-    },
-    Misconception {
-        id: "one-queue",
-        concept: Concept::Promises,
-        needs: &[&["setTimeout", "setImmediate"]],
-        broad: true,
-    },
+    broad("delays-ignored", Concept::Timers, &[TIMEOUT]),
+    broad("written-order", Concept::CallStack, &[]),
+    broad("ticks-are-microtasks", Concept::NextTick, &[TICK, PROMISE]),
+    broad(
+        "one-queue",
+        Concept::Promises,
+        &[&["setTimeout", "setImmediate"]],
+    ),
 ];
 
 impl Misconception {
@@ -108,55 +101,68 @@ impl Misconception {
             .find(|misconception| misconception.id == id)
     }
 
-    /// Whether every order that the misconception expects is impossible, so that a right answer shows it is not held.
+    /// Whether every order that it expects is impossible, so that a right answer rules it out.
     pub fn is_refuted_by(&self, program: &Program, real: &[Order]) -> bool {
         let expected = self.expectations(program);
-        let is_real = |order: &Order| {
-            grade(
-                real,
-                &Answer {
-                    lines: order.output.clone(),
-                    exit_code: None,
-                },
-            )
-            .is_valid()
-        };
+        let is_real = |order: &Order| grade(real, &answer_of(order)).is_valid();
         !expected.is_empty() && !expected.iter().any(is_real)
     }
 
     /// What someone who holds the misconception would answer; nothing if it has no bearing on the program.
     pub fn expectations(&self, program: &Program) -> Vec<Order> {
-        self.expected(program, Instant::now() + TIME_LIMIT)
+        self.expectations_by(program, Instant::now() + TIME_LIMIT)
     }
 
-    fn expected(&self, program: &Program, deadline: Instant) -> Vec<Order> {
-        let listed = self
-            .checker(program, deadline)
-            .map(|mut checker| checker.some_orders(Rule::default(), ORDERS_PER_MISCONCEPTION));
-        listed
-            .and_then(Result::ok)
-            .map(|listed| listed.orders)
-            .unwrap_or_default()
+    fn expectations_by(&self, program: &Program, deadline: Instant) -> Vec<Order> {
+        let Some(mut checker) = self.checker(program, deadline) else {
+            return Vec::new();
+        };
+        match checker.some_orders(Rule::default(), ORDERS_PER_MISCONCEPTION) {
+            Ok(listed) => listed.orders,
+            Err(_) => Vec::new(),
+        }
     }
 
+    /// A checker with the rule changed. `None` if the misconception has no bearing on the program.
     fn checker(&self, program: &Program, deadline: Instant) -> Option<Checker> {
-        let applies = self
-            .needs
+        let is_mentioned = |word: &&str| program.source.contains(word);
+        if !self
+            .keywords
             .iter()
-            .all(|group| group.iter().any(|word| program.source.contains(word)));
-        let mut checker = Checker::with_mode(
-            program,
-            Mode::Misconception(applies.then_some(self.id)?),
-            deadline,
-        )
-        .ok()?;
+            .all(|group| group.iter().any(is_mentioned))
+        {
+            return None;
+        }
+        let mut checker =
+            Checker::with_mode(program, Mode::Misconception(self.id), deadline).ok()?;
         checker.conditions.drains_between_callbacks = self.id != "microtasks-between-phases";
         Some(checker)
     }
+
+    /// Whether it makes the whole of a wrong answer valid, and some `real` order invalid. A
+    /// misconception that merely allows the mistake is no reason to have made it.
+    fn leads_to(
+        &self,
+        program: &Program,
+        answer: &Answer,
+        real: &[Order],
+        deadline: Instant,
+    ) -> bool {
+        let Some(mut checker) = self.checker(program, deadline) else {
+            return false;
+        };
+        let mut can_print =
+            |answer: &Answer| checker.can_print(Rule::default(), answer) == Ok(true);
+        let mut real_answers = real.iter().take(ORDERS_PER_MISCONCEPTION).map(answer_of);
+        can_print(answer) && !real_answers.all(|real| can_print(&real))
+    }
 }
 
-/// The misconceptions under which the whole of a wrong answer is a valid order, and the `real` orders are not:
-/// a misconception that merely allows the mistake is no reason to have made it.
+fn answer_of(order: &Order) -> Answer {
+    Answer::from_lines(order.output.clone())
+}
+
+/// The ids of the misconceptions that lead to a wrong answer.
 pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String> {
     let deadline = Instant::now() + TIME_LIMIT;
     let mut found = Vec::new();
@@ -164,20 +170,7 @@ pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String>
         if misconception.broad && !found.is_empty() {
             break;
         }
-        if misconception
-            .checker(program, deadline)
-            .is_some_and(|mut checker| {
-                let mut can_print =
-                    |answer: &Answer| checker.can_print(Rule::default(), answer) == Ok(true);
-                can_print(answer)
-                    && !real.iter().take(ORDERS_PER_MISCONCEPTION).all(|order| {
-                        can_print(&Answer {
-                            lines: order.output.clone(),
-                            exit_code: None,
-                        })
-                    })
-            })
-        {
+        if misconception.leads_to(program, answer, real, deadline) {
             found.push(misconception.id.to_owned());
         }
     }
@@ -189,6 +182,6 @@ pub fn expectations(program: &Program) -> Vec<Order> {
     let deadline = Instant::now() + TIME_LIMIT;
     MISCONCEPTIONS
         .iter()
-        .flat_map(|misconception| misconception.expected(program, deadline))
+        .flat_map(|misconception| misconception.expectations_by(program, deadline))
         .collect()
 }

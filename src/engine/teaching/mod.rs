@@ -1,22 +1,24 @@
-//! What the engine knows, turned into something to learn from. Its results name sentences by id
-//! and are in no language.
+//! Turns what the engine knows into something to learn from: an analysis of a program, a review of
+//! an answer, the stepper's frames and stable rewrites. Results name sentences by id, and are in no
+//! language.
 
 mod absence;
 mod analysis;
 mod concepts;
-mod delays;
+mod earliest;
 mod misconceptions;
 mod precedence;
 mod races;
+mod reason;
 mod review;
-mod scales;
 mod stabilizing;
 mod statement;
 mod trace;
 mod walk;
 
-pub use analysis::{Analysis, Earliest, Extras, Outcome, analyze};
+pub use analysis::{Analysis, Extras, Outcome, analyze};
 pub use concepts::Concept;
+pub use earliest::Earliest;
 pub use misconceptions::{MISCONCEPTIONS, Misconception};
 pub use review::{Diagnosis, Review, review};
 pub use stabilizing::{DelayChange, StableRewrite, stable_rewrites};
