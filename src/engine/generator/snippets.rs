@@ -1,21 +1,23 @@
-//! Statements as text, with marks where labels and delays will go.
+//! Statements as text. Single characters stand where labels, delays and bodies will go.
 
-/// A label that is meant to be printed.
+/// Stands for a label that is meant to be printed.
 pub const LABEL: char = '@';
-/// A label that is meant to be skipped or cancelled.
+/// Stands for a label that is meant to be skipped or cancelled.
 pub const DECOY: char = '#';
+/// Stands for a delay of 100 ms or more.
 pub const DELAY: char = '%';
+/// Stands for the body of a callback.
 const BODY: char = '$';
 
-/// What fits on a phone.
+/// The longest line, which is what fits on a phone.
 const WIDTH: usize = 44;
 
 /// A way to run a callback, whose body goes in place of the `$`.
 pub type Call = &'static str;
 
-pub const NOW: Call = "$;";
-pub const ZERO: Call = "setTimeout(() => $, 0);";
-pub const TIMER: Call = "setTimeout(() => $, %);";
+pub const SYNC: Call = "$;";
+pub const ZERO_TIMEOUT: Call = "setTimeout(() => $, 0);";
+pub const TIMEOUT: Call = "setTimeout(() => $, %);";
 pub const IMMEDIATE: Call = "setImmediate(() => $);";
 pub const TICK: Call = "process.nextTick(() => $);";
 pub const MICROTASK: Call = "queueMicrotask(() => $);";
@@ -23,16 +25,17 @@ pub const THEN: Call = "Promise.resolve().then(() => $);";
 pub const READ: Call = "fs.readFile(__filename, () => $);";
 pub const STAT: Call = "fs.stat(__filename, () => $);";
 
-/// A callback that only prints.
+/// A call whose callback only prints.
 pub fn printing(call: Call) -> String {
     let inline = call.replace(BODY, "log('@')");
     if inline.len() <= WIDTH {
         inline
     } else {
-        calling(call, &[printing(NOW)])
+        calling(call, &[printing(SYNC)])
     }
 }
 
+/// A call whose callback has these statements.
 pub fn calling(call: Call, body: &[String]) -> String {
     call.replace(BODY, &block(body))
 }
@@ -55,6 +58,7 @@ pub fn busy_wait(ms: u32) -> String {
     format!("const end = Date.now() + {ms};\nwhile (Date.now() < end) {{}}")
 }
 
+/// How many lines these statements are meant to print.
 pub fn prints_in(statements: &[String]) -> usize {
     statements
         .iter()

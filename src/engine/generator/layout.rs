@@ -1,13 +1,13 @@
-//! Turns a scene's statements into a program: its header, blank lines, labels and delays.
+//! Turns a pattern's statements into a program: its header, blank lines, labels and delays.
 
 use fastrand::Rng;
 
-use super::code::{DECOY, DELAY, LABEL};
+use super::snippets::{DECOY, DELAY, LABEL};
 use crate::engine::{Program, teaching::Concept};
 
 const MAX_LINES: usize = 15;
 
-/// Each is added if the statements contain its key.
+/// The lines that can open a program. Each is added if the statements contain its key.
 const HEADER: [(&str, &str); 5] = [
     ("fs.", "const fs = require('node:fs');"),
     ("slowHash(", "const { pbkdf2 } = require('node:crypto');"),
@@ -22,7 +22,7 @@ const HEADER: [(&str, &str); 5] = [
     ),
 ];
 
-/// Where blank lines go. A program gets the airiest spacing that fits.
+/// Where blank lines go. A program gets the widest spacing that fits.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Spacing {
     None,
@@ -32,14 +32,15 @@ enum Spacing {
 }
 
 impl Spacing {
-    const AIRIEST_FIRST: [Self; 4] = [
+    const WIDEST_FIRST: [Self; 4] = [
         Self::AroundAllBlocks,
         Self::AfterHeaderToo,
         Self::AfterFunctions,
         Self::None,
     ];
 
-    fn parts(self, above: &str, below: &str) -> bool {
+    /// Whether a blank line goes between two statements.
+    fn separates(self, above: &str, below: &str) -> bool {
         match self {
             Self::None => false,
             Self::AfterFunctions | Self::AfterHeaderToo => is_function(above),
@@ -52,20 +53,23 @@ fn is_function(statement: &str) -> bool {
     statement.starts_with("function") || statement.starts_with("async function")
 }
 
-/// Nothing if it is too long.
+/// The program made of these statements. `None` if it is too long.
 pub fn lay_out(concept: Concept, statements: &[String], rng: &mut Rng) -> Option<Program> {
-    // Learners have to be told that it is a module, as the lesson's own programs do.
-    let (name, title) = if concept == Concept::EsModules {
-        ("main.mjs", "// main.mjs\n")
-    } else {
-        ("main.js", "")
-    };
-    let needed = HEADER
-        .iter()
-        .filter(|(key, _)| statements.iter().any(|statement| statement.contains(key)));
-    let header = needed.fold(title.to_owned(), |header, (_, line)| header + line + "\n");
+    let is_module = concept == Concept::EsModules;
+    let name = if is_module { "main.mjs" } else { "main.js" };
+    let mut header = String::new();
+    if is_module {
+        // Learners have to be told that it is a module, as the lesson's own programs do.
+        header.push_str("// main.mjs\n");
+    }
+    for (key, line) in HEADER {
+        if statements.iter().any(|statement| statement.contains(key)) {
+            header.push_str(line);
+            header.push('\n');
+        }
+    }
 
-    let mut layouts = Spacing::AIRIEST_FIRST
+    let mut layouts = Spacing::WIDEST_FIRST
         .into_iter()
         .map(|spacing| spaced(&header, statements, spacing));
     let text = layouts.find(|text| text.lines().count() <= MAX_LINES)?;
@@ -78,14 +82,19 @@ fn spaced(header: &str, statements: &[String], spacing: Spacing) -> String {
         text.push('\n');
     }
     for (index, statement) in statements.iter().enumerate() {
-        let is_parted = statements
+        let has_blank_line = statements
             .get(index + 1)
-            .is_some_and(|below| spacing.parts(statement, below));
-        text.extend([statement.as_str(), if is_parted { "\n\n" } else { "\n" }]);
+            .is_some_and(|below| spacing.separates(statement, below));
+        text.push_str(statement);
+        text.push('\n');
+        if has_blank_line {
+            text.push('\n');
+        }
     }
     text
 }
 
+/// Fills in random labels and delays.
 fn filled(text: &str, rng: &mut Rng) -> String {
     let mut labels: Vec<char> = ('A'..='Z')
         .take(text.matches([LABEL, DECOY]).count())
@@ -97,11 +106,11 @@ fn filled(text: &str, rng: &mut Rng) -> String {
     let mut delays = delays.into_iter().cycle();
 
     let mut source = String::new();
-    for mark in text.chars() {
-        match mark {
+    for character in text.chars() {
+        match character {
             LABEL | DECOY => source.extend(labels.pop()),
             DELAY => source.extend(delays.next()),
-            _ => source.push(mark),
+            _ => source.push(character),
         }
     }
     source
