@@ -6,18 +6,20 @@ import { allowTypeofChecks, refuseReplacedMethods } from './core/globals.js';
 import { host, setup } from './core/host.js';
 import './core/process.js';
 import { queues } from './core/queues.js';
-import { errorLines, unworded } from './core/stack.js';
+import { errorLines, withheldMessages } from './core/stack.js';
 import { Queue, beginTask, callbacks } from './core/tasks.js';
 import { checkPhase } from './core/timers.js';
 
 export { describeModule } from './core/entry.js';
 export { trackRejection } from './core/queues.js';
 
+// The flags that a step returns, as in `script/interpreter.rs`.
 const THREW = 1;
 const HAS_QUEUED_WORK = 2;
 
 /**
- * @param {number | undefined} queue
+ * Runs one step, and handles what it throws.
+ * @param {number | undefined} queue The queue of the task that it begins, if it begins one.
  * @param {() => void} run
  * @returns {number} Flags for the loop.
  */
@@ -68,6 +70,6 @@ export const exit = () => step(undefined, exitNaturally);
 
 /** @param {any} error One that stopped the program from compiling. @returns {[string, number]} */
 export const describeError = (error) => [
-  (unworded.get(error) ?? String(error?.message)).replace("token in expression: ''", 'end of the program'),
+  (withheldMessages.get(error) ?? String(error?.message)).replace("token in expression: ''", 'end of the program'),
   errorLines.get(error) ?? 0,
 ];

@@ -1,5 +1,5 @@
-// Misconceptions, each as a change to one rule of the simulated Node. Nothing here is loaded for a
-// faithful run. `teaching/misconceptions.rs` has the list.
+// The misconceptions, each as a change to one rule of the simulated Node. Nothing here is loaded for
+// a faithful run. `teaching/misconceptions.rs` has the list.
 import { clock } from './core/clock.js';
 import { terminal } from './core/console.js';
 import { process } from './core/emitter.js';
@@ -9,9 +9,12 @@ import { timers } from './core/timers.js';
 import { pool } from './lib/pool.js';
 
 /** @typedef {'setTimeout' | 'setImmediate'} Scheduler */
-/** @typedef {(run: () => void, delay: number, real: (run: () => void) => any) => any} Replacement */
+/**
+ * What a scheduler does instead. `run` calls the program's callback, and `real` is the original scheduler.
+ * @typedef {(run: () => void, delay: number, real: (run: () => void) => any) => any} Replacement
+ */
 
-const world = /** @type {any} */ (globalThis);
+const globals = /** @type {any} */ (globalThis);
 /** As in `script/clock.rs`. */
 const BUSY_WAIT_READS = 200;
 
@@ -23,7 +26,7 @@ function wrap(object, key, change) {
 /** @param {Scheduler} name @param {Replacement} replacement */
 function replace(name, replacement) {
   const original = /** @type {Function} */ (timers[name]);
-  world[name] = timers[name] = (/** @type {Function} */ callback, /** @type {any[]} */ ...args) => {
+  globals[name] = timers[name] = (/** @type {Function} */ callback, /** @type {any[]} */ ...args) => {
     const delay = name === 'setTimeout' ? Number(args.shift()) || 0 : 0;
     return replacement(
       () => callback(...args),
@@ -33,14 +36,19 @@ function replace(name, replacement) {
   };
 }
 
-/** Keeps hold of scheduled callbacks, so that a misconception can run them out of turn. @param {Scheduler} name */
+/**
+ * Keeps hold of scheduled callbacks, and returns a function that runs them out of turn.
+ * @param {Scheduler} name
+ */
 function watch(name) {
   /** @type {{handle: any, run: () => void, delay: number}[]} */
   const all = [];
   replace(name, (run, delay, real) => {
-    all.push({ handle: real(run), run, delay });
-    return all.at(-1)?.handle;
+    const handle = real(run);
+    all.push({ handle, run, delay });
+    return handle;
   });
+  const cancel = name === 'setTimeout' ? timers.clearTimeout : timers.clearImmediate;
   /** @param {number} longestDelay @param {() => void} after */
   return (longestDelay, after) => {
     for (;;) {
@@ -48,7 +56,7 @@ function watch(name) {
         .filter(({ handle, delay }) => !handle._destroyed && delay <= longestDelay)
         .sort((a, b) => a.delay - b.delay);
       if (!next) return;
-      (name === 'setTimeout' ? timers.clearTimeout : timers.clearImmediate)(next.handle);
+      cancel(next.handle);
       next.run();
       after();
     }
@@ -76,10 +84,16 @@ function drainBy(step) {
 /** @param {Function} callback @param {unknown[]} args */
 const asMicrotask = (callback, ...args) => queueMicrotask(() => callback(...args));
 
-/** Runs a callback out of its queue, and leaves the program a handle to cancel. @param {(run: () => void) => void} start @returns {Replacement} */
+/**
+ * Runs a callback out of its queue, and leaves the program a handle to cancel.
+ * @param {(run: () => void) => void} start
+ * @returns {Replacement}
+ */
 const instead = (start) => (run, _, real) => {
   const handle = real(() => {});
-  start(() => handle._destroyed || run());
+  start(() => {
+    if (!handle._destroyed) run();
+  });
   return handle;
 };
 const atOnce = instead((run) => run());
@@ -90,9 +104,12 @@ const MISCONCEPTIONS = {
   'zero-timeout-at-once': () =>
     replace('setTimeout', (run, delay, real) => (delay < 1 ? atOnce(run, delay, real) : real(run))),
   'immediate-at-once': () => replace('setImmediate', atOnce),
-  'io-at-once': () => void (pool.submit = (_api, _cost, done) => done()),
-  'tick-at-once': () =>
-    void (process.nextTick = (/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args)),
+  'io-at-once'() {
+    pool.submit = (_api, _cost, done) => done();
+  },
+  'tick-at-once'() {
+    process.nextTick = (/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args);
+  },
 
   'promises-at-once'() {
     let running = false;
@@ -125,12 +142,12 @@ const MISCONCEPTIONS = {
   },
 
   'executor-later'() {
-    world.Promise = new Proxy(Promise, {
+    globals.Promise = new Proxy(Promise, {
       construct: (Native, [executor]) => new Native((...settle) => asMicrotask(executor, ...settle)),
-      get: (Native, key) =>
-        typeof Reflect.get(Native, key) === 'function'
-          ? Reflect.get(Native, key).bind(Native)
-          : Reflect.get(Native, key),
+      get(Native, key) {
+        const member = Reflect.get(Native, key);
+        return typeof member === 'function' ? member.bind(Native) : member;
+      },
     });
   },
 
@@ -145,14 +162,18 @@ const MISCONCEPTIONS = {
       return ranTick;
     }),
   'ticks-always-first': () => drainBy(() => runTick() || runMicrotask()),
-  'ticks-are-microtasks': () => void (process.nextTick = asMicrotask),
+  'ticks-are-microtasks'() {
+    process.nextTick = asMicrotask;
+  },
 
   // This one is a rule of the loop: see `Conditions::drains_between_callbacks`.
   'microtasks-between-phases'() {},
 
   'timers-interrupt'() {
     const runTimers = watch('setTimeout');
-    let [reads, since, previous] = [0, 0, 0];
+    let reads = 0;
+    let since = 0;
+    let previous = 0;
     wrap(terminal, 'write', (write) => (/** @type {unknown[]} */ ...args) => {
       reads = 0;
       write(...args);
@@ -160,12 +181,13 @@ const MISCONCEPTIONS = {
     wrap(clock, 'wall', (wall) => () => {
       const now = wall();
       since ||= now;
-      const isWaiting = ++reads > BUSY_WAIT_READS && now > previous;
+      reads++;
+      const isWaiting = reads > BUSY_WAIT_READS && now > previous;
       previous = now;
       if (isWaiting) runTimers(now - since, () => {});
       return now;
     });
-    wrap(world.__loopquiz, 'skips', (skips) => (/** @type {number[]} */ ...args) => {
+    wrap(globals.__loopquiz, 'skips', (skips) => (/** @type {number[]} */ ...args) => {
       const skipped = skips(...args);
       if (skipped) runTimers(Infinity, () => {});
       return skipped;
@@ -173,30 +195,31 @@ const MISCONCEPTIONS = {
   },
 
   'nested-immediate-same-phase'() {
-    /** @type {(() => void)[] | undefined} What the running check phase has still to call. */
-    let phase;
-    /** @type {any[]} */
+    let inCheckPhase = false;
+    /** The handles of the immediates that were set outside a check phase. @type {any[]} */
     const outer = [];
-    /** @type {(() => void)[]} */
+    /** The callbacks of those that were set inside one. @type {(() => void)[]} */
     const nested = [];
+    /** @param {() => void} run */
+    const runOuter = (run) => {
+      inCheckPhase = true;
+      const isLast = outer.every((handle) => handle._destroyed);
+      run();
+      queues.drain();
+      while (isLast && nested.length) {
+        nested.shift()?.();
+        queues.drain();
+      }
+      inCheckPhase = false;
+    };
     replace('setImmediate', (run, _, real) => {
-      if (phase) return void phase.push(run);
-      outer.push(
-        real(() => {
-          phase = nested;
-          const last = outer.every((handle) => handle._destroyed);
-          for (
-            let next = /** @type {(() => void) | undefined} */ (run);
-            next;
-            next = last ? nested.shift() : undefined
-          ) {
-            next();
-            queues.drain();
-          }
-          phase = undefined;
-        }),
-      );
-      return outer.at(-1);
+      if (inCheckPhase) {
+        nested.push(run);
+        return undefined;
+      }
+      const handle = real(() => runOuter(run));
+      outer.push(handle);
+      return handle;
     });
   },
 
@@ -213,7 +236,7 @@ const MISCONCEPTIONS = {
 
   // Never claimed: it shows which cancelled callback a missing line would have come from.
   'nothing-is-cancelled'() {
-    world.clearImmediate = world.clearTimeout = () => {};
+    globals.clearImmediate = globals.clearTimeout = () => {};
   },
 
   'written-order'() {

@@ -1,5 +1,6 @@
-import { FRAME, PLACEHOLDER, host } from './host.js';
-import { partial } from './refusal.js';
+// `console`, and the terminal that all output goes to.
+import { STACK_FRAME, PLACEHOLDER, host } from './host.js';
+import { partlyModelled } from './refusal.js';
 import { callerLine } from './stack.js';
 import { passLandmark } from './tasks.js';
 
@@ -25,7 +26,8 @@ let indent = '';
 /** @param {boolean} toStderr @param {unknown[]} args */
 function print(toStderr, args) {
   const text = format(args);
-  const lines = `${indent}${indent ? text.replaceAll('\n', `\n${indent}`) : text}\n`;
+  const indented = indent ? indent + text.replaceAll('\n', `\n${indent}`) : text;
+  const lines = `${indented}\n`;
   // The program may have replaced the stream's `write`.
   const stream = terminal.streams[Number(toStderr)];
   if (stream) stream.write(lines);
@@ -43,30 +45,40 @@ function group(...labels) {
   indent += '  ';
 }
 
-/** As in Node, the rest print through `log`, `warn` and `error`. @type {Record<string, (...args: any[]) => void>} */
+/**
+ * The methods of `console`. As in Node, the rest print through `log`, `warn` and `error`.
+ * @type {Record<string, (...args: any[]) => void>}
+ */
 const methods = {
   log: (...args) => print(false, args),
   info: (...args) => print(false, args),
   debug: (...args) => print(false, args),
   error: (...args) => print(true, args),
   warn: (...args) => print(true, args),
-  trace: (...args) => methods.error(`Trace${args.length ? `: ${format(args)}` : ''}\n    at ${FRAME}`),
+  trace: (...args) => methods.error(`Trace${args.length ? `: ${format(args)}` : ''}\n    at ${STACK_FRAME}`),
   dir: (value, options) => print(false, [host.load('lib/inspect').inspect(value, options)]),
   table: (data, columns) => methods.log(host.load('lib/table').table(data, columns) ?? data),
   assert(holds, ...args) {
     if (holds) return;
-    methods.warn(typeof args[0] === 'string' ? `Assertion failed: ${args.shift()}` : 'Assertion failed', ...args);
+    const heading = typeof args[0] === 'string' ? `Assertion failed: ${args.shift()}` : 'Assertion failed';
+    methods.warn(heading, ...args);
   },
   count(label = 'default') {
     const count = (counts.get(`${label}`) ?? 0) + 1;
     counts.set(`${label}`, count);
     methods.log(`${label}: ${count}`);
   },
-  countReset: (label = 'default') => void counts.delete(`${label}`),
+  countReset(label = 'default') {
+    counts.delete(`${label}`);
+  },
   group,
   groupCollapsed: group,
-  groupEnd: () => void (indent = indent.slice(2)),
-  time: (label = 'default') => void stopwatches.add(`${label}`),
+  groupEnd() {
+    indent = indent.slice(2);
+  },
+  time(label = 'default') {
+    stopwatches.add(`${label}`);
+  },
   timeLog(label = 'default', ...args) {
     if (stopwatches.has(`${label}`)) methods.log('%s: %s', label, PLACEHOLDER, ...args);
   },
@@ -75,4 +87,4 @@ const methods = {
   },
 };
 
-export const console = partial('console', methods);
+export const console = partlyModelled('console', methods);

@@ -1,11 +1,13 @@
+// Node's `EventEmitter`. It is in the core because `process` is one.
 import { codedError, requireFunction } from './errors.js';
-import { hide, host } from './host.js';
-import { refuse, unprintable } from './refusal.js';
+import { defineHidden, host } from './host.js';
+import { refuse, refusePrinting } from './refusal.js';
 
 /** @typedef {Function & {listener?: Function}} Listener */
 /** @typedef {string | symbol} EventName */
 
-// Kept outside the object, so that old-style subclasses need not call the constructor.
+// The listeners of each emitter. They are kept outside the object,
+// so that old-style subclasses need not call the constructor.
 /** @type {WeakMap<object, Map<EventName, Listener[]>>} */
 const tables = new WeakMap();
 
@@ -56,7 +58,7 @@ function unhandledError(value) {
   });
 }
 
-/** @type {any} A plain function, since programs also inherit from it with `EventEmitter.call(this)`. */
+/** @type {any} Not a class, since programs also inherit from it with `EventEmitter.call(this)`. */
 export const EventEmitter = function EventEmitter(/** @type {any} */ options) {
   if (options?.captureRejections) refuse('unsupported', 'captureRejections');
 };
@@ -122,7 +124,7 @@ const methods = {
   },
   /** @param {number} limit */
   setMaxListeners(limit) {
-    hide(this, '_maxListeners', limit);
+    defineHidden(this, '_maxListeners', limit);
     return this;
   },
   /** @returns {number} */
@@ -136,7 +138,7 @@ Object.assign(EventEmitter.prototype, methods, {
   off: methods.removeListener,
 });
 EventEmitter.defaultMaxListeners = 10;
-unprintable('EventEmitter', EventEmitter.prototype);
+refusePrinting('EventEmitter', EventEmitter.prototype);
 
 /** The `process` object; `core/process.js` fills it in. @type {any} */
 export const process = new EventEmitter();

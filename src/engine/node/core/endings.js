@@ -1,15 +1,17 @@
 // How the process ends: uncaught errors, `process.exit` and the 'exit' event.
 import { process } from './emitter.js';
 import { host } from './host.js';
-import { callerLine, errorLines, unworded } from './stack.js';
+import { callerLine, errorLines, withheldMessages } from './stack.js';
 import { Queue, beginTask, runMicrotask, schedule } from './tasks.js';
 import { queueImmediate } from './timers.js';
 
+// Node's exit codes.
 const UNCAUGHT = 1;
 const HANDLER_THREW = 7;
 const UNSETTLED_AWAIT = 13;
 
 let exiting = false;
+/** Whether an ES module's body is still waiting at an `await`. */
 export const topLevel = { awaiting: false };
 
 /** @param {number} fallback @returns {number} */
@@ -18,8 +20,10 @@ const exitCode = (fallback) => Number(process.exitCode ?? fallback) & 255;
 /** @param {any} error @returns {string} */
 function describe(error) {
   if (!(error instanceof Error)) return Object(error) === error ? '{…}' : String(error).toWellFormed();
-  const rejected = /^This error originated.* reason "(.*)"\.$/s.exec(unworded.get(error) ?? error.message);
-  return (rejected?.[1] ?? `${error.name}: ${unworded.get(error) ?? error.message}`).toWellFormed();
+  const message = withheldMessages.get(error) ?? error.message;
+  // For a rejection with something other than an error, the reason says more than Node's wrapper.
+  const rejectedWith = /^This error originated.* reason "(.*)"\.$/s.exec(message)?.[1];
+  return (rejectedWith ?? `${error.name}: ${message}`).toWellFormed();
 }
 
 /** @param {number} code */
@@ -38,7 +42,7 @@ export function exit(code) {
   return host.exit(exitCode(0), undefined, line);
 }
 
-/** Nothing is left to do. Microtasks that 'exit' listeners queue still run; ticks do not. */
+/** Ends a process that has nothing left to do. Microtasks that 'exit' listeners queue still run; ticks do not. */
 export function exitNaturally() {
   const fallback = topLevel.awaiting ? UNSETTLED_AWAIT : 0;
   try {
@@ -51,19 +55,22 @@ export function exitNaturally() {
 }
 
 /**
- * Returns only if the program has an 'uncaughtException' listener.
+ * Handles an uncaught error. Returns only if the program has an 'uncaughtException' listener.
  * @param {any} error
  * @param {string} [origin]
  */
 export function uncaught(error, origin = 'uncaughtException') {
   const line = errorLines.get(error) ?? 0;
   // The depth at which the stack runs out differs from machine to machine.
-  if (unworded.get(error)?.startsWith('Maximum call stack')) host.refuse('deep-recursion', '', line, 0);
+  if (withheldMessages.get(error)?.startsWith('Maximum call stack')) host.refuse('deep-recursion', '', line, 0);
   try {
     if (process.listenerCount('uncaughtException')) schedule('uncaught', 0);
     process.emit('uncaughtExceptionMonitor', error, origin);
-    // Node queues an empty immediate here, which forces one more check phase.
-    if (process.emit('uncaughtException', error, origin)) return void queueImmediate('internal', () => {}, []);
+    if (process.emit('uncaughtException', error, origin)) {
+      // Node queues an empty immediate here, which forces one more check phase.
+      queueImmediate('internal', () => {}, []);
+      return;
+    }
   } catch (second) {
     host.exit(HANDLER_THREW, describe(second), line);
   }

@@ -1,26 +1,26 @@
 // Running the program's own file, as CommonJS or as an ES module.
 import { process } from './emitter.js';
 import { topLevel, uncaught } from './endings.js';
-import { APP_FOLDER, hide, host, setup } from './host.js';
+import { APP_FOLDER, defineHidden, host, setup } from './host.js';
 import { nativeThen, queues } from './queues.js';
-import { importing, partial, refuse } from './refusal.js';
+import { importing, partlyModelled, refuse } from './refusal.js';
 import { requireBuiltin } from './require.js';
 import { schedule } from './tasks.js';
 
-/** A module's error passes through this many of the loader's promises before it is uncaught. */
+/** How many of the loader's promises a module's error passes through before it is uncaught. */
 const LOADER_STEPS = 4;
 
 const filename = () => `${APP_FOLDER}/${setup.name}`;
 
-/** A shorter loop is simply run; a longer one is taken for endless. */
-const SKIPPED_TURNS = { least: 1e5, leastWithResult: 2e7, most: 1e11 };
-const MS_PER_TURN = { least: 0.2e-6, most: 10e-6 };
+/** The lengths of counting loops that are skipped. A shorter one is simply run; a longer one is taken for endless. */
+const SKIPPED_ITERATIONS = { least: 1e5, leastWithResult: 2e7, most: 1e11 };
+const MS_PER_ITERATION = { least: 0.2e-6, most: 10e-6 };
 
 /** The ids of the awaits that have not resumed, by line. @type {Record<number, number[]>} */
 const paused = {};
 
-// What `script/syntax.rs` and `script/counting_loops` make the program call.
-hide(globalThis, '__loopquiz', {
+// What `script/prepare.rs` and `script/counting_loops` make the program call.
+defineHidden(globalThis, '__loopquiz', {
   /** @param {string} name @param {number} line @param {string[]} members */
   import(name, line, members) {
     importing.line = line;
@@ -35,7 +35,8 @@ hide(globalThis, '__loopquiz', {
   },
   /** @param {number} line @param {unknown} value */
   awaits(line, value) {
-    (paused[line] ??= []).push(schedule('await', line));
+    paused[line] ??= [];
+    paused[line].push(schedule('await', line));
     return value;
   },
   /** @param {number} line @param {unknown} value */
@@ -44,16 +45,17 @@ hide(globalThis, '__loopquiz', {
     return value;
   },
   /**
-   * @param {number} turns
-   * @param {number} weight How heavy one turn may be.
+   * Whether to skip a counting loop. If so, its time is counted as work.
+   * @param {number} iterations
+   * @param {number} weight How heavy one iteration may be.
    * @param {boolean} printsResult
    * @param {string} types Those of the variables that the loop shares with the program.
    */
-  skips(turns, weight, printsResult, types) {
+  skips(iterations, weight, printsResult, types) {
     if (/string|bigint|object|function|symbol/.test(types)) return false;
-    const skipped =
-      turns >= (printsResult ? SKIPPED_TURNS.leastWithResult : SKIPPED_TURNS.least) && turns <= SKIPPED_TURNS.most;
-    if (skipped) host.work(turns * MS_PER_TURN.least, turns * weight * MS_PER_TURN.most);
+    const least = printsResult ? SKIPPED_ITERATIONS.leastWithResult : SKIPPED_ITERATIONS.least;
+    const skipped = iterations >= least && iterations <= SKIPPED_ITERATIONS.most;
+    if (skipped) host.work(iterations * MS_PER_ITERATION.least, iterations * weight * MS_PER_ITERATION.most);
     return skipped;
   },
 });
@@ -61,7 +63,7 @@ hide(globalThis, '__loopquiz', {
 /** @param {Function} body */
 export function runCommonJs(body) {
   const exports = {};
-  const module = partial('module', {
+  const module = partlyModelled('module', {
     id: '.',
     exports,
     filename: filename(),
@@ -71,7 +73,7 @@ export function runCommonJs(body) {
   });
   const require = Object.assign((/** @type {string} */ name) => requireBuiltin(name), { main: module });
   process.mainModule = module;
-  body.call(exports, exports, partial('require', require), module, filename(), APP_FOLDER);
+  body.call(exports, exports, partlyModelled('require', require), module, filename(), APP_FOLDER);
   module.loaded = true;
 }
 
@@ -83,10 +85,10 @@ export function describeModule(meta) {
     dirname: APP_FOLDER,
     main: true,
   });
-  partial('import.meta', meta);
+  partlyModelled('import.meta', meta);
 }
 
-/** No callback has the id 0, so the stepper leaves the task out. */
+/** Marks a microtask as the loader's own. No callback has the id 0, so the stepper leaves it out. */
 const loaderStep = () => host.runs(0);
 
 /** @param {Promise<unknown>} evaluated The module's body has run up to its first `await`. */

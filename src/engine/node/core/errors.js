@@ -1,5 +1,5 @@
 // Errors with Node's codes and wording.
-import { FRAME, hide, host } from './host.js';
+import { STACK_FRAME, defineHidden, host } from './host.js';
 
 /**
  * @param {ErrorConstructor | TypeErrorConstructor | RangeErrorConstructor} Kind
@@ -10,8 +10,8 @@ import { FRAME, hide, host } from './host.js';
 export function codedError(Kind, code, message) {
   const error = Object.assign(new Kind(message), { code });
   const title = `${error.name} [${code}]: ${message}`;
-  hide(error, 'stack', `${title}\n    at ${FRAME}`);
-  hide(error, 'toString', () => title);
+  defineHidden(error, 'stack', `${title}\n    at ${STACK_FRAME}`);
+  defineHidden(error, 'toString', () => title);
   return error;
 }
 

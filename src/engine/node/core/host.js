@@ -1,9 +1,12 @@
-const world = /** @type {any} */ (globalThis);
+// The link to Rust, the constants that both sides share, and two ways to define a property.
+
+const globals = /** @type {any} */ (globalThis);
 
 /** @type {Host} */
-export const host = world.host;
-delete world.host;
+export const host = globals.host;
+delete globals.host;
 
+// Each module is loaded once.
 const { load } = host;
 /** @type {Record<string, unknown>} */
 const modules = {};
@@ -12,14 +15,15 @@ host.load = (name) => (modules[name] ??= load(name));
 /** Stands for a printed value that no one can predict; `engine/output.rs` matches it. */
 export const PLACEHOLDER = '‹…›';
 /** Marks a line of a stack trace, which is not graded. */
-export const FRAME = '\uE000';
+export const STACK_FRAME = '\uE000';
 /** Marks text that only V8 can word. */
 export const UNKNOWN_WORDING = '\uE001';
 
+// The folders of the program and of `os.tmpdir()`. Both print as the placeholder.
 export const APP_FOLDER = '/loopquiz-app';
 export const TEMP_FOLDER = '/loopquiz-tmp';
 
-/** @type {Setup} */
+/** What Rust says about the program; `start` in `main.js` fills it in. @type {Setup} */
 export const setup = { name: '', source: '', files: {}, delegatesAsync: false };
 
 /**
@@ -28,7 +32,7 @@ export const setup = { name: '', source: '', files: {}, delegatesAsync: false };
  * @param {PropertyKey} key
  * @param {unknown} value
  */
-export function hide(object, key, value) {
+export function defineHidden(object, key, value) {
   Object.defineProperty(object, key, {
     value,
     writable: true,
@@ -43,16 +47,16 @@ export function hide(object, key, value) {
  * @param {string} key
  * @param {() => unknown} build
  */
-export function lazy(object, key, build) {
+export function defineLazy(object, key, build) {
   Object.defineProperty(object, key, {
     configurable: true,
     get() {
       const value = build();
-      hide(object, key, value);
+      defineHidden(object, key, value);
       return value;
     },
     set(value) {
-      hide(object, key, value);
+      defineHidden(object, key, value);
     },
   });
 }

@@ -2,8 +2,8 @@
 import { process } from './emitter.js';
 import { uncaught } from './endings.js';
 import { codedError, requireFunction } from './errors.js';
-import { hide, host } from './host.js';
-import { callerLine, errorLines, noticeError, probed } from './stack.js';
+import { defineHidden, host } from './host.js';
+import { callerLine, errorLines, noticeError, lastCaller } from './stack.js';
 import { Queue, beginTask, runMicrotask, schedule } from './tasks.js';
 
 /** @typedef {{id: number, callback: Function, args: unknown[], next?: Tick}} Tick */
@@ -35,18 +35,22 @@ export function runTick() {
   return true;
 }
 
-/** @type {Map<object, {reason: unknown, line: number}>} */
+/** Rejected promises with no handler, until they are reported. @type {Map<object, {reason: unknown, line: number}>} */
 const unhandled = new Map();
-/** @type {WeakSet<object>} */
+/** Promises that were reported as unhandled. @type {WeakSet<object>} */
 const reported = new WeakSet();
-/** @type {object[]} */
+/** Those of them that have got a handler since. @type {object[]} */
 const handledLate = [];
 
 /** @param {object} promise @param {unknown} reason @param {boolean} handled */
 export function trackRejection(promise, reason, handled) {
   noticeError(reason);
   if (!handled) unhandled.set(promise, { reason, line: callerLine() });
-  else if (!unhandled.delete(promise) && reported.delete(promise)) handledLate.push(promise);
+  else if (unhandled.has(promise)) unhandled.delete(promise);
+  else if (reported.has(promise)) {
+    reported.delete(promise);
+    handledLate.push(promise);
+  }
 }
 
 /** @param {any} reason @param {number} line */
@@ -83,9 +87,10 @@ export function runTicks() {
   while (runTick());
 }
 
+/** The rules of a drain. They are properties so that a misconception can replace them. */
 export const queues = {
   hasWork: () => Boolean(firstTick) || host.hasJobs() || unhandled.size > 0 || handledLate.length > 0,
-  /** An ES module's body is itself a microtask, so its microtasks come before its ticks. */
+  /** Runs after an ES module's body. That is itself a microtask, so its microtasks come before its ticks. */
   afterModuleBody: runMicrotasks,
   drain() {
     do {
@@ -102,7 +107,7 @@ process.nextTick = function nextTick(callback, ...args) {
 };
 
 const enqueueJob = queueMicrotask;
-hide(globalThis, 'queueMicrotask', function queueMicrotask(/** @type {Function} */ callback) {
+defineHidden(globalThis, 'queueMicrotask', function queueMicrotask(/** @type {Function} */ callback) {
   requireFunction(callback);
   const id = schedule('queueMicrotask');
   enqueueJob(() => {
@@ -118,7 +123,13 @@ hide(globalThis, 'queueMicrotask', function queueMicrotask(/** @type {Function} 
 const COMBINATORS = ['all', 'allSettled', 'any', 'race'];
 export const nativeThen = Promise.prototype.then;
 
-/** @param {number} id @param {any} handler */
+/** @param {string} called The function that the program called, which has called `then`. */
+function reactionApi(called) {
+  if (COMBINATORS.includes(called)) return `Promise.${called}`;
+  return called === 'catch' || called === 'finally' ? called : 'then';
+}
+
+/** Makes a promise's handler report that it runs. @param {number} id @param {any} handler */
 function noted(id, handler) {
   if (typeof handler !== 'function') return handler;
   return (/** @type {unknown} */ value) => {
@@ -129,17 +140,14 @@ function noted(id, handler) {
 }
 
 // Only notes where each reaction was attached; the microtasks are QuickJS's own.
-hide(
+defineHidden(
   Promise.prototype,
   'then',
   /** @this {Promise<unknown>} @param {unknown} onValue @param {unknown} onError */
   function then(onValue, onError) {
     const line = callerLine();
-    const called = (line && probed.callee?.getFunctionName()) || 'then';
-    const id = schedule(
-      COMBINATORS.includes(called) ? `Promise.${called}` : /^(catch|finally)$/.test(called) ? called : 'then',
-      line,
-    );
+    const called = (line && lastCaller.callee?.getFunctionName()) || 'then';
+    const id = schedule(reactionApi(called), line);
     return nativeThen.call(this, noted(id, onValue), noted(id, onError));
   },
 );

@@ -1,13 +1,15 @@
-import { hide, host } from './host.js';
+// The ways to refuse a program that reaches for something which is not modelled.
+import { defineHidden, host } from './host.js';
 import { callerLine } from './stack.js';
 
 export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
-/** Imports are hoisted to the first line; this is where the current one was written. */
+/** The line of the import that is running, or 0. Imports are hoisted, so the stack does not show it. */
 export const importing = { line: 0 };
 
 /**
- * @param {string} cause One of `engine/refusal.rs`.
+ * Ends the run with a refusal at the current line. The program cannot catch it.
+ * @param {string} cause A `Cause` of `engine/refusal.rs`.
  * @param {string} subject
  * @returns {never}
  */
@@ -15,7 +17,7 @@ export function refuse(cause, subject) {
   return host.refuse(cause, subject, importing.line || callerLine(), 0);
 }
 
-// Promises, JSON and transpiled code look for these on any object.
+/** Members that may be missing. Promises, JSON and transpiled code look for them on any object. */
 const HARMLESS = new Set(['then', 'toJSON', '__esModule', 'default']);
 
 /**
@@ -26,39 +28,40 @@ const HARMLESS = new Set(['then', 'toJSON', '__esModule', 'default']);
  * @param {Record<string, string>} [causes] A cause other than "unsupported", by member.
  * @returns {T}
  */
-export function partial(name, object, causes = {}) {
+export function partlyModelled(name, object, causes = {}) {
   const guard = new Proxy(Object.create(Object.getPrototypeOf(object)), {
     get(target, key, receiver) {
       if (typeof key === 'symbol' || key in target || HARMLESS.has(key)) return Reflect.get(target, key, receiver);
       return refuse(causes[key] ?? 'unsupported', `${name}.${key}`);
     },
   });
-  unprintable(name, object);
+  refusePrinting(name, object);
   return Object.setPrototypeOf(object, guard);
 }
 
 /**
- * Node prints the internals of such objects, and they change between releases.
+ * Makes an object refuse to be printed. Node prints its internals, which change between releases.
  * @param {string} name
  * @param {object} object
  */
-export function unprintable(name, object) {
-  hide(object, INSPECT, () => refuse('unprintable', name));
+export function refusePrinting(name, object) {
+  defineHidden(object, INSPECT, () => refuse('unprintable', name));
 }
 
 /**
+ * Makes a property refuse to be read, unless the program has set it.
  * @param {object} object
  * @param {string} key
  * @param {string} cause
  * @param {string} [subject]
  */
-export function forbid(object, key, cause, subject = key) {
+export function refuseProperty(object, key, cause, subject = key) {
   Object.defineProperty(object, key, {
     configurable: true,
     get: () => refuse(cause, subject),
     /** @param {unknown} value */
     set(value) {
-      hide(this, key, value);
+      defineHidden(this, key, value);
     },
   });
 }

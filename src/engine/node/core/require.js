@@ -1,14 +1,15 @@
+// The built-in modules that a program can require or import, and those that it is refused.
 import { performance } from './clock.js';
 import { console } from './console.js';
 import { process } from './emitter.js';
 import { host } from './host.js';
-import { partial, refuse } from './refusal.js';
+import { partlyModelled, refuse } from './refusal.js';
 import { timers } from './timers.js';
 
 /** @param {string} file @returns {() => any} */
 const library = (file) => () => host.load(`lib/${file}`).default;
 
-/** @type {Record<string, () => any>} */
+/** How to load each supported module. @type {Record<string, () => any>} */
 const BUILTINS = {
   buffer: library('buffer'),
   console: () => console,
@@ -21,10 +22,10 @@ const BUILTINS = {
   net: library('net'),
   os: library('os'),
   path: library('path'),
-  perf_hooks: () => partial('perf_hooks', { performance }),
+  perf_hooks: () => partlyModelled('perf_hooks', { performance }),
   process: () => process,
   timers: () =>
-    partial('timers', {
+    partlyModelled('timers', {
       ...timers,
       get promises() {
         return requireBuiltin('timers/promises');
@@ -36,9 +37,10 @@ const BUILTINS = {
   worker_threads: library('channel'),
 };
 
+/** The modules whose first load is a slow step. */
 const SLOW_TO_LOAD = ['crypto', 'net', 'dns'];
 
-/** @type {Record<string, string>} */
+/** The modules that are refused, by cause. @type {Record<string, string>} */
 const REFUSED = {
   network: 'http https http2 tls dgram',
   stream: 'stream stream/promises stream/web stream/consumers zlib readline readline/promises',
@@ -50,7 +52,7 @@ const REFUSED = {
 /** @type {Map<string, any>} */
 const loaded = new Map();
 
-/** @param {string} name @returns {string} */
+/** @param {string} name @returns {string} The cause, or an empty string for a supported module. */
 function whyRefused(name) {
   const bare = name.replace(/^node:/, '');
   if (Object.hasOwn(BUILTINS, bare)) return '';

@@ -1,37 +1,40 @@
-// QuickJS calls one hook for every new error. It gives us the current source line, and
-// it is where QuickJS's own messages are turned into V8's.
-import { FRAME, UNKNOWN_WORDING, hide, host, setup } from './host.js';
+// Source lines and error messages. QuickJS calls one hook for every new error. It gives us the current
+// source line, and it is where QuickJS's own messages are turned into V8's.
+import { STACK_FRAME, UNKNOWN_WORDING, defineHidden, host, setup } from './host.js';
 
 /** @typedef {{getFileName(): string, getLineNumber(): number, getFunctionName(): string | null}} CallSite */
 
 const NativeError = Error;
 const Interruption = /** @type {any} */ (globalThis).InternalError;
 const PROGRAM = 'program';
-/** Enough to see the program's frame from deep inside `util.inspect`. */
+/** How many frames the hook gets: enough to see the program's frame from deep inside `util.inspect`. */
 const FRAMES_SEEN = 40;
-/** QuickJS's limits on one value are lower than V8's, so Node may well go on from here. */
+/** The messages of QuickJS's limits on one value. They are lower than V8's, so Node may well go on from here. */
 const TOO_LARGE = /^(string too long|BigInt is too large to allocate)$/;
 
-let probing = false;
+let findingCaller = false;
 let constructing = false;
-/** The last `callerLine`, and the frame that the program called there. @type {{line: number, callee?: CallSite}} */
-export const probed = { line: 0 };
+/**
+ * The result of the last `callerLine`, and the frame that the program called there.
+ * @type {{line: number, callee?: CallSite}}
+ */
+export const lastCaller = { line: 0 };
 
-/** @type {WeakMap<object, number>} */
+/** The line on which each error was made. @type {WeakMap<object, number>} */
 export const errorLines = new WeakMap();
 /** Errors whose message only V8 knows, with QuickJS's. @type {WeakMap<object, string>} */
-export const unworded = new WeakMap();
+export const withheldMessages = new WeakMap();
 
 /** @returns {number} The program's line that is running, or 0 if only Node's own code is. */
 export function callerLine() {
-  probing = true;
-  probed.line = 0;
+  findingCaller = true;
+  lastCaller.line = 0;
   new NativeError();
-  probing = false;
-  return probed.line;
+  findingCaller = false;
+  return lastCaller.line;
 }
 
-/** @type {[RegExp, string][]} */
+/** QuickJS's messages, each with V8's. @type {[RegExp, string][]} */
 const V8_WORDING = [
   [/^cannot read property '(?!Symbol\.)(.*)' of (undefined|null)$/, "Cannot read properties of $2 (reading '$1')"],
   [/^cannot set property '(.*)' of (undefined|null)$/, "Cannot set properties of $2 (setting '$1')"],
@@ -46,18 +49,21 @@ const V8_WORDING = [
  * @param {Error} error
  */
 export function withholdMessage(error) {
-  unworded.set(error, error.message);
+  withheldMessages.set(error, error.message);
   Object.defineProperty(error, 'message', {
     configurable: true,
     get: () => host.refuse('error-wording', error.name, callerLine() || (errorLines.get(error) ?? 0), 0),
     set(message) {
-      unworded.delete(error);
-      hide(error, 'message', message);
+      withheldMessages.delete(error);
+      defineHidden(error, 'message', message);
     },
   });
 }
 
-/** QuickJS says the same of a constant and of a read-only property. @param {string} message */
+/**
+ * Whether a message is about a constant. QuickJS says the same of a read-only property.
+ * @param {string} message
+ */
 function isAboutConstant(message) {
   const name = /^'(.+)' is read-only$/.exec(message)?.[1];
   return Boolean(name) && setup.source.includes(`const ${name}`) && !setup.source.includes(`.${name}`);
@@ -71,8 +77,8 @@ function reword(error) {
   else if (isAboutConstant(message)) error.message = 'Assignment to constant variable.';
   else if (error.name !== 'AggregateError') withholdMessage(error);
   else {
-    hide(error, 'message', 'All promises were rejected');
-    hide(error, 'stack', `AggregateError: ${error.message}`);
+    defineHidden(error, 'message', 'All promises were rejected');
+    defineHidden(error, 'stack', `AggregateError: ${error.message}`);
   }
 }
 
@@ -80,7 +86,8 @@ function reword(error) {
 const nativePrototypes = new Set();
 
 /**
- * Errors that QuickJS makes inside its promise machinery skip the hook, so reactions call this too.
+ * Notes an error's line, and rewords it if QuickJS made it. Errors from the promise machinery skip
+ * the hook, so reactions call this too.
  * @param {unknown} error
  * @param {number} [line]
  */
@@ -90,22 +97,23 @@ export function noticeError(error, line = 0) {
   if (!constructing && nativePrototypes.has(Object.getPrototypeOf(error))) reword(error);
 }
 
-/** @param {Error} error @param {CallSite[]} sites @returns {string} */
+/** The hook. @param {Error} error @param {CallSite[]} sites @returns {string} The error's stack. */
 function onNewError(error, sites) {
   let index = 0;
   while (index < sites.length && sites[index].getFileName() !== PROGRAM) index++;
   const line = sites[index]?.getLineNumber() ?? 0;
-  if (probing) {
-    probed.line = line;
-    probed.callee = sites[index - 1];
+  if (findingCaller) {
+    lastCaller.line = line;
+    lastCaller.callee = sites[index - 1];
   } else if (TOO_LARGE.test(error.message) && (error instanceof Interruption || !constructing)) {
     host.refuse('memory', '', line, 0);
   } else if (error instanceof Interruption) {
-    host.stoppedAt(line, /^(exec|test|\[Symbol\.\w+\])$/.test(sites[0]?.getFunctionName() ?? ''));
+    const inRegex = /^(exec|test|\[Symbol\.\w+\])$/.test(sites[0]?.getFunctionName() ?? '');
+    host.stoppedAt(line, inRegex);
   } else {
     noticeError(error, line);
   }
-  return `Error\n    at ${FRAME}`;
+  return `Error\n    at ${STACK_FRAME}`;
 }
 
 /** @param {Function} target @param {unknown[]} args @param {Function} newTarget */
@@ -127,7 +135,7 @@ for (const name of ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 
   });
   nativePrototypes.add(native.prototype);
   native.prototype.constructor = wrapped;
-  hide(globalThis, name, wrapped);
+  defineHidden(globalThis, name, wrapped);
 }
 
 // V8 writes the first line of a stack when it is first read, from the name and message of that moment.
@@ -135,12 +143,12 @@ Object.defineProperty(Error.prototype, 'stack', {
   configurable: true,
   get() {
     if (!errorLines.has(this)) return undefined;
-    const message = unworded.has(this) ? UNKNOWN_WORDING : this.message;
-    hide(this, 'stack', `${[this.name, message].filter(Boolean).join(': ')}\n    at ${FRAME}`);
+    const message = withheldMessages.has(this) ? UNKNOWN_WORDING : this.message;
+    defineHidden(this, 'stack', `${[this.name, message].filter(Boolean).join(': ')}\n    at ${STACK_FRAME}`);
     return this.stack;
   },
   set(stack) {
-    hide(this, 'stack', stack);
+    defineHidden(this, 'stack', stack);
   },
 });
 
@@ -148,9 +156,9 @@ Object.assign(Error, {
   prepareStackTrace: onNewError,
   stackTraceLimit: FRAMES_SEEN,
 });
-hide(Error, 'prepareStackTrace', undefined);
-hide(Error, 'stackTraceLimit', 10);
-hide(Error, 'captureStackTrace', (/** @type {object} */ target) => {
+defineHidden(Error, 'prepareStackTrace', undefined);
+defineHidden(Error, 'stackTraceLimit', 10);
+defineHidden(Error, 'captureStackTrace', (/** @type {object} */ target) => {
   if (target instanceof NativeError) errorLines.set(target, callerLine());
-  else hide(target, 'stack', `Error\n    at ${FRAME}`);
+  else defineHidden(target, 'stack', `Error\n    at ${STACK_FRAME}`);
 });

@@ -17,45 +17,55 @@ export const Queue = {
 const enqueueJob = queueMicrotask;
 let lastId = 0;
 
-// QuickJS does not say when a microtask is queued. So each landmark (a task begins, something is
-// scheduled or printed) first queues an empty job, a fence: the microtasks ahead of the oldest
-// fence were queued just after the landmark before it.
-let landmark = -1;
-/** @type {number[]} */
-const fences = [];
-let fencesReached = 0;
-let fenced = true;
+// QuickJS does not say when a microtask is queued, so that is worked out. A *landmark* is an event that
+// explanations can point to: a task begins, or something is scheduled or printed. Each landmark first queues
+// an empty job, a *sentinel*, behind the waiting microtasks. Those ahead of the oldest sentinel were queued
+// just after the landmark that it stands for.
 
-function putFence() {
-  if (!fenced && host.hasJobs()) {
-    fences.push(landmark);
-    enqueueJob(reachFence);
+/** The number of the last landmark. */
+let landmark = -1;
+/** The landmark that each sentinel stands for, oldest first. @type {number[]} */
+const sentinels = [];
+let sentinelsReached = 0;
+/** Whether the last landmark has its sentinel, or needs none. */
+let hasSentinel = true;
+
+function queueSentinel() {
+  if (!hasSentinel && host.hasJobs()) {
+    sentinels.push(landmark);
+    enqueueJob(reachSentinel);
   }
-  fenced = true;
+  hasSentinel = true;
 }
 
-function reachFence() {
+/** The job of a sentinel. It is no task, so it takes back the `beginTask` before it. */
+function reachSentinel() {
   host.retract();
   landmark--;
-  fenced = true;
-  if (++fencesReached === fences.length) fences.length = fencesReached = 0;
+  hasSentinel = true;
+  sentinelsReached++;
+  if (sentinelsReached === sentinels.length) {
+    sentinels.length = 0;
+    sentinelsReached = 0;
+  }
 }
 
 export const landmarksPassed = () => landmark;
 
 export function passLandmark() {
-  putFence();
+  queueSentinel();
   landmark++;
-  fenced = false;
+  hasSentinel = false;
 }
 
 /** @param {number} queue */
 export function beginTask(queue) {
   passLandmark();
-  host.begin(queue, queue === Queue.MICROTASK ? (fences[fencesReached] ?? 0) : 0);
+  const queuedAfter = queue === Queue.MICROTASK ? (sentinels[sentinelsReached] ?? 0) : 0;
+  host.begin(queue, queuedAfter);
 }
 
-/** @type {(() => void)[]} */
+/** Functions to call after each microtask. @type {(() => void)[]} */
 export const afterMicrotask = [];
 
 /** @returns {boolean} Whether there was a microtask to run. */
@@ -64,7 +74,8 @@ export function runMicrotask() {
     const before = landmark;
     beginTask(Queue.MICROTASK);
     host.runJob();
-    if (landmark === before) continue;
+    const wasSentinel = landmark === before;
+    if (wasSentinel) continue;
     for (const hook of afterMicrotask) hook();
     return true;
   }
@@ -79,7 +90,8 @@ export function runMicrotask() {
  */
 export function schedule(api, line = callerLine()) {
   passLandmark();
-  host.scheduled(++lastId, api, line);
+  lastId++;
+  host.scheduled(lastId, api, line);
   return lastId;
 }
 

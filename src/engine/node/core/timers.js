@@ -1,13 +1,13 @@
 // The script's half of timers and immediates. Their lists and the clock are in `event_loop/`.
 import { requireFunction } from './errors.js';
 import { host } from './host.js';
-import { refuse, unprintable } from './refusal.js';
+import { refuse, refusePrinting } from './refusal.js';
 import { callerLine } from './stack.js';
 import { callbacks, schedule } from './tasks.js';
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
-/** @type {Map<string, Timeout>} */
+/** The timers that were turned into numbers, which `clearTimeout` also takes. @type {Map<string, Timeout>} */
 const timersByNumber = new Map();
 
 export class Timeout {
@@ -27,6 +27,7 @@ export class Timeout {
    * @param {{repeats?: boolean, referenced?: boolean}} [options]
    */
   constructor(api, callback, delay, args, { repeats = false, referenced = true } = {}) {
+    // As in Node, this throws for a BigInt, which `Number` would not.
     const wanted = delay * 1;
     this._idleTimeout = wanted >= 1 && wanted <= LONGEST_DELAY ? wanted : 1;
     this.#duration = Math.trunc(this._idleTimeout);
@@ -59,17 +60,20 @@ export class Timeout {
 
   close() {
     if (!this._destroyed) host.clearTimer(this.#id, this.#duration, this.#referenced, callerLine());
-    this.#cleared = this._destroyed = true;
+    this.#cleared = true;
+    this._destroyed = true;
     return this;
   }
 
   ref() {
-    host.reference(this.#id, (this.#referenced = true));
+    this.#referenced = true;
+    host.reference(this.#id, true);
     return this;
   }
 
   unref() {
-    host.reference(this.#id, (this.#referenced = false));
+    this.#referenced = false;
+    host.reference(this.#id, false);
     return this;
   }
 
@@ -92,7 +96,8 @@ export class Immediate {
 
   /** @param {string} api @param {Function} callback @param {unknown[]} args */
   constructor(api, callback, args) {
-    const id = (this.#id = schedule(api));
+    const id = schedule(api);
+    this.#id = id;
     callbacks.set(id, () => {
       callbacks.delete(id);
       this._destroyed = true;
@@ -112,12 +117,15 @@ export class Immediate {
   }
 
   ref() {
-    if (!this._destroyed) host.reference(this.#id, (this.#referenced = true));
+    if (this._destroyed) return this;
+    this.#referenced = true;
+    host.reference(this.#id, true);
     return this;
   }
 
   unref() {
-    host.reference(this.#id, (this.#referenced = false));
+    this.#referenced = false;
+    host.reference(this.#id, false);
     return this;
   }
 
@@ -126,8 +134,8 @@ export class Immediate {
   }
 }
 
-unprintable('Timeout', Timeout.prototype);
-unprintable('Immediate', Immediate.prototype);
+refusePrinting('Timeout', Timeout.prototype);
+refusePrinting('Immediate', Immediate.prototype);
 
 /** @param {string} api @param {Function} callback @param {unknown[]} args */
 export const queueImmediate = (api, callback, args) => new Immediate(api, callback, args);

@@ -1,8 +1,9 @@
-import { INSPECT, unprintable } from '../core/refusal.js';
+// `AbortController` and `AbortSignal`.
+import { INSPECT, refusePrinting } from '../core/refusal.js';
 import { Timeout } from '../core/timers.js';
 import { Event, EventTarget, defineHandler } from './event-target.js';
 
-/** @type {WeakMap<AbortSignal, AbortSignal[]>} */
+/** The signals of `AbortSignal.any` that abort with each signal. @type {WeakMap<AbortSignal, AbortSignal[]>} */
 const followers = new WeakMap();
 
 /** @param {AbortSignal} signal @param {unknown} [reason] */
@@ -13,7 +14,7 @@ function abort(signal, reason = new DOMException('This operation was aborted', '
   for (const each of signals) each.dispatchEvent(new Event('abort'));
 }
 
-/** @type {WeakMap<AbortSignal, AbortSignal[]>} */
+/** The signals that each of `AbortSignal.any` follows. @type {WeakMap<AbortSignal, AbortSignal[]>} */
 const sources = new WeakMap();
 
 export class AbortSignal extends EventTarget {
@@ -68,4 +69,4 @@ export class AbortController {
   }
 }
 
-unprintable('DOMException', /** @type {any} */ (DOMException).prototype);
+refusePrinting('DOMException', /** @type {any} */ (DOMException).prototype);

@@ -1,6 +1,7 @@
+// `Buffer`, with its common methods and encodings.
 import { argumentError } from '../core/errors.js';
-import { hide, host } from '../core/host.js';
-import { INSPECT, forbid, partial, refuse } from '../core/refusal.js';
+import { defineHidden, host } from '../core/host.js';
+import { INSPECT, refuseProperty, partlyModelled, refuse } from '../core/refusal.js';
 import { callerLine } from '../core/stack.js';
 
 const SHOWN_BYTES = 50;
@@ -107,20 +108,19 @@ export const Buffer = class Buffer extends Uint8Array {
   [INSPECT]() {
     const hidden = this.length - SHOWN_BYTES;
     const shown = this.toString('hex', 0, SHOWN_BYTES).replace(/..(?!$)/g, '$& ');
-    return `<Buffer ${shown}${hidden > 0 ? ` ... ${hidden} more byte${hidden > 1 ? 's' : ''}` : ''}>`;
+    if (hidden <= 0) return `<Buffer ${shown}>`;
+    return `<Buffer ${shown} ... ${hidden} more byte${hidden > 1 ? 's' : ''}>`;
   }
 };
 
 const OTHER_METHODS = 'write copy compare includes indexOf lastIndexOf swap16 swap32 swap64';
 const NUMBER_TYPES =
   'Int8 UInt8 Int16BE Int16LE UInt16BE UInt16LE Int32BE Int32LE UInt32BE UInt32LE FloatBE FloatLE DoubleBE DoubleLE';
-for (const name of [
-  ...OTHER_METHODS.split(' '),
-  ...NUMBER_TYPES.split(' ').flatMap((type) => [`read${type}`, `write${type}`]),
-]) {
-  forbid(Buffer.prototype, name, 'unsupported', `Buffer.${name}`);
+const NUMBER_METHODS = NUMBER_TYPES.split(' ').flatMap((type) => [`read${type}`, `write${type}`]);
+for (const name of [...OTHER_METHODS.split(' '), ...NUMBER_METHODS]) {
+  refuseProperty(Buffer.prototype, name, 'unsupported', `Buffer.${name}`);
 }
-hide(Buffer, 'compare', () => refuse('unsupported', 'Buffer.compare'));
+defineHidden(Buffer, 'compare', () => refuse('unsupported', 'Buffer.compare'));
 
 /**
  * Bytes that differ from run to run, so that the engine notices if the output depends on them.
@@ -131,4 +131,4 @@ export function unpredictableBytes(size) {
   return new Buffer(size).fill(host.varying(callerLine()) ? 0xab : 0x31);
 }
 
-export default partial('buffer', { Buffer });
+export default partlyModelled('buffer', { Buffer });

@@ -1,6 +1,6 @@
-// `MessageChannel`. When messages arrive and ports close is decided in `event_loop/ports.rs`.
+// `MessageChannel`. When messages arrive and ports close is decided in `event_loop/handles.rs`.
 import { host } from '../core/host.js';
-import { forbid, partial, refuse } from '../core/refusal.js';
+import { refuseProperty, partlyModelled, refuse } from '../core/refusal.js';
 import { schedule } from '../core/tasks.js';
 import { structuredClone } from './clone.js';
 import { ADD, COUNT_CHANGED, DISPATCH, Event, EventTarget, defineHandler } from './event-target.js';
@@ -16,7 +16,10 @@ const Action = {
   CLOSE: 6,
 };
 
-/** The two ends of a channel are neighbours. @type {{port: MessagePort, inbox: {id: number, data: unknown}[], closeId: number}[]} */
+/**
+ * Every port ever made. The two ends of a channel are neighbours, so `index ^ 1` is the other end.
+ * @type {{port: MessagePort, inbox: {id: number, data: unknown}[], closeId: number}[]}
+ */
 const ends = [];
 
 export class MessagePort extends EventTarget {
@@ -64,10 +67,15 @@ export class MessagePort extends EventTarget {
     return this.#referenced;
   }
 
-  /** A port keeps the process alive for as long as it has a 'message' listener. @param {string} type @param {number} count */
+  /**
+   * Keeps the process alive for as long as the port has a 'message' listener.
+   * @param {string} type
+   * @param {number} count
+   */
   [COUNT_CHANGED](type, count) {
-    if (type !== 'message' || this.#listening === count > 0) return;
-    this.#listening = count > 0;
+    const listening = count > 0;
+    if (type !== 'message' || listening === this.#listening) return;
+    this.#listening = listening;
     if (count) this.ref();
     else this.unref();
     host.port(this.#index, count ? Action.START : Action.STOP);
@@ -97,7 +105,7 @@ Object.assign(MessagePort.prototype, {
 });
 defineHandler(MessagePort.prototype, 'message');
 for (const name of ['emit', 'removeAllListeners', 'listenerCount'])
-  forbid(MessagePort.prototype, name, 'unsupported', `port.${name}`);
+  refuseProperty(MessagePort.prototype, name, 'unsupported', `port.${name}`);
 
 export class MessageChannel {
   port1 = new MessagePort();
@@ -119,7 +127,7 @@ export function announceClose(index) {
   ends[index].port[DISPATCH](event, event);
 }
 
-export default partial(
+export default partlyModelled(
   'worker_threads',
   { MessageChannel, MessagePort, isMainThread: true },
   { Worker: 'other-process' },

@@ -1,3 +1,4 @@
+// `structuredClone` of plain data.
 import { host } from '../core/host.js';
 import { refuse } from '../core/refusal.js';
 

@@ -1,14 +1,14 @@
-// Hashes are not computed: only the time that they take matters to the order.
+// The `crypto` functions that use the pool. Hashes are not computed: only their time matters to the order.
 import { requireFunction } from '../core/errors.js';
 import { host } from '../core/host.js';
-import { partial, refuse } from '../core/refusal.js';
+import { partlyModelled, refuse } from '../core/refusal.js';
 import { unpredictableBytes } from './buffer.js';
 import { pool } from './pool.js';
 
 /** @typedef {[least: number, most: number]} Milliseconds */
 
 const MS_PER_ROUND = [0.0001, 0.005];
-/** A block of scrypt, one of N × r × p, against a round of PBKDF2. */
+/** What a block of scrypt, one of N × r × p, costs in rounds of PBKDF2. */
 const ROUNDS_PER_SCRYPT_BLOCK = 1;
 const ROUNDS_PER_RANDOM_BYTE = 1 / 1000;
 
@@ -69,7 +69,9 @@ const functions = {
   randomBytes(size, callback) {
     const ms = timeOf(size * ROUNDS_PER_RANDOM_BYTE);
     if (callback === undefined) return blocking(ms, size);
-    return size === 0 ? void callback(null, unpredictableBytes(0)) : inPool('randomBytes', ms, size, callback);
+    if (size === 0) callback(null, unpredictableBytes(0));
+    else inPool('randomBytes', ms, size, callback);
+    return undefined;
   },
 };
 
@@ -79,4 +81,4 @@ const RANDOM = {
   getRandomValues: 'random',
 };
 
-export default partial('crypto', { ...functions, webcrypto: partial('crypto', {}, RANDOM) }, RANDOM);
+export default partlyModelled('crypto', { ...functions, webcrypto: partlyModelled('crypto', {}, RANDOM) }, RANDOM);

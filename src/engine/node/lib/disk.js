@@ -5,7 +5,7 @@ import { refuse } from '../core/refusal.js';
 import { Buffer } from './buffer.js';
 import { dirname, resolve } from './path.js';
 
-/** A file has `data`; a folder does not. @typedef {{data?: any}} Entry */
+/** A file, which has `data`, or a folder, which does not. @typedef {{data?: any}} Entry */
 
 /** @type {Record<string, [errno: number, description: string]>} */
 const ERRORS = {
@@ -17,10 +17,10 @@ const ERRORS = {
   ENOTEMPTY: [-39, 'directory not empty'],
 };
 
-/** What these hold depends on the machine. */
+/** The paths whose contents depend on the machine. */
 const SYSTEM_PATH = /^\/($|(bin|dev|etc|home|lib|opt|proc|root|sys|usr|var|Users)(\/|$))/;
 
-/** @type {Map<string, Entry>} */
+/** Every file and folder, by its absolute path. @type {Map<string, Entry>} */
 export const entries = new Map(['/', '/tmp', TEMP_FOLDER, APP_FOLDER].map((path) => [path, {}]));
 
 /** @param {string} path @returns {string[]} The folders that had to be made, outermost first. */
@@ -31,10 +31,8 @@ export function makeFolders(path) {
   return made;
 }
 
-for (const [name, text] of Object.entries({
-  ...setup.files,
-  [setup.name]: setup.source,
-})) {
+const initialFiles = { ...setup.files, [setup.name]: setup.source };
+for (const [name, text] of Object.entries(initialFiles)) {
   const isFolder = name.endsWith('/');
   makeFolders(isFolder ? resolve(name) : dirname(resolve(name)));
   if (!isFolder) entries.set(resolve(name), { data: Buffer.from(text) });
@@ -47,11 +45,11 @@ export function pathText(path) {
   throw argumentError('path', 'of type string or an instance of Buffer or URL', path);
 }
 
-/** @param {unknown} path @returns {string} */
+/** @param {unknown} path @returns {string} The absolute path, unless it is refused. */
 export function locate(path) {
   // Neither names the file or the folder that is left once the path is resolved.
-  if (path === '' || (String(path).endsWith('/') && entries.get(resolve(pathText(path)))?.data))
-    refuse('unsupported', `the path '${path}'`);
+  const isFileWithSlash = String(path).endsWith('/') && entries.get(resolve(pathText(path)))?.data;
+  if (path === '' || isFileWithSlash) refuse('unsupported', `the path '${path}'`);
   const absolute = resolve(pathText(path));
   if (SYSTEM_PATH.test(absolute)) refuse('outside-file', pathText(path));
   return absolute;
@@ -91,8 +89,8 @@ export function existing(syscall, ...paths) {
   return entry;
 }
 
-/** @param {string} syscall @param {Entry} entry @param {unknown[]} paths It is put at the last one. */
-export function place(syscall, entry, ...paths) {
+/** Puts an entry at the last of the paths. @param {string} syscall @param {Entry} entry @param {unknown[]} paths */
+export function putEntry(syscall, entry, ...paths) {
   const absolute = locate(paths.at(-1));
   const folder = entries.get(dirname(absolute));
   if (!folder || folder.data) throw systemError(whyMissing(absolute), syscall, ...paths);
@@ -105,7 +103,16 @@ export function place(syscall, entry, ...paths) {
 /** @param {string} folder @returns {string[]} */
 export const pathsUnder = (folder) => [...entries.keys()].filter((path) => path.startsWith(`${folder}/`));
 
-/** @typedef {{entry: Entry, path: string, position: number, reads: boolean, writes: boolean, appends: boolean}} OpenFile */
+/**
+ * @typedef {object} OpenFile
+ * @property {Entry} entry
+ * @property {string} path
+ * @property {number} position
+ * @property {boolean} reads
+ * @property {boolean} writes
+ * @property {boolean} appends
+ */
+
 /** @type {Map<number, OpenFile>} */
 export const descriptors = new Map();
 let lastDescriptor = 16;
@@ -118,7 +125,9 @@ export function openFile(path, flags) {
   if (flags[0] !== 'w' && !entries.has(absolute)) lookFor(absolute);
   if (flags.includes('x') && entries.has(absolute)) throw systemError('EEXIST', 'open', path);
   const entry =
-    flags[0] === 'r' || entries.has(absolute) ? existing('open', path) : place('open', { data: Buffer.alloc(0) }, path);
+    flags[0] === 'r' || entries.has(absolute)
+      ? existing('open', path)
+      : putEntry('open', { data: Buffer.alloc(0) }, path);
   if (writes && !entry.data) throw systemError('EISDIR', 'open', path);
   if (flags[0] === 'w') entry.data = Buffer.alloc(0);
   return {
@@ -131,9 +140,10 @@ export function openFile(path, flags) {
   };
 }
 
-/** @param {OpenFile} file @returns {number} */
+/** @param {OpenFile} file @returns {number} Its new descriptor, which a program cannot predict. */
 export function register(file) {
-  const descriptor = ++lastDescriptor + 1000 * host.varying(0);
+  lastDescriptor++;
+  const descriptor = lastDescriptor + 1000 * host.varying(0);
   descriptors.set(descriptor, file);
   return descriptor;
 }

@@ -1,7 +1,8 @@
+// `dns.lookup` of the local host.
 import { requireFunction } from '../core/errors.js';
 import { host } from '../core/host.js';
 import { queueTick } from '../core/queues.js';
-import { partial, refuse } from '../core/refusal.js';
+import { partlyModelled, refuse } from '../core/refusal.js';
 import { callerLine } from '../core/stack.js';
 import { pool } from './pool.js';
 
@@ -9,11 +10,13 @@ import { pool } from './pool.js';
 function lookup(name, ...rest) {
   const callback = rest.pop();
   requireFunction(callback);
-  if (rest[0]?.all) refuse('unsupported', 'dns.lookup({ all })');
+  const [options] = rest;
+  if (options?.all) refuse('unsupported', 'dns.lookup({ all })');
   if (name === '127.0.0.1') return queueTick('dns.lookup', callback, [null, name, 4]);
   if (name !== 'localhost') refuse('network', `dns.lookup('${name}')`);
+  const wantedFamily = typeof options === 'number' ? options : options?.family;
   // Which family comes first depends on the machine.
-  const family = rest[0]?.family || (typeof rest[0] === 'number' && rest[0]) || (host.varying(callerLine()) ? 6 : 4);
+  const family = wantedFamily || (host.varying(callerLine()) ? 6 : 4);
   return pool.submit('dns.lookup', {}, () => callback(null, family === 4 ? '127.0.0.1' : '::1', family));
 }
 
@@ -37,11 +40,11 @@ const OUTSIDE = {
   reverse: 'network',
 };
 
-export default partial(
+export default partlyModelled(
   'dns',
   {
     lookup,
-    promises: partial('dns.promises', { lookup: promisedLookup }, OUTSIDE),
+    promises: partlyModelled('dns.promises', { lookup: promisedLookup }, OUTSIDE),
   },
   OUTSIDE,
 );

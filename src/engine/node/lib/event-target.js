@@ -1,5 +1,6 @@
+// `Event` and `EventTarget`.
 import { nativeThen, queueTick } from '../core/queues.js';
-import { unprintable } from '../core/refusal.js';
+import { refusePrinting } from '../core/refusal.js';
 
 /** @typedef {{listener: any, once: boolean, wantsEvent: boolean, removed?: boolean}} Entry */
 
@@ -39,7 +40,7 @@ export class CustomEvent extends Event {
   }
 }
 
-/** A listener's error does not reach the dispatcher: Node rethrows it from a tick. @param {unknown} error */
+/** Rethrows a listener's error from a tick, as Node does, not at the dispatcher. @param {unknown} error */
 function throwLater(error) {
   queueTick('internal', () => {
     throw error;
@@ -93,7 +94,8 @@ export class EventTarget {
 
   /** @param {Event} event @param {unknown} [value] What listeners in Node's style get instead of the event. */
   [DISPATCH](event, value) {
-    event.target = event.currentTarget = this;
+    event.currentTarget = this;
+    event.target = this;
     for (const { listener, once, wantsEvent, removed } of this.#entries.get(event.type) ?? []) {
       if (removed || stopped.has(event)) continue;
       if (once) this.removeEventListener(event.type, listener);
@@ -132,12 +134,13 @@ export function defineHandler(prototype, type) {
         handler,
         call: (/** @type {Event} */ event) => slot.handler.call(this, event),
       };
-      slots.set(this, Object.assign(slot, { handler }));
+      slot.handler = handler;
+      slots.set(this, slot);
       if (typeof handler === 'function') this.addEventListener(type, slot.call);
       else this.removeEventListener(type, slot.call);
     },
   });
 }
 
-unprintable('Event', Event.prototype);
-unprintable('EventTarget', EventTarget.prototype);
+refusePrinting('Event', Event.prototype);
+refusePrinting('EventTarget', EventTarget.prototype);

@@ -1,6 +1,7 @@
+// The `events` module: `EventEmitter` with `once` and `on`.
 import { EventEmitter } from '../core/emitter.js';
 import { AbortError } from '../core/errors.js';
-import { forbid, refuse } from '../core/refusal.js';
+import { refuseProperty, refuse } from '../core/refusal.js';
 
 /**
  * Listens on an emitter or an event target.
@@ -68,7 +69,10 @@ function on(source, name, { signal, ...rest } = {}) {
     finish();
   }
   /** @param {unknown[]} value */
-  const receive = (value) => (readers.length ? readers.shift()?.resolve({ value, done: false }) : unread.push(value));
+  function receive(value) {
+    if (readers.length) readers.shift()?.resolve({ value, done: false });
+    else unread.push(value);
+  }
   const stop = subscribe(source, name, signal, receive, fail);
 
   return {
@@ -90,8 +94,9 @@ function on(source, name, { signal, ...rest } = {}) {
 
 Object.assign(EventEmitter, { EventEmitter, once, on, default: EventEmitter });
 const OTHERS =
-  'errorMonitor captureRejectionSymbol getEventListeners getMaxListeners setMaxListeners listenerCount addAbortListener EventEmitterAsyncResource';
-for (const name of OTHERS.split(' ')) forbid(EventEmitter, name, 'unsupported', `events.${name}`);
+  'errorMonitor captureRejectionSymbol getEventListeners getMaxListeners setMaxListeners listenerCount ' +
+  'addAbortListener EventEmitterAsyncResource';
+for (const name of OTHERS.split(' ')) refuseProperty(EventEmitter, name, 'unsupported', `events.${name}`);
 Object.defineProperty(EventEmitter, 'captureRejections', {
   get: () => false,
   set(_) {

@@ -1,3 +1,5 @@
+// Runs a file operation at once or in the pool, and refuses two that conflict.
+//
 // A job touches its file at some moment between its call and its callback. While no write
 // overlaps another operation on that path, the moment cannot matter, so it acts at the call.
 import { host } from '../core/host.js';
@@ -13,10 +15,15 @@ const MOST_MS_PER_CALL = 0.2;
 /** @type {Set<Access>} */
 const underWay = new Set();
 
-/** @param {string} one @param {string} other */
+/** Whether two paths are the same, or one holds the other. @param {string} one @param {string} other */
 const related = (one, other) => `${one}/`.startsWith(`${other}/`) || `${other}/`.startsWith(`${one}/`);
 
-/** @param {Operation} operation @param {any[]} args @returns {Access} */
+/**
+ * Says what an operation touches, and refuses it if that conflicts with one under way.
+ * @param {Operation} operation
+ * @param {any[]} args
+ * @returns {Access}
+ */
 function claim({ paths: count = 1, writes: isWrite }, args) {
   const paths = args
     .slice(0, count)
@@ -27,8 +34,8 @@ function claim({ paths: count = 1, writes: isWrite }, args) {
     line: callerLine(),
   };
   for (const other of underWay) {
-    const shared =
-      (access.writes || other.writes) && paths.find((path) => other.paths.some((each) => related(path, each)));
+    if (!access.writes && !other.writes) continue;
+    const shared = paths.find((path) => other.paths.some((each) => related(path, each)));
     if (shared) host.refuse('file-conflict', shared.split('/').at(-1) ?? '', access.line, other.line);
   }
   return access;

@@ -1,7 +1,7 @@
 // What each `fs` function does and costs. `fs.js` gives each its sync, callback and promise form.
 import { argumentError } from '../core/errors.js';
 import { PLACEHOLDER, TEMP_FOLDER } from '../core/host.js';
-import { partial, refuse } from '../core/refusal.js';
+import { partlyModelled, refuse } from '../core/refusal.js';
 import { withholdMessage } from '../core/stack.js';
 import { Buffer } from './buffer.js';
 import {
@@ -14,7 +14,7 @@ import {
   openFile,
   opened,
   pathsUnder,
-  place,
+  putEntry,
   register,
   systemError,
 } from './disk.js';
@@ -32,7 +32,7 @@ import { basename, dirname } from './path.js';
 const READ_CHUNK = 512 * 1024;
 const always = () => true;
 
-/** @param {any} given @param {string[]} known @returns {any} */
+/** Reads options, and refuses an unknown one. @param {any} given @param {string[]} known @returns {any} */
 export function optionsOf(given, ...known) {
   const options = typeof given === 'string' ? { encoding: given } : (given ?? {});
   const unknown = Object.keys(options).find((key) => options[key] && key !== 'mode' && !known.includes(key));
@@ -75,7 +75,7 @@ const wholeFileWrite = (defaultFlag) => ({
     const bytes = bytesOf(data, encoding);
     const byDescriptor = typeof path === 'number';
     writeBytes(byDescriptor ? opened(path, 'write') : openFile(path, flag), bytes);
-    if (!byDescriptor) Object.assign(cost, { trips: 3, tripsSince26: 1 });
+    if (!byDescriptor) Object.assign(cost, { trips: 3, tripsSince26_8: 1 });
   },
 });
 
@@ -86,16 +86,15 @@ function statsOf({ data }) {
     isDirectory: () => !data,
     isSymbolicLink: () => false,
   };
-  return partial('fs.Stats', Object.assign(stats, { size: data?.length ?? PLACEHOLDER }));
+  return partlyModelled('fs.Stats', Object.assign(stats, { size: data?.length ?? PLACEHOLDER }));
 }
 
 /** @param {string} syscall @returns {Operation} */
 const stat = (syscall) => ({
   run(_, path, options) {
     optionsOf(options);
-    return options?.throwIfNoEntry === false && !operations.exists.run({}, path)
-      ? undefined
-      : statsOf(existing(syscall, path));
+    if (options?.throwIfNoEntry === false && !operations.exists.run({}, path)) return undefined;
+    return statsOf(existing(syscall, path));
   },
 });
 
@@ -112,10 +111,8 @@ export const operations = {
       const byDescriptor = typeof path === 'number';
       const file = byDescriptor ? opened(path, 'fstat') : openFile(path, flag);
       const reads = Math.ceil((file.entry.data?.length ?? 0) / READ_CHUNK) || 1;
-      Object.assign(
-        cost,
-        byDescriptor ? { trips: 1 + reads } : { trips: 3 + reads, tripsSince26: reads > 1 ? 2 + reads : 1 },
-      );
+      if (byDescriptor) cost.trips = 1 + reads;
+      else Object.assign(cost, { trips: 3 + reads, tripsSince26_8: reads > 1 ? 2 + reads : 1 });
       if (!file.entry.data) {
         // Node 26 names the folder in this message and earlier lines do not.
         const error = systemError('EISDIR', 'read');
@@ -132,7 +129,10 @@ export const operations = {
   lstat: stat('lstat'),
   fstat: { run: (_, descriptor) => statsOf(opened(descriptor, 'fstat').entry) },
   access: {
-    run: (_, path, mode) => void (mode & 1 ? refuse('unsupported', 'X_OK') : existing('access', path)),
+    run(_, path, mode) {
+      if (mode & 1) refuse('unsupported', 'X_OK');
+      existing('access', path);
+    },
   },
   exists: {
     run(_, path) {
@@ -159,7 +159,10 @@ export const operations = {
       const { recursive } = optionsOf(typeof options === 'object' ? options : {}, 'recursive');
       const present = entries.get(locate(path));
       if (present && (present.data || !recursive)) throw systemError('EEXIST', 'mkdir', path);
-      if (!recursive) return void place('mkdir', {}, path);
+      if (!recursive) {
+        putEntry('mkdir', {}, path);
+        return undefined;
+      }
       const made = makeFolders(locate(path));
       cost.trips = made.length ? 2 * made.length - 1 : 2;
       return made[0];
@@ -186,18 +189,22 @@ export const operations = {
     run(cost, path, options) {
       const { force, recursive } = optionsOf(options, 'force', 'recursive');
       const present = operations.exists.run({}, path);
-      if (force && !present) return void (cost.trips = 2);
+      if (force && !present) {
+        cost.trips = 2;
+        return;
+      }
       if (!existing('lstat', path).data && !recursive) refuse('unsupported', 'fs.rm(folder)');
       cost.trips = 3;
-      return removeTree(locate(path));
+      removeTree(locate(path));
     },
   },
   rename: {
     paths: 2,
     writes: always,
     run(_, from, to) {
-      const [source, target] = [locate(from), locate(to)];
-      place('rename', existing('rename', from, to), from, to);
+      const source = locate(from);
+      const target = locate(to);
+      putEntry('rename', existing('rename', from, to), from, to);
       if (source === target) return;
       for (const path of pathsUnder(source)) entries.set(target + path.slice(source.length), entries.get(path) ?? {});
       removeTree(source);
@@ -209,7 +216,7 @@ export const operations = {
     run(_, from, to, mode) {
       const { data } = existing('copyfile', from, to);
       if (!data || mode) refuse('unsupported', data ? 'fs.copyFile(from, to, mode)' : 'fs.copyFile(folder)');
-      place('copyfile', { data }, from, to);
+      putEntry('copyfile', { data }, from, to);
     },
   },
   open: {

@@ -1,17 +1,18 @@
+// The `fs` module: each of `file-operations.js` in its sync, callback and promise form.
 import { requireFunction } from '../core/errors.js';
-import { hide, host, lazy } from '../core/host.js';
+import { defineHidden, host, defineLazy } from '../core/host.js';
 import { queueTick } from '../core/queues.js';
-import { partial, refuse } from '../core/refusal.js';
-import { unworded } from '../core/stack.js';
+import { partlyModelled, refuse } from '../core/refusal.js';
+import { withheldMessages } from '../core/stack.js';
 import { runInPool, runNow } from './file-jobs.js';
 import { operations } from './file-operations.js';
 
 const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
 const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4 };
 
-/** An error made in the pool has no JavaScript stack, and prints in brackets. @param {Error} error */
+/** Drops an error's stack. One made in the pool has none, and prints in brackets. @param {Error} error */
 export function withoutStack(error) {
-  if (!unworded.has(error)) hide(error, 'stack', `Error: ${error.message}`);
+  if (!withheldMessages.has(error)) defineHidden(error, 'stack', `Error: ${error.message}`);
   return error;
 }
 
@@ -19,7 +20,8 @@ export function withoutStack(error) {
 const callbackForm =
   (name) =>
   (...args) => {
-    const callback = typeof args.at(-1) === 'function' ? args.pop() : name === 'close' ? () => {} : undefined;
+    const defaultCallback = name === 'close' ? () => {} : undefined;
+    const callback = typeof args.at(-1) === 'function' ? args.pop() : defaultCallback;
     requireFunction(callback, 'cb');
     if (name === 'read' && args[3] === 0) return queueTick('fs.read', callback, [null, 0, args[1]]);
     return runInPool(`fs.${name}`, operations[name], args, (error, value) => {
@@ -31,7 +33,11 @@ const callbackForm =
     });
   };
 
-/** @param {string} name @param {(value: any) => unknown} [present] @returns {(...args: any[]) => Promise<unknown>} */
+/**
+ * @param {string} name
+ * @param {(value: any) => unknown} [present] Makes the promise's value from the operation's.
+ * @returns {(...args: any[]) => Promise<unknown>}
+ */
 const promiseForm =
   (name, present = (value) => value) =>
   (...args) =>
@@ -51,18 +57,17 @@ function fileHandle(fd) {
   /** @param {string} name @param {string} count @returns {(...args: unknown[]) => Promise<unknown>} */
   const counting =
     (name, count) =>
-    (...args) =>
-      promiseForm(name, (bytes) => Object.assign(Object.create(null), { [count]: bytes, buffer: args[0] }))(
-        fd,
-        ...args,
-      );
+    (...args) => {
+      const present = (/** @type {number} */ bytes) => ({ __proto__: null, [count]: bytes, buffer: args[0] });
+      return promiseForm(name, present)(fd, ...args);
+    };
   const methods = {
     readFile: bound('readFile'),
     writeFile: bound('writeFile'),
     stat: bound('fstat'),
     close: bound('close'),
   };
-  return partial('FileHandle', {
+  return partlyModelled('FileHandle', {
     fd,
     ...methods,
     read: counting('read', 'bytesRead'),
@@ -83,10 +88,10 @@ for (const name of Object.keys(operations)) {
 fs.existsSync = (/** @type {unknown} */ path) => Boolean(path) && runNow(operations.exists, [path]);
 fs.exists[PROMISIFIED] = promiseForm('exists');
 for (const name of ['read', 'write']) fs[name][PROMISIFIED] = () => refuse('unsupported', `promisify(fs.${name})`);
-fs.promises = partial('fs.promises', promises);
-lazy(fs, 'createReadStream', () => host.load('lib/read-stream').createReadStream);
+fs.promises = partlyModelled('fs.promises', promises);
+defineLazy(fs, 'createReadStream', () => host.load('lib/read-stream').createReadStream);
 
-export default partial('fs', fs, {
+export default partlyModelled('fs', fs, {
   createWriteStream: 'stream',
   ReadStream: 'stream',
   WriteStream: 'stream',

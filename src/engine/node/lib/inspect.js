@@ -4,6 +4,7 @@ import { INSPECT, refuse } from '../core/refusal.js';
 import { layOut } from './layout.js';
 
 /**
+ * The options of one call of `inspect`, and how far it has got.
  * @typedef {object} View
  * @property {number} depth
  * @property {number} breakLength
@@ -25,6 +26,10 @@ import { layOut } from './layout.js';
  * @property {boolean} [isList]
  */
 
+// The states of `host.promiseState`.
+const PENDING = 0;
+const REJECTED = 2;
+
 const LONGEST_STRING = 10_000;
 const TypedArray = Object.getPrototypeOf(Uint8Array);
 /** @type {Record<string, string>} */
@@ -42,13 +47,14 @@ const counted = (count, noun) => `${count} ${noun}${count > 1 ? 's' : ''}`;
 
 /** @param {string} text @returns {string} */
 function quote(text) {
-  const mark = ["'", '"', '`'].find((each) => !text.includes(each) && !(each === '`' && text.includes('${'))) ?? "'";
+  const quoteMark =
+    ["'", '"', '`'].find((each) => !text.includes(each) && !(each === '`' && text.includes('${'))) ?? "'";
   const escaped = text.replace(/[\p{Cc}\\'\p{Cs}]/gu, (char) => {
     const hex = char.charCodeAt(0).toString(16).toUpperCase();
-    if (char === "'") return mark === "'" ? "\\'" : char;
+    if (char === "'") return quoteMark === "'" ? "\\'" : char;
     return ESCAPES[char] ?? (hex.length > 2 ? `\\u${hex}` : `\\x${hex.padStart(2, '0')}`);
   });
-  return mark + escaped + mark;
+  return quoteMark + escaped + quoteMark;
 }
 
 /** @param {View} view @param {unknown} value @returns {string} */
@@ -59,10 +65,8 @@ function showPrimitive(view, value) {
   const text = value.slice(0, LONGEST_STRING);
   const tooWide = text.length > 16 && text.length > view.breakLength - view.indent - 4;
   const parts = tooWide ? text.split(/(?<=\n)/) : [text];
-  return (
-    parts.map(quote).join(` +\n${' '.repeat(view.indent + 2)}`) +
-    (hidden > 0 ? `... ${counted(hidden, 'more character')}` : '')
-  );
+  const shown = parts.map(quote).join(` +\n${' '.repeat(view.indent + 2)}`);
+  return hidden > 0 ? `${shown}... ${counted(hidden, 'more character')}` : shown;
 }
 
 /** @param {object} value @returns {string | null} */
@@ -105,7 +109,11 @@ function listEntries(view, list, level) {
   while (index < list.length && entries.length < view.maxArrayLength) {
     const start = index;
     while (index < list.length && !Object.hasOwn(list, index)) index++;
-    entries.push(index > start ? `<${counted(index - start, 'empty item')}>` : showMember(view, list, index++, level));
+    if (index > start) entries.push(`<${counted(index - start, 'empty item')}>`);
+    else {
+      entries.push(showMember(view, list, index, level));
+      index++;
+    }
   }
   if (index < list.length) entries.push(`... ${counted(list.length - index, 'more item')}`);
   return entries;
@@ -127,21 +135,59 @@ function showFunction(value, kind) {
   return `[${kind ?? 'Function'}${value.name ? `: ${value.name}` : ' (anonymous)'}]`;
 }
 
-/** @param {View} view @param {any} error @param {string | null} kind @param {string[]} keys @returns {string} */
-function showError(view, error, kind, keys) {
-  const { name, message } = error;
-  let text = error.stack ? String(error.stack) : Error.prototype.toString.call(error);
+/**
+ * Drops the keys of an error that its text already shows, and adds those that Node always lists.
+ * @param {any} error
+ * @param {string} text
+ * @param {string[]} keys
+ */
+function adjustErrorKeys(error, text, keys) {
   for (const key of ['name', 'message', 'stack']) {
     if (keys.includes(key) && text.includes(error[key])) keys.splice(keys.indexOf(key), 1);
   }
   if ('cause' in error && !keys.includes('cause')) keys.push('cause');
   if (Array.isArray(error.errors) && !keys.includes('errors')) keys.push('errors');
+}
+
+/** @param {View} view @param {any} error @param {string | null} kind @param {string[]} keys @returns {string} */
+function showError(view, error, kind, keys) {
+  const { name, message } = error;
+  let text = error.stack ? String(error.stack) : Error.prototype.toString.call(error);
+  adjustErrorKeys(error, text, keys);
   const looksUsual =
     String(name).endsWith('Error') && text.startsWith(name) && /^($|[:\n])/.test(text.slice(name.length));
   if (kind && looksUsual && kind !== name)
     text = text.replace(name, () => (kind.includes(name) ? kind : `${kind} [${name}]`));
-  if (!text.includes('\n    at', message ? Math.max(text.indexOf(message), 0) + message.length : 0)) text = `[${text}]`;
+  const afterMessage = message ? Math.max(text.indexOf(message), 0) + message.length : 0;
+  const hasFrames = text.includes('\n    at', afterMessage);
+  if (!hasFrames) text = `[${text}]`;
   return text.replaceAll('\n', `\n${' '.repeat(view.indent)}`);
+}
+
+/**
+ * The text of an object that shows as one word, such as a function or a date, ahead of its properties.
+ * @param {View} view
+ * @param {any} value
+ * @param {string | null} kind
+ * @param {string[]} keys Loses those that the text shows.
+ * @returns {string | undefined}
+ */
+function baseOf(view, value, kind, keys) {
+  if (typeof value === 'function') return showFunction(value, kind);
+  if (value instanceof RegExp) return String(value);
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
+  if (value instanceof Error) return showError(view, value, kind, keys);
+  const isBoxed = [Number, String, Boolean, BigInt, Symbol].some((Box) => value instanceof Box);
+  if (!isBoxed) return undefined;
+  if (value instanceof String) keys.splice(0, value.length);
+  return `[${kind}: ${showPrimitive(view, value.valueOf())}]`;
+}
+
+/** @param {View} view @param {[state: number, value: unknown]} promise @param {number} level */
+function showPromiseState(view, [state, result], level) {
+  if (state === PENDING) return '<pending>';
+  const shown = showNested(view, result, level);
+  return state === REJECTED ? `<rejected> ${shown}` : shown;
 }
 
 /** @param {View} view @param {any} value @param {string[]} keys @param {number} level @returns {Shape} */
@@ -151,8 +197,7 @@ function shapeOf(view, value, keys, level) {
   const suffix = typeof tag === 'string' && tag && tag !== kind ? ` [${tag}]` : '';
   /** @param {string} [size] */
   const title = (size = '') => `${kind === null ? '[Object: null prototype]' : kind}${size}${suffix} `;
-  /** @param {string} base @returns {Shape} */
-  const based = (base) => ({ base, open: '{', close: '}' });
+
   /** @param {string} heading @param {() => string[]} entries @returns {Shape} */
   const braced = (heading, entries) => ({
     open: `${heading}{`,
@@ -162,10 +207,10 @@ function shapeOf(view, value, keys, level) {
   /** @param {unknown} item */
   const nested = (item) => showNested(view, item, level);
 
-  const isArguments = Object.prototype.toString.call(value) === '[object Arguments]';
-  if (Array.isArray(value) || value instanceof TypedArray || isArguments) {
-    keys.splice(0, keys.length, ...keys.filter((key) => isArguments || !/^(0|[1-9]\d*)$/.test(key)));
-    if (isArguments) return { open: '[Arguments] {', close: '}' };
+  if (Object.prototype.toString.call(value) === '[object Arguments]') return { open: '[Arguments] {', close: '}' };
+  if (Array.isArray(value) || value instanceof TypedArray) {
+    const namedKeys = keys.filter((key) => !/^(0|[1-9]\d*)$/.test(key));
+    keys.splice(0, keys.length, ...namedKeys);
     const open = `${kind === 'Array' && !suffix ? '' : title(`(${value.length})`)}[`;
     return {
       open,
@@ -182,18 +227,9 @@ function shapeOf(view, value, keys, level) {
   }
   if (value instanceof WeakMap || value instanceof WeakSet) return braced(title(), () => ['<items unknown>']);
   const promise = host.promiseState(value);
-  if (promise) {
-    const [state, result] = promise;
-    return braced(title(), () => [state === 0 ? '<pending>' : `${state === 2 ? '<rejected> ' : ''}${nested(result)}`]);
-  }
-  if (typeof value === 'function') return based(showFunction(value, kind));
-  if (value instanceof RegExp) return based(String(value));
-  if (value instanceof Date) return based(Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString());
-  if (value instanceof Error) return based(showError(view, value, kind, keys));
-  if ([Number, String, Boolean, BigInt, Symbol].some((Box) => value instanceof Box)) {
-    if (value instanceof String) keys.splice(0, value.length);
-    return based(`[${kind}: ${showPrimitive(view, value.valueOf())}]`);
-  }
+  if (promise) return braced(title(), () => [showPromiseState(view, promise, level)]);
+  const base = baseOf(view, value, kind, keys);
+  if (base !== undefined) return { base, open: '{', close: '}' };
   if (tag === 'Generator' || tag === 'AsyncGenerator') return { open: `Object [${tag}] {`, close: '}' };
   if (/Iterator$|ArrayBuffer$|^(DataView|DOMException|Module)$/.test(tag ?? '')) refuse('unprintable', tag);
   return {
@@ -247,22 +283,16 @@ export function inspect(value, options, legacyDepth) {
   const { depth = 2, breakLength = 80, maxArrayLength = 100, compact = 3, ...rest } = given;
   const unknown = Object.keys(rest).find((key) => rest[key] && key !== 'stylize') ?? (compact === true && 'compact');
   if (unknown) refuse('unsupported', `inspect({ ${unknown} })`);
-  const limits = {
+  const view = {
     depth: depth ?? Infinity,
     breakLength,
     maxArrayLength: maxArrayLength ?? Infinity,
     compact,
+    indent: 0,
+    currentDepth: 0,
+    ancestors: [],
+    circular: new Map(),
   };
-  return show(
-    {
-      ...limits,
-      indent: 0,
-      currentDepth: 0,
-      ancestors: [],
-      circular: new Map(),
-    },
-    value,
-    0,
-  );
+  return show(view, value, 0);
 }
 inspect.custom = INSPECT;

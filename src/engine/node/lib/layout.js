@@ -1,4 +1,4 @@
-// Whether `util.inspect` puts entries on one line, in columns or one to a line.
+// The layout of `util.inspect`: whether entries go on one line, in columns or one to a line.
 
 /** @typedef {import('./inspect.js').View} View */
 

@@ -3,7 +3,7 @@ import { EventEmitter } from '../core/emitter.js';
 import { codedError } from '../core/errors.js';
 import { host } from '../core/host.js';
 import { queueTick } from '../core/queues.js';
-import { forbid, partial, refuse } from '../core/refusal.js';
+import { refuseProperty, partlyModelled, refuse } from '../core/refusal.js';
 import { callerLine } from '../core/stack.js';
 import { pool } from './pool.js';
 
@@ -16,7 +16,7 @@ class Server extends EventEmitter {
   #referenced = true;
   #held = false;
   /** Counts calls of `listen` and `close`, so that a later one cancels a `listen` under way. */
-  #turn = 0;
+  #calls = 0;
 
   get listening() {
     return this.#address !== null;
@@ -37,8 +37,11 @@ class Server extends EventEmitter {
     if (typeof args.at(-1) === 'function') this.once('listening', args.pop());
     const { port = 0, host: name } = typeof args[0] === 'object' ? args[0] : { port: args[0], host: args[1] };
     if (Number.isNaN(Number(port)) || args[0]?.path) refuse('network', 'server.listen(path)');
-    const turn = ++this.#turn;
-    const bind = () => turn === this.#turn && this.#bind(Number(port), name);
+    this.#calls++;
+    const thisCall = this.#calls;
+    const bind = () => {
+      if (thisCall === this.#calls) this.#bind(Number(port), name);
+    };
     if (typeof name !== 'string') bind();
     else if (name === 'localhost') pool.submit('server.listen', {}, bind);
     else if (['127.0.0.1', '0.0.0.0'].includes(name)) queueTick('internal', bind);
@@ -56,17 +59,22 @@ class Server extends EventEmitter {
       port: port || 40000 + host.varying(callerLine()),
     };
     this.#hold();
-    queueTick('server.listen', () => this.listening && this.emit('listening'));
+    queueTick('server.listen', () => {
+      if (this.listening) this.emit('listening');
+    });
   }
 
+  /** Tells the loop whether the server now keeps the process alive. */
   #hold() {
     const held = this.listening && this.#referenced;
-    if (held !== this.#held) host.holdServer((this.#held = held));
+    if (held === this.#held) return;
+    this.#held = held;
+    host.holdServer(held);
   }
 
   /** @param {(error?: Error) => void} [callback] */
   close(callback) {
-    this.#turn++;
+    this.#calls++;
     const notRunning = () => callback?.(codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.'));
     if (typeof callback === 'function') this.once('close', this.listening ? callback : notRunning);
     if (this.#address) {
@@ -91,9 +99,9 @@ class Server extends EventEmitter {
     return this;
   }
 }
-forbid(Server.prototype, 'getConnections', 'network', 'server.getConnections');
+refuseProperty(Server.prototype, 'getConnections', 'network', 'server.getConnections');
 
-export default partial(
+export default partlyModelled(
   'net',
   { Server, createServer: () => new Server() },
   { connect: 'network', createConnection: 'network', Socket: 'network' },

@@ -1,4 +1,5 @@
+// The little of `os` that is the same on every machine.
 import { TEMP_FOLDER } from '../core/host.js';
-import { partial } from '../core/refusal.js';
+import { partlyModelled } from '../core/refusal.js';
 
-export default partial('os', { EOL: '\n', tmpdir: () => TEMP_FOLDER });
+export default partlyModelled('os', { EOL: '\n', tmpdir: () => TEMP_FOLDER });

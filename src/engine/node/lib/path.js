@@ -1,6 +1,7 @@
+// The `path` module, as on Linux.
 import { argumentError } from '../core/errors.js';
 import { APP_FOLDER } from '../core/host.js';
-import { partial } from '../core/refusal.js';
+import { partlyModelled } from '../core/refusal.js';
 
 /** @param {unknown} path @returns {string} */
 function checked(path) {
@@ -56,7 +57,8 @@ function extname(path) {
 
 /** @param {string} path */
 function parse(path) {
-  const [base, ext] = [basename(path), extname(path)];
+  const base = basename(path);
+  const ext = extname(path);
   const dir = withoutEndSlash(path).includes('/') ? dirname(path) : '';
   return {
     root: isAbsolute(path) ? '/' : '',
@@ -67,15 +69,19 @@ function parse(path) {
   };
 }
 
+/** @param {string} path @returns {string[]} The names along its absolute form. */
+const namesIn = (path) => resolve(path).split('/').filter(Boolean);
+
 /** @param {string} from @param {string} to @returns {string} */
 function relative(from, to) {
-  const [source, target] = [from, to].map((path) => resolve(path).split('/').filter(Boolean));
+  const source = namesIn(from);
+  const target = namesIn(to);
   let shared = 0;
   while (shared < source.length && source[shared] === target[shared]) shared++;
   return [...source.slice(shared).fill('..'), ...target.slice(shared)].join('/');
 }
 
-export default partial('path', {
+export default partlyModelled('path', {
   sep: '/',
   delimiter: ':',
   isAbsolute,

@@ -1,7 +1,7 @@
 // `fs.createReadStream` in flowing mode. Each tick here stands where Node's streams queue one.
 import { EventEmitter } from '../core/emitter.js';
 import { queueTick } from '../core/queues.js';
-import { forbid, refuse } from '../core/refusal.js';
+import { refuseProperty, refuse } from '../core/refusal.js';
 import { Buffer } from './buffer.js';
 import { descriptors, opened, pathText } from './disk.js';
 import { runInPool } from './file-jobs.js';
@@ -40,7 +40,10 @@ class ReadStream extends EventEmitter {
   #isOpen = false;
   #reading = false;
   #atEnd = false;
-  /** The rest of `destroy`, held back until the open or the read under way is over. @type {(() => void) | undefined} */
+  /**
+   * The rest of `destroy`, held back until the open or the read under way is over.
+   * @type {(() => void) | undefined}
+   */
   #whenIdle;
 
   /** @param {unknown} path @param {unknown} options */
@@ -177,20 +180,9 @@ class ReadStream extends EventEmitter {
   }
 }
 ReadStream.prototype.addListener = ReadStream.prototype.on;
-for (const name of [
-  'pipe',
-  'unpipe',
-  'read',
-  'pause',
-  'isPaused',
-  'unshift',
-  'push',
-  'toArray',
-  'map',
-  'forEach',
-  'iterator',
-]) {
-  forbid(ReadStream.prototype, name, 'stream', `stream.${name}`);
+const OTHER_METHODS = 'pipe unpipe read pause isPaused unshift push toArray map forEach iterator';
+for (const name of OTHER_METHODS.split(' ')) {
+  refuseProperty(ReadStream.prototype, name, 'stream', `stream.${name}`);
 }
 Object.defineProperty(ReadStream.prototype, Symbol.asyncIterator, {
   get: () => refuse('stream', 'for await (… of stream)'),

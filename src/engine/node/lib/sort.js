@@ -1,11 +1,11 @@
-// A comparator that prints, or that is not consistent, shows which algorithm calls it. For a short
-// array V8 takes the run at its start and inserts the rest one by one, by binary search.
-import { hide } from '../core/host.js';
+// V8's sort of short arrays. A comparator that prints, or that is not consistent, shows which algorithm
+// calls it. V8 takes the run at the array's start and inserts the rest one by one, by binary search.
+import { defineHidden } from '../core/host.js';
 import { refuse } from '../core/refusal.js';
 import { landmarksPassed } from '../core/tasks.js';
 
 const LONGEST_SHORT_ARRAY = 63;
-/** Node 26 does not look for the run in a shorter array. */
+/** The shortest array in which Node 26 looks for the run. */
 const SHORTEST_WITH_RUN_IN_26 = 8;
 const { sort, toSorted } = Array.prototype;
 
@@ -15,11 +15,13 @@ function insertionSort(items, compare, takesRun) {
   let sorted = 1;
   if (takesRun) {
     const descends = precedes(items[1], items[0]);
-    for (sorted = 2; sorted < items.length && precedes(items[sorted], items[sorted - 1]) === descends;) sorted++;
+    sorted = 2;
+    while (sorted < items.length && precedes(items[sorted], items[sorted - 1]) === descends) sorted++;
     if (descends) items.unshift(...items.splice(0, sorted).reverse());
   }
   for (; sorted < items.length; sorted++) {
-    let [low, high] = [0, sorted];
+    let low = 0;
+    let high = sorted;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (precedes(items[sorted], items[middle])) high = middle;
@@ -34,12 +36,13 @@ function insertionSort(items, compare, takesRun) {
 function sortShort(items, compare) {
   const before = landmarksPassed();
   const result = insertionSort([...items], compare, true);
-  const versionsDiffer =
-    items.length > 2 &&
-    items.length < SHORTEST_WITH_RUN_IN_26 &&
-    (landmarksPassed() > before ||
-      insertionSort([...items], compare, false).some((item, index) => !Object.is(item, result[index])));
-  return versionsDiffer ? refuse('unsupported', 'sort(comparator)') : result;
+  const sameOn26 = items.length <= 2 || items.length >= SHORTEST_WITH_RUN_IN_26;
+  if (sameOn26) return result;
+  const comparatorHasEffects = landmarksPassed() > before;
+  if (comparatorHasEffects) refuse('unsupported', 'sort(comparator)');
+  const resultOn26 = insertionSort([...items], compare, false);
+  if (resultOn26.some((item, index) => !Object.is(item, result[index]))) refuse('unsupported', 'sort(comparator)');
+  return result;
 }
 
 /** @param {any} items @param {unknown} compare */
@@ -60,4 +63,4 @@ const methods = {
     return isShort(this, compare) ? sortShort(this, compare) : toSorted.call(this, compare);
   },
 };
-for (const [name, method] of Object.entries(methods)) hide(Array.prototype, name, method);
+for (const [name, method] of Object.entries(methods)) defineHidden(Array.prototype, name, method);

@@ -1,3 +1,4 @@
+// The drawing of `console.table`.
 import { refuse } from '../core/refusal.js';
 import { inspect } from './inspect.js';
 import { widthOf } from './layout.js';
@@ -15,11 +16,9 @@ function showCell(value) {
 /**
  * @param {any} data
  * @param {string[]} [only]
- * @returns {string | undefined} What `console.table` draws, unless it just logs the value.
+ * @returns {string[][]} The cells of each column, from its heading down. Some may be missing.
  */
-export function table(data, only) {
-  if (typeof data !== 'object' || !data) return undefined;
-  if (data instanceof Map || data instanceof Set) refuse('unsupported', 'console.table(Map | Set)');
+function columnsOf(data, only) {
   const index = Object.keys(data);
   /** @type {Record<string, string[]>} */
   const byKey = Object.create(null);
@@ -30,12 +29,17 @@ export function table(data, only) {
     const primitive = Object(item) !== item;
     if (primitive && !only) plainValues[row] = showCell(item);
     for (const key of only ?? (primitive ? [] : Object.keys(item))) {
-      (byKey[key] ??= [])[row] = !primitive && Object.hasOwn(item, key) ? showCell(item[key]) : '';
+      byKey[key] ??= [];
+      byKey[key][row] = !primitive && Object.hasOwn(item, key) ? showCell(item[key]) : '';
     }
   });
   const columns = [['(index)', ...index], ...Object.entries(byKey).map(([key, cells]) => [key, ...cells])];
   if (plainValues.length) columns.push(['Values', ...plainValues]);
+  return columns;
+}
 
+/** @param {string[][]} columns @returns {string} */
+function draw(columns) {
   const widths = columns.map((cells) => Math.max(...cells.map((cell) => widthOf(cell ?? ''))));
   /** @param {string} ends The left end, the joint and the right end. */
   const rule = (ends) => ends[0] + widths.map((width) => '─'.repeat(width + 2)).join(ends[1]) + ends[2];
@@ -44,5 +48,17 @@ export function table(data, only) {
     const cells = columns.map(({ [row]: cell = '' }, column) => cell + ' '.repeat(widths[column] - widthOf(cell)));
     return `│ ${cells.join(' │ ')} │`;
   };
-  return [rule('┌┬┐'), line(0), rule('├┼┤'), ...index.map((_, row) => line(row + 1)), rule('└┴┘')].join('\n');
+  const [heading, ...rows] = columns[0].map((_, row) => line(row));
+  return [rule('┌┬┐'), heading, rule('├┼┤'), ...rows, rule('└┴┘')].join('\n');
+}
+
+/**
+ * @param {any} data
+ * @param {string[]} [only]
+ * @returns {string | undefined} What `console.table` draws, unless it just logs the value.
+ */
+export function table(data, only) {
+  if (typeof data !== 'object' || !data) return undefined;
+  if (data instanceof Map || data instanceof Set) refuse('unsupported', 'console.table(Map | Set)');
+  return draw(columnsOf(data, only));
 }

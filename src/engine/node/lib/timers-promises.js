@@ -1,6 +1,7 @@
+// The `timers/promises` module. It takes as many microtasks as the real one.
 import { AbortError, argumentError } from '../core/errors.js';
 import { nativeThen } from '../core/queues.js';
-import { partial } from '../core/refusal.js';
+import { partlyModelled } from '../core/refusal.js';
 import { Immediate, Timeout, queueImmediate } from '../core/timers.js';
 
 /** @typedef {{signal?: any, ref?: boolean}} Options */
@@ -30,7 +31,9 @@ function cancellable(delay, signal, start) {
   signal.addEventListener('abort', onAbort);
   // Node wraps a `finally` in two more promises, and a program can count those microtasks.
   return new Promise((done, fail) => {
-    const guarded = new Promise((...settle) => void nativeThen.apply(promise, settle));
+    const guarded = new Promise((...settle) => {
+      nativeThen.apply(promise, settle);
+    });
     nativeThen.call(
       guarded.finally(() => signal.removeEventListener('abort', onAbort)),
       done,
@@ -70,11 +73,11 @@ async function* setInterval(delay, value, { signal, ref = true } = {}) {
     sleeper?.(outcome?.());
     sleeper = undefined;
   };
-  const onTurn = () => {
+  const onInterval = () => {
     owed++;
     wake();
   };
-  const interval = new Timeout('setInterval', onTurn, delay, [], {
+  const interval = new Timeout('setInterval', onInterval, delay, [], {
     repeats: true,
     referenced: ref,
   });
@@ -95,12 +98,12 @@ async function* setInterval(delay, value, { signal, ref = true } = {}) {
   }
 }
 
-const scheduler = partial('scheduler', {
+const scheduler = partlyModelled('scheduler', {
   wait: (/** @type {number} */ delay, /** @type {Options} */ options) => setTimeout(delay, undefined, options),
   yield: () => setImmediate(),
 });
 
-export default partial('timers/promises', {
+export default partlyModelled('timers/promises', {
   setTimeout,
   setImmediate,
   setInterval,

@@ -1,5 +1,5 @@
-// Only `file:` URLs, which ES modules need to find their data files.
-import { partial, refuse } from '../core/refusal.js';
+// `URL` and the `url` module, for `file:` URLs only. ES modules need them to find their data files.
+import { partlyModelled, refuse } from '../core/refusal.js';
 import { dirname, resolve } from './path.js';
 
 const SCHEME = 'file://';
@@ -7,12 +7,13 @@ const SCHEME = 'file://';
 export class URL {
   /** @param {unknown} input @param {unknown} [base] */
   constructor(input, base) {
-    const [target, start] = [String(input), String(base ?? input)];
+    const target = String(input);
+    const start = String(base ?? input);
     if (!start.startsWith(SCHEME) || /^(?!file:)\w+:|[?#]/.test(target)) refuse('unsupported', 'URL');
     this.protocol = 'file:';
     this.pathname = resolve(dirname(`${start.slice(SCHEME.length)}x`), target.replace(SCHEME, ''));
     this.href = SCHEME + this.pathname;
-    partial('URL', this);
+    partlyModelled('URL', this);
   }
 
   toString() {
@@ -23,7 +24,7 @@ export class URL {
 /** @param {unknown} url @returns {string} */
 export const fileURLToPath = (url) => decodeURIComponent(new URL(url).pathname);
 
-export default partial('url', {
+export default partlyModelled('url', {
   URL,
   fileURLToPath,
   pathToFileURL: (/** @type {string} */ path) => new URL(SCHEME + resolve(path)),

@@ -1,7 +1,8 @@
+// The `util` module.
 import { codedError, requireFunction } from '../core/errors.js';
-import { hide, host, lazy } from '../core/host.js';
+import { defineHidden, host, defineLazy } from '../core/host.js';
 import { queueTick } from '../core/queues.js';
-import { partial } from '../core/refusal.js';
+import { partlyModelled } from '../core/refusal.js';
 
 const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
 
@@ -17,7 +18,7 @@ function promisify(original) {
       );
     });
   }
-  hide(promised, 'name', original.name);
+  defineHidden(promised, 'name', original.name);
   return promised;
 }
 promisify.custom = CUSTOM;
@@ -43,15 +44,15 @@ function callbackify(original) {
 
 /** @param {Function} child @param {Function} parent */
 function inherits(child, parent) {
-  hide(child, 'super_', parent);
+  defineHidden(child, 'super_', parent);
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
 
-const types = partial('util.types', {
+const types = partlyModelled('util.types', {
   isPromise: (/** @type {any} */ value) => Object(value) === value && Boolean(host.promiseState(value)),
 });
 const util = { promisify, callbackify, inherits, types };
-lazy(util, 'inspect', () => host.load('lib/inspect').inspect);
-lazy(util, 'format', () => host.load('lib/format').format);
+defineLazy(util, 'inspect', () => host.load('lib/inspect').inspect);
+defineLazy(util, 'format', () => host.load('lib/format').format);
 
-export default partial('util', util);
+export default partlyModelled('util', util);
