@@ -8,8 +8,11 @@ use rquickjs::{
 };
 
 const SOURCES: &str = "src/engine/node";
+/// The other folders that the binary embeds.
+const EMBEDDED: [&str; 5] = ["migrations", "templates", "static", "locales", "exercises"];
 
-/// Compiling a module loads its imports, but the bytecode keeps only their names.
+/// A loader that gives an empty module for every import. Compiling a module loads its imports, but
+/// the bytecode keeps only their names.
 struct EmptyImports;
 
 impl Resolver for EmptyImports {
@@ -35,16 +38,23 @@ impl Loader for EmptyImports {
     }
 }
 
+fn compile(context: &Context, name: &str, source: Vec<u8>) -> Result<Vec<u8>, String> {
+    let options = WriteOptions {
+        strip_source: true,
+        strip_debug: true,
+        ..WriteOptions::default()
+    };
+    context.with(|ctx| {
+        let module = Module::declare(ctx.clone(), name, source);
+        let bytecode = module.and_then(|module| module.write(options));
+        bytecode.catch(&ctx).map_err(|error| error.to_string())
+    })
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    for embedded in [
-        SOURCES,
-        "migrations",
-        "templates",
-        "static",
-        "locales",
-        "exercises",
-    ] {
-        println!("cargo::rerun-if-changed={embedded}");
+    println!("cargo::rerun-if-changed={SOURCES}");
+    for folder in EMBEDDED {
+        println!("cargo::rerun-if-changed={folder}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let runtime = Runtime::new()?;
@@ -54,30 +64,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::new();
     for entry in walkdir::WalkDir::new(SOURCES).sort_by_file_name() {
         let entry = entry?;
-        let Some(name) = entry
-            .file_name()
-            .to_str()
-            .and_then(|file| file.strip_suffix(".js"))
-        else {
+        let file_name = entry.file_name().to_string_lossy();
+        let Some(name) = file_name.strip_suffix(".js") else {
             continue;
         };
-        let source = fs::read(entry.path())?;
-        let options = WriteOptions {
-            strip_source: true,
-            strip_debug: true,
-            ..WriteOptions::default()
-        };
-        let bytecode = context.with(|ctx| {
-            let compiled =
-                Module::declare(ctx.clone(), name, source).and_then(|module| module.write(options));
-            compiled.catch(&ctx).map_err(|error| error.to_string())
-        })?;
+        let bytecode = compile(&context, name, fs::read(entry.path())?)?;
         let path = out.join(format!("{name}.bytecode"));
         fs::write(&path, bytecode)?;
         writeln!(table, "({name:?}, include_bytes!({path:?})),")?;
     }
-    Ok(fs::write(
-        out.join("node_modules.rs"),
-        format!("&[{table}]"),
-    )?)
+    // `script/modules.rs` includes this.
+    fs::write(out.join("node_modules.rs"), format!("&[{table}]"))?;
+    Ok(())
 }

@@ -1,4 +1,6 @@
-use std::path::PathBuf;
+//! `loopquiz check`: grades a predicted output, and explains it if it is wrong.
+
+use std::{fmt::Display, path::PathBuf};
 
 use clap::Args;
 use serde_json::json;
@@ -6,7 +8,7 @@ use serde_json::json;
 use super::{CUT_SHORT, REFUSED, Subject, emit, program_file};
 use crate::engine::{
     Answer, Grade, Verdict,
-    teaching::{self, Diagnosis, Review},
+    teaching::{self, Diagnosis},
 };
 
 const MAX_ANSWER_BYTES: usize = 1024 * 1024;
@@ -22,75 +24,78 @@ pub struct Options {
     exit_code: Option<u8>,
 }
 
-pub fn run(
-    Options {
-        subject,
-        answer,
-        exit_code,
-    }: &Options,
-) -> anyhow::Result<u8> {
-    let lines = program_file::read_text(answer, MAX_ANSWER_BYTES)?
-        .lines()
-        .map(str::to_owned)
-        .collect();
-    let (rule, answer) = (
-        subject.rule(),
-        Answer {
-            lines,
-            exit_code: *exit_code,
-        },
-    );
+/// Returns the exit status.
+pub fn run(options: &Options) -> anyhow::Result<u8> {
+    let subject = &options.subject;
+    let text = program_file::read_text(&options.answer, MAX_ANSWER_BYTES)?;
+    let answer = Answer {
+        lines: text.lines().map(str::to_owned).collect(),
+        exit_code: options.exit_code,
+    };
+    let rule = subject.rule();
     let review = program_file::ask(&subject.file, move |program, checker| {
         teaching::review(checker, program, rule, &answer)
     })?;
-    let (status, code, message) = match review {
-        Ok(Review {
-            verdict: Verdict::Graded(grade),
-            diagnosis,
-        }) => return Ok(report(subject, grade, diagnosis)),
-        Ok(Review {
-            verdict: Verdict::Undecided(reason),
-            ..
-        }) => ("undecided", CUT_SHORT, subject.lang.cut_short(reason)),
-        Err(refusal) => ("refused", REFUSED, subject.lang.refusal(&refusal)),
+    let review = match review {
+        Ok(review) => review,
+        Err(refusal) => {
+            report_ungraded(subject, "refused", subject.lang.refusal(&refusal));
+            return Ok(REFUSED);
+        }
     };
+    match review.verdict {
+        Verdict::Graded(grade) => {
+            report_grade(subject, grade, review.diagnosis.as_ref());
+            Ok(u8::from(!grade.is_valid()))
+        }
+        Verdict::Undecided(reason) => {
+            report_ungraded(subject, "undecided", subject.lang.cut_short(reason));
+            Ok(CUT_SHORT)
+        }
+    }
+}
+
+fn report_ungraded(subject: &Subject, status: &str, message: impl Display) {
     if subject.json {
-        emit(
-            &json!({ "valid": null, "status": status, "message": message.to_string() }).to_string(),
-        );
+        let report = json!({ "valid": null, "status": status, "message": message.to_string() });
+        emit(&report.to_string());
     } else {
         eprintln!("{}: {message}", subject.file.display());
     }
-    Ok(code)
 }
 
-fn report(subject: &Subject, grade: Grade, diagnosis: Option<Diagnosis>) -> u8 {
-    let sentences = diagnosis
-        .iter()
-        .flat_map(Diagnosis::statements)
-        .map(|statement| subject.lang.say(&statement, &str::to_owned).to_string());
-    let message = sentences.collect::<Vec<_>>().join(" ");
-    let (rule, misconceptions) = diagnosis
-        .map(|diagnosis| (diagnosis.reason.rule, diagnosis.misconceptions))
-        .unzip();
-    let misconceptions = misconceptions.unwrap_or_default();
+fn report_grade(subject: &Subject, grade: Grade, diagnosis: Option<&Diagnosis>) {
+    let message = diagnosis.map_or_else(String::new, |diagnosis| explanation(subject, diagnosis));
+    let misconceptions = diagnosis.map_or(&[][..], |diagnosis| &diagnosis.misconceptions);
     if subject.json {
-        let (valid, Grade { score, first_wrong }) = (grade.is_valid(), grade);
-        emit(&json!({ "valid": valid, "score": score, "first_wrong": first_wrong, "rule": rule, "message": message, "misconceptions": misconceptions }).to_string());
+        let report = json!({
+            "valid": grade.is_valid(),
+            "score": grade.score,
+            "first_wrong": grade.first_wrong,
+            "rule": diagnosis.map(|diagnosis| &diagnosis.reason.rule),
+            "message": message,
+            "misconceptions": misconceptions,
+        });
+        emit(&report.to_string());
     } else if let Some(index) = grade.first_wrong {
+        let line = index + 1;
+        let score = grade.score;
         emit(&format!(
-            "Invalid from line {} of the answer; score {:.2}.\n{message}",
-            index + 1,
-            grade.score
+            "Invalid from line {line} of the answer; score {score:.2}.\n{message}"
         ));
-        for (misconception, truth) in misconceptions
-            .iter()
-            .map(|id| subject.lang.misconception(id))
-        {
+        for id in misconceptions {
+            let (misconception, truth) = subject.lang.misconception(id);
             emit(&format!("\nMisconception: {misconception}.\n{truth}"));
         }
     } else {
         emit("Valid: Node can print this order.");
     }
-    u8::from(!grade.is_valid())
+}
+
+fn explanation(subject: &Subject, diagnosis: &Diagnosis) -> String {
+    let sentences: Vec<String> = diagnosis
+        .statements()
+        .map(|statement| subject.lang.say(&statement, &str::to_owned).to_string())
+        .collect();
+    sentences.join(" ")
 }

@@ -13,10 +13,10 @@ use crate::{
     sandbox::watchdog::EngineThread,
 };
 
-/// A file that is found can lead the program to another.
+/// How many times the program is run to find its files. A file that is found can lead it to another.
 const ROUNDS: usize = 20;
 
-/// Reads a little past the limit, which is enough for the engine to refuse the file.
+/// Reads a file of up to twice the limit. One a little past the limit is left for the engine to refuse.
 fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read =
@@ -41,9 +41,8 @@ fn package_type(file: &Path) -> Option<ModuleKind> {
         .ancestors()
         .skip(1)
         .find_map(|folder| fs::read(folder.join("package.json")).ok())?;
-    match serde_json::from_str::<serde_json::Value>(&crate::text::decode(&manifest)).ok()?["type"]
-        .as_str()?
-    {
+    let manifest: serde_json::Value = serde_json::from_str(&crate::text::decode(&manifest)).ok()?;
+    match manifest["type"].as_str()? {
         "module" => Some(ModuleKind::Module),
         "commonjs" => Some(ModuleKind::CommonJs),
         _ => None,
@@ -53,41 +52,73 @@ fn package_type(file: &Path) -> Option<ModuleKind> {
 /// Gives the program what lies at this path from its folder: a file, or the entries of a folder.
 fn bring_in(program: &mut Program, folder: &Path, name: &str) -> Result<()> {
     let path = folder.join(name);
-    let mut entries = vec![(name.to_owned(), path.clone())];
-    if let Ok(listing) = fs::read_dir(&path) {
-        let prefix = if name.is_empty() {
-            String::new()
-        } else {
-            format!("{name}/")
-        };
-        entries.extend(listing.flatten().map(|entry| {
-            (
-                format!("{prefix}{}", entry.file_name().to_string_lossy()),
-                entry.path(),
-            )
-        }));
-    }
-    for (name, path) in entries
-        .into_iter()
-        .filter(|(name, _)| !name.is_empty() && *name != program.name)
-    {
-        if path.is_dir() {
-            program.files.insert(format!("{name}/"), String::new());
-        } else if path.is_file() {
-            // Byte for byte, since a program can see a byte order mark or a carriage return.
-            let text = String::from_utf8(read_bounded(&path, Program::MAX_FILES_BYTES)?);
-            program.files.insert(
-                name,
-                text.with_context(|| {
-                    format!("the data file {} is not UTF-8 text", path.display())
-                })?,
-            );
-        }
+    add_entry(program, name.to_owned(), &path)?;
+    let Ok(listing) = fs::read_dir(&path) else {
+        return Ok(());
+    };
+    let prefix = if name.is_empty() {
+        String::new()
+    } else {
+        format!("{name}/")
+    };
+    for entry in listing.flatten() {
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        add_entry(program, name, &entry.path())?;
     }
     Ok(())
 }
 
-/// Asks the engine a question about the program in `file`, under the watchdog.
+/// Gives the program one file, or one folder without its contents.
+fn add_entry(program: &mut Program, name: String, path: &Path) -> Result<()> {
+    if name.is_empty() || name == program.name {
+        return Ok(());
+    }
+    if path.is_dir() {
+        program.files.insert(format!("{name}/"), String::new());
+    } else if path.is_file() {
+        // Byte for byte, since a program can see a byte order mark or a carriage return.
+        let bytes = read_bounded(path, Program::MAX_FILES_BYTES)?;
+        let text = String::from_utf8(bytes)
+            .with_context(|| format!("the data file {} is not UTF-8 text", path.display()))?;
+        program.files.insert(name, text);
+    }
+    Ok(())
+}
+
+/// The program in `file`, without data files.
+fn program_in(file: &Path, source: &str) -> Program {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let mut program = Program::new(&name, source);
+    if name.ends_with(".js")
+        && let Some(module) = package_type(file)
+    {
+        program.module = module;
+    }
+    program
+}
+
+/// Runs the program and brings in the files that it looks for, until it finds no new ones. Returns
+/// a checker of the program as it then is.
+fn gather_files(program: &mut Program, folder: &Path) -> Result<Result<Checker, Refusal>> {
+    for _ in 0..ROUNDS {
+        let mut checker = match Checker::new(program) {
+            Ok(checker) => checker,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let first_orders = checker.first_orders(Rule::default());
+        let known = program.files.len();
+        for name in checker.looked_for() {
+            bring_in(program, folder, name)?;
+        }
+        if program.files.len() == known {
+            return Ok(first_orders.map(|_| checker));
+        }
+    }
+    anyhow::bail!("the program opens more than {ROUNDS} files one after another")
+}
+
+/// Asks the engine a question about the program in `file`, under the watchdog. The outer error is
+/// about the files, and the inner one is the engine's.
 pub fn ask<T: Send + 'static>(
     file: &Path,
     question: impl Fn(&Program, Checker) -> Result<T, Refusal> + Send + 'static,
@@ -95,28 +126,12 @@ pub fn ask<T: Send + 'static>(
     let source = read_text(file, Program::MAX_SOURCE_BYTES)?;
     let file: PathBuf = std::path::absolute(file)?;
     let work = move || {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let mut program = Program::new(&name, &source);
-        if name.ends_with(".js") {
-            program.module = package_type(&file).unwrap_or(program.module);
-        }
-        for _ in 0..ROUNDS {
-            let mut checker = match Checker::new(&program) {
-                Ok(checker) => checker,
-                Err(refusal) => return Ok(Err(refusal)),
-            };
-            let first_look = checker.first_orders(Rule::default());
-            let known = program.files.len();
-            for name in checker.looked_for() {
-                bring_in(&mut program, file.parent().unwrap_or(&file), name)?;
-            }
-            if program.files.len() == known {
-                return Ok(first_look.and_then(|_| question(&program, checker)));
-            }
-        }
-        anyhow::bail!("the program opens more than {ROUNDS} files one after another")
+        let mut program = program_in(&file, &source);
+        let checker = gather_files(&mut program, file.parent().unwrap_or(&file))?;
+        Ok(checker.and_then(|checker| question(&program, checker)))
     };
-    EngineThread::spawn()?
-        .run(work)
-        .unwrap_or_else(|timeout| Ok(Err(timeout)))
+    match EngineThread::spawn()?.run(work) {
+        Ok(answered) => answered,
+        Err(timeout) => Ok(Err(timeout)),
+    }
 }

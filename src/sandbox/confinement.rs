@@ -1,10 +1,11 @@
-//! What a worker gives up before it runs anyone's code.
+//! Confines a worker before it runs anyone's code: it gives up memory, files and system calls. Each
+//! of these is a *layer*, and a system may support only some.
 
-/// Room for three JavaScript heaps, the search, the stacks and the binary itself.
+/// The memory limit: enough for three JavaScript heaps, the search, the stacks and the binary itself.
 #[cfg(unix)]
 const ADDRESS_SPACE: u64 = 768 * 1024 * 1024;
 
-/// Threads that start later inherit the priority.
+/// Lowers the priority of this thread, and of those that start later.
 pub fn yield_the_processor() {
     // SAFETY: it takes and returns plain numbers.
     #[cfg(target_os = "linux")]
@@ -13,15 +14,11 @@ pub fn yield_the_processor() {
     };
 }
 
-/// The part that new threads inherit. Returns the layers that took hold.
+/// Applies the layers that new threads inherit. Returns those that took hold.
 pub fn before_threads() -> Vec<&'static str> {
     let mut layers = vec!["process"];
     #[cfg(unix)]
-    if rlimit::Resource::AS
-        .set(ADDRESS_SPACE, ADDRESS_SPACE)
-        .and(rlimit::Resource::CORE.set(0, 0))
-        .is_ok()
-    {
+    if limit_memory().is_ok() {
         layers.push("memory limit");
     }
     #[cfg(target_os = "linux")]
@@ -33,7 +30,15 @@ pub fn before_threads() -> Vec<&'static str> {
     layers
 }
 
-/// The part that forbids starting threads.
+/// Limits the address space and forbids core dumps. Each is tried even if the other fails.
+#[cfg(unix)]
+fn limit_memory() -> std::io::Result<()> {
+    let address_space = rlimit::Resource::AS.set(ADDRESS_SPACE, ADDRESS_SPACE);
+    let core_dumps = rlimit::Resource::CORE.set(0, 0);
+    address_space.and(core_dumps)
+}
+
+/// Applies the layer that forbids starting threads. Returns it if it took hold.
 pub fn after_threads() -> Option<&'static str> {
     #[cfg(target_os = "linux")]
     if linux::deny_system_calls().is_ok() {
@@ -47,7 +52,7 @@ mod linux {
     use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetStatus};
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-    /// Memory, time, the pipes that are open already, and the watchdog's waits.
+    /// The system calls that stay: for memory, time, the pipes that are open, and the watchdog's waits.
     const ALLOWED: [libc::c_long; 18] = [
         libc::SYS_read,
         libc::SYS_write,
@@ -69,18 +74,19 @@ mod linux {
         libc::SYS_exit_group,
     ];
 
-    /// Whatever the server's own parent left open, all but the three standard streams.
+    /// Closes whatever the server's own parent left open: all but the three standard streams.
     pub fn close_inherited_files() {
         // SAFETY: the worker has just started, and owns no other descriptor.
         unsafe { libc::syscall(libc::SYS_close_range, 3, libc::c_uint::MAX, 0) };
     }
 
-    /// Landlock does what the kernel supports, so its status says whether it did anything.
+    /// Denies files and TCP through Landlock. Returns whether the kernel enforces any of it.
     pub fn deny_files() -> Result<bool, landlock::RulesetError> {
         let rules = Ruleset::default()
             .handle_access(AccessFs::from_all(ABI::V5))?
             .handle_access(AccessNet::from_all(ABI::V5))?;
-        Ok(rules.create()?.restrict_self()?.ruleset != RulesetStatus::NotEnforced)
+        let status = rules.create()?.restrict_self()?;
+        Ok(status.ruleset != RulesetStatus::NotEnforced)
     }
 
     pub fn deny_system_calls() -> anyhow::Result<()> {
@@ -93,14 +99,10 @@ mod linux {
             .map(|call| (i64::from(call), Vec::new()))
             .collect();
         let refused = SeccompAction::Errno(libc::EPERM as u32);
-        let filter = SeccompFilter::new(
-            allowed,
-            refused,
-            SeccompAction::Allow,
-            std::env::consts::ARCH.try_into()?,
-        )?;
-        Ok(seccompiler::apply_filter_all_threads(
-            &BpfProgram::try_from(filter)?,
-        )?)
+        let architecture = std::env::consts::ARCH.try_into()?;
+        let filter = SeccompFilter::new(allowed, refused, SeccompAction::Allow, architecture)?;
+        let program = BpfProgram::try_from(filter)?;
+        seccompiler::apply_filter_all_threads(&program)?;
+        Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! The worker process: it confines itself, names the layers that hold, then answers a line with a line.
+//! The worker process. It confines itself, prints the layers of confinement that hold, and then
+//! answers each line of its input with one line.
 
 use std::io::{self, BufRead, Write};
 
@@ -7,22 +8,23 @@ use super::{
     jobs::{self, Request},
     watchdog::EngineThread,
 };
-use crate::engine::{Checker, Program, Rule};
+use crate::engine::{Checker, Orders, Program, Refusal, Rule};
 
+/// Runs a program, so that the libraries set up what they need while they still may.
+fn warm_up() -> Result<Orders, Refusal> {
+    let program = Program::new("main.js", "new Date(0).getHours()");
+    Checker::new(&program)?.orders(Rule::default())
+}
+
+/// Serves requests until the input ends, or one of them times out.
 pub fn serve(in_background: bool) -> anyhow::Result<()> {
     if in_background {
         confinement::yield_the_processor();
     }
     let mut layers = confinement::before_threads();
     let engine = EngineThread::spawn()?;
-    // Whatever the libraries set up on first use, they set up while they still may.
-    let warm_up = || {
-        Checker::new(&Program::new("main.js", "new Date(0).getHours()"))?.orders(Rule::default())
-    };
-    anyhow::ensure!(
-        engine.run(warm_up).flatten().is_ok(),
-        "the engine does not start"
-    );
+    let warmed_up = engine.run(warm_up);
+    anyhow::ensure!(matches!(warmed_up, Ok(Ok(_))), "the engine does not start");
     layers.extend(confinement::after_threads());
 
     let mut output = io::stdout().lock();
@@ -31,7 +33,11 @@ pub fn serve(in_background: bool) -> anyhow::Result<()> {
         let request: Request = serde_json::from_str(&line?)?;
         match engine.run(|| request.run()) {
             Ok(reply) => writeln!(output, "{reply}")?,
-            Err(timeout) => return Ok(writeln!(output, "{}", jobs::reply::<()>(Err(timeout)))?),
+            Err(timeout) => {
+                writeln!(output, "{}", jobs::reply::<()>(Err(timeout)))?;
+                // The engine's thread is still busy.
+                break;
+            }
         }
     }
     Ok(())
