@@ -1,4 +1,5 @@
-//! The engine's figures in `docs/performance.md`. Set `NODE` to compare with another Node than the one on the path.
+//! Measures the engine's figures in `docs/performance.md`. Set `NODE` to compare with another Node
+//! than the one on the path.
 
 #[path = "../tests/support/measuring.rs"]
 mod measuring;
@@ -7,7 +8,7 @@ mod runaways;
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -27,247 +28,198 @@ fn count_orders(program: &Program) -> Option<usize> {
     Some(listed.orders.len())
 }
 
-/// The cases that the engine answers.
+/// The recorded cases that the engine answers.
 fn cases() -> Vec<(PathBuf, Program)> {
-    let paths = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let programs = paths
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|end| end == "js" || end == "mjs")
-        })
-        .map(|path| {
-            let program = Program::new(
-                path.file_name().unwrap().to_str().unwrap(),
-                &fs::read_to_string(&path).unwrap(),
-            );
-            (path, program)
-        });
-    programs
-        .filter(|(_, program)| count_orders(program).is_some())
-        .collect()
+    let mut cases = Vec::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
+        let path = entry.unwrap().path();
+        if !path
+            .extension()
+            .is_some_and(|end| end == "js" || end == "mjs")
+        {
+            continue;
+        }
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let program = Program::new(name, &fs::read_to_string(&path).unwrap());
+        if count_orders(&program).is_some() {
+            cases.push((path, program));
+        }
+    }
+    cases
 }
 
-/// Each ordering exercise's program, with a wrong answer: two neighbours swapped.
-fn wrong_answers() -> Vec<(Program, Answer)> {
-    let exercises = files::read(&files::bundled())
-        .course
-        .exercises
-        .into_iter()
-        .filter(|exercise| matches!(exercise.kind, Kind::Order { .. }));
-    let with_answers = exercises.filter_map(|exercise| {
-        let program = exercise.sample.in_language(Lang::Uk);
-        let orders = Checker::new(&program)
-            .ok()?
-            .orders(Rule::default())
-            .ok()?
-            .orders;
-        let mut swaps = (1..orders[0].output.len()).rev().map(|index| {
-            let mut lines = orders[0].output.clone();
-            lines.swap(index - 1, index);
-            Answer {
-                lines,
-                exit_code: None,
-            }
-        });
-        Some((
-            program,
-            swaps.find(|answer| !grade(&orders, answer).is_valid())?,
-        ))
+/// A wrong answer: the first order with two neighbours swapped, as late as that makes it wrong.
+fn wrong_answer(program: &Program) -> Option<Answer> {
+    let mut checker = Checker::new(program).ok()?;
+    let orders = checker.orders(Rule::default()).ok()?.orders;
+    let output = &orders[0].output;
+    let mut swaps = (1..output.len()).rev().map(|index| {
+        let mut lines = output.clone();
+        lines.swap(index - 1, index);
+        Answer::from_lines(lines)
     });
-    with_answers.collect()
+    swaps.find(|answer| !grade(&orders, answer).is_valid())
 }
 
-fn in_process() {
-    let times: Vec<f64> = cases()
-        .iter()
-        .map(|(_, program)| {
-            median_of(9, || {
-                count_orders(&Program::new(&program.name, &program.source))
-            })
-        })
-        .collect();
-    report(
-        "All orders of the median case",
-        percentile(times.clone(), 50),
-        "ms",
-    );
-    report(
-        "All orders of the slowest case",
-        percentile(times, 100),
-        "ms",
-    );
+/// Each ordering exercise's program, with a wrong answer.
+fn wrong_answers() -> Vec<(Program, Answer)> {
+    let mut pairs = Vec::new();
+    for exercise in files::read(&files::bundled()).course.exercises {
+        if !matches!(exercise.kind, Kind::Order { .. }) {
+            continue;
+        }
+        let program = exercise.sample.in_language(Lang::Uk);
+        if let Some(answer) = wrong_answer(&program) {
+            pairs.push((program, answer));
+        }
+    }
+    pairs
+}
 
-    let reads = |count| {
-        Program::new(
-            "main.js",
-            &format!(
-                "for (let i = 1; i <= {count}; i++) require('fs').readFile(__filename, () => console.log(i));"
-            ),
-        )
+fn listing_cases() {
+    let time = |(_, program): &(PathBuf, Program)| {
+        median_of(9, || {
+            count_orders(&Program::new(&program.name, &program.source))
+        })
     };
-    report(
-        "All orders of six concurrent reads",
-        median_of(9, || assert_eq!(count_orders(&reads(6)), Some(720))),
-        "ms",
-    );
+    let times: Vec<f64> = cases().iter().map(time).collect();
+    let median = percentile(times.clone(), 50);
+    let slowest = percentile(times, 100);
+    report("All orders of the median case", median, "ms");
+    report("All orders of the slowest case", slowest, "ms");
+}
+
+/// A program that starts this many reads at once.
+fn reads(count: u32) -> Program {
+    let read = "require('fs').readFile(__filename, () => console.log(i));";
+    let source = format!("for (let i = 1; i <= {count}; i++) {read}");
+    Program::new("main.js", &source)
+}
+
+fn concurrent_reads() {
+    let listing = median_of(9, || assert_eq!(count_orders(&reads(6)), Some(720)));
+    report("All orders of six concurrent reads", listing, "ms");
     for (name, lines, valid) in [
         ("right", "12 3 1 4 2 7 5 6 9 8 10 11", true),
         ("wrong", "3 1 4 2 7 5 6 9 12 8 3 11", false),
     ] {
-        let answer = Answer {
-            lines: lines.split(' ').map(str::to_owned).collect(),
-            exit_code: None,
-        };
+        let answer = Answer::from_lines(lines.split(' ').map(str::to_owned).collect());
         let check = || {
-            assert!(
-                matches!(Checker::new(&reads(12)).unwrap().check(Rule::default(), &answer), Ok(Verdict::Graded(grade)) if grade.is_valid() == valid)
-            )
+            let mut checker = Checker::new(&reads(12)).unwrap();
+            let verdict = checker.check(Rule::default(), &answer);
+            assert!(matches!(verdict, Ok(Verdict::Graded(grade)) if grade.is_valid() == valid));
         };
-        report(
-            &format!("Checking a {name} answer to twelve concurrent reads"),
-            median_of(9, check),
-            "ms",
-        );
+        let label = format!("Checking a {name} answer to twelve concurrent reads");
+        report(&label, median_of(9, check), "ms");
     }
-
-    for (name, source) in [
-        (
-            "a chain of timers",
-            "(function next(n) { console.log(n); if (n < COUNT) setTimeout(next, 1, n + 1); })(1);",
-        ),
-        (
-            "a chain of immediates",
-            "(function next(n) { console.log(n); if (n < COUNT) setImmediate(next, n + 1); })(1);",
-        ),
-        (
-            "a chain of reads",
-            "(function next(n) { console.log(n); if (n < COUNT) require('fs').readFile(__filename, () => next(n + 1)); })(1);",
-        ),
-        (
-            "equal timers set at once",
-            "for (let n = 0; n < COUNT; n++) setTimeout(console.log, 0, n);",
-        ),
-        (
-            "spaced timers set at once",
-            "for (let n = 0; n < COUNT; n++) setTimeout(console.log, n * 100, n);",
-        ),
-    ] {
-        let [few, many] = ["100", "1000"].map(|count| {
-            median_of(5, || {
-                assert_eq!(
-                    count_orders(&Program::new("main.js", &source.replace("COUNT", count))),
-                    Some(1)
-                )
-            })
-        });
-        report(
-            &format!("1,000 callbacks against 100 ({many:.1} ms, {few:.1} ms): {name}"),
-            many / few,
-            "times",
-        );
-    }
-
-    let explain = |(program, answer): &(Program, Answer)| {
-        median_of(5, || {
-            review(
-                Checker::new(program).unwrap(),
-                program,
-                Rule::default(),
-                answer,
-            )
-        })
-    };
-    let times: Vec<f64> = wrong_answers().iter().map(explain).collect();
-    report(
-        "Feedback on the median wrong answer",
-        percentile(times.clone(), 50),
-        "ms",
-    );
-    report(
-        "Feedback on the slowest wrong answer",
-        percentile(times, 100),
-        "ms",
-    );
 }
 
-fn whole_processes() {
-    let (node, folder) = (
-        std::env::var_os("NODE").unwrap_or("node".into()),
-        tempfile::tempdir().unwrap(),
-    );
-    let time = |command: &mut Command| {
-        median_of(3, || {
-            command
-                .current_dir(&folder)
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .status()
-                .expect("it starts")
-        })
+/// How the time grows with the number of callbacks.
+fn growth() {
+    let chain = |schedule_next| {
+        format!("(function next(n) {{ console.log(n); if (n < COUNT) {schedule_next}; }})(1);")
     };
-    let pairs: Vec<[f64; 2]> = cases()
-        .iter()
-        .map(|(path, _)| {
-            [
-                time(Command::new(BINARY).arg("orders").arg(path)),
-                time(Command::new(&node).arg(path)),
-            ]
-        })
-        .collect();
-    let [own, nodes] =
-        [0, 1].map(|side| percentile(pairs.iter().map(|pair| pair[side]).collect(), 50));
-    let ratio = percentile(pairs.iter().map(|[own, node]| node / own).collect(), 50);
-    report(
-        &format!("`node FILE` against `loopquiz orders FILE` ({nodes:.1} ms, {own:.1} ms)"),
-        ratio,
-        "times",
-    );
-
-    let file = folder.path().join("runaway.js");
-    let refuse = |(source, _): (&str, &str)| {
-        fs::write(&file, source).unwrap();
-        milliseconds(|| {
-            assert_eq!(
-                Command::new(BINARY)
-                    .arg("orders")
-                    .arg(&file)
-                    .output()
-                    .unwrap()
-                    .status
-                    .code(),
-                Some(2)
-            )
-        })
-    };
-    report(
-        "Refusing the slowest runaway",
-        percentile(runaways::RUNAWAYS.map(refuse).into(), 100),
-        "ms",
-    );
-    #[cfg(target_os = "linux")]
-    {
-        // SAFETY: `getrusage` fills in the plain struct that it is given.
-        let usage = unsafe {
-            let mut usage = std::mem::zeroed::<libc::rusage>();
-            libc::getrusage(libc::RUSAGE_CHILDREN, &raw mut usage);
-            usage
+    let at_once =
+        |delay| format!("for (let n = 0; n < COUNT; n++) setTimeout(console.log, {delay}, n);");
+    let read_next = "require('fs').readFile(__filename, () => next(n + 1))";
+    for (name, source) in [
+        ("a chain of timers", chain("setTimeout(next, 1, n + 1)")),
+        ("a chain of immediates", chain("setImmediate(next, n + 1)")),
+        ("a chain of reads", chain(read_next)),
+        ("equal timers set at once", at_once("0")),
+        ("spaced timers set at once", at_once("n * 100")),
+    ] {
+        let time = |count| {
+            median_of(5, || {
+                let program = Program::new("main.js", &source.replace("COUNT", count));
+                assert_eq!(count_orders(&program), Some(1));
+            })
         };
-        report(
-            "The largest of all those processes",
-            usage.ru_maxrss as f64 / 1024.0,
-            "MB",
-        );
+        let few = time("100");
+        let many = time("1000");
+        let label = format!("1,000 callbacks against 100 ({many:.1} ms, {few:.1} ms): {name}");
+        report(&label, many / few, "times");
     }
+}
+
+fn feedback() {
+    let time = |(program, answer): &(Program, Answer)| {
+        median_of(5, || {
+            let checker = Checker::new(program).unwrap();
+            review(checker, program, Rule::default(), answer)
+        })
+    };
+    let times: Vec<f64> = wrong_answers().iter().map(time).collect();
+    let median = percentile(times.clone(), 50);
+    let slowest = percentile(times, 100);
+    report("Feedback on the median wrong answer", median, "ms");
+    report("Feedback on the slowest wrong answer", slowest, "ms");
+}
+
+/// Times the whole command against a run of Node, in `folder`.
+fn against_node(folder: &Path) {
+    let node = std::env::var_os("NODE").unwrap_or("node".into());
+    let time = |command: &mut Command| {
+        command.current_dir(folder);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        median_of(3, || command.status().expect("it starts"))
+    };
+    let mut own_times = Vec::new();
+    let mut node_times = Vec::new();
+    let mut ratios = Vec::new();
+    for (path, _) in cases() {
+        let own_ms = time(Command::new(BINARY).arg("orders").arg(&path));
+        let node_ms = time(Command::new(&node).arg(&path));
+        own_times.push(own_ms);
+        node_times.push(node_ms);
+        ratios.push(node_ms / own_ms);
+    }
+    let own_ms = percentile(own_times, 50);
+    let node_ms = percentile(node_times, 50);
+    let label =
+        format!("`node FILE` against `loopquiz orders FILE` ({node_ms:.1} ms, {own_ms:.1} ms)");
+    report(&label, percentile(ratios, 50), "times");
+}
+
+fn refusing_runaways(folder: &Path) {
+    let file = folder.join("runaway.js");
+    let mut times = Vec::new();
+    for (source, _) in runaways::RUNAWAYS {
+        fs::write(&file, source).unwrap();
+        times.push(milliseconds(|| {
+            let output = Command::new(BINARY).arg("orders").arg(&file).output();
+            assert_eq!(output.unwrap().status.code(), Some(2));
+        }));
+    }
+    report("Refusing the slowest runaway", percentile(times, 100), "ms");
+}
+
+#[cfg(target_os = "linux")]
+fn memory_of_children() {
+    // SAFETY: `getrusage` fills in the plain struct that it is given.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed::<libc::rusage>();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &raw mut usage);
+        usage
+    };
+    let megabytes = usage.ru_maxrss as f64 / 1024.0;
+    report("The largest of all those processes", megabytes, "MB");
+}
+
+fn in_process() {
+    listing_cases();
+    concurrent_reads();
+    growth();
+    feedback();
 }
 
 fn main() {
-    std::thread::Builder::new()
-        .stack_size(EngineThread::STACK)
-        .spawn(in_process)
-        .unwrap()
-        .join()
-        .unwrap();
-    whole_processes();
+    let thread = std::thread::Builder::new().stack_size(EngineThread::STACK);
+    thread.spawn(in_process).unwrap().join().unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    against_node(folder.path());
+    refusing_runaways(folder.path());
+    #[cfg(target_os = "linux")]
+    memory_of_children();
 }

@@ -25,8 +25,8 @@ const MOST_ORDERS: usize = 12;
 const RUNS_OF_ONE_ORDER: u32 = 20;
 const RUNS_OF_RACE: u32 = 100;
 const PLAIN_RUNS: u32 = 3;
-/// The variants of a `fix` exercise are many and alike, so each gets a part of the runs.
-const VARIANT_DIVISOR: u32 = 4;
+/// What the runs are divided by for a `fix` exercise, whose programs are many and alike.
+const FIX_DIVISOR: u32 = 4;
 
 /// Signs of work that costs up to a second of each run. On the main thread, a seeded schedule does not time it.
 const HEAVY_WORK: [&str; 6] = ["pbkdf2", "scrypt", "1e6", "1e7", "1e8", "1e9"];
@@ -69,6 +69,7 @@ struct Options {
     records: PathBuf,
 }
 
+/// The figures that are printed at the end.
 #[derive(Default)]
 struct Totals {
     programs: usize,
@@ -80,7 +81,17 @@ struct Totals {
 }
 
 impl Totals {
-    /// Prints where the engine and the samples disagree.
+    fn print(&self) {
+        println!(
+            "{} programs, {} of them races, {} runs of Node",
+            self.programs, self.races, self.runs
+        );
+        println!("real orders rejected: {}", self.rejected);
+        let reproduced = self.listed - self.unseen;
+        println!("listed orders reproduced: {reproduced} of {}", self.listed);
+    }
+
+    /// Counts a program, and prints where the engine and its samples disagree.
     fn add(&mut self, label: &str, program: &Program, samples: &[Sample]) {
         let listed = records::listed(program, None).map_or(0, |orders| orders.len());
         self.programs += 1;
@@ -116,23 +127,24 @@ fn write<'a, T: Serialize + 'a>(
     Ok(fs::write(path, lines.join("\n") + "\n")?)
 }
 
-/// Adds an empty sample if there is none of this sort.
+/// The sample of this Node line and this sort of run. An empty one is added if there is none.
 fn sample_of(samples: &mut Vec<Sample>, node: u8, plain: bool) -> &mut Sample {
-    let index = samples
+    let known = samples
         .iter()
-        .position(|sample| (sample.node, sample.plain) == (node, plain))
-        .unwrap_or_else(|| {
-            samples.push(Sample {
-                node,
-                plain,
-                runs: 0,
-                orders: BTreeSet::new(),
-            });
-            samples.len() - 1
+        .position(|sample| sample.node == node && sample.plain == plain);
+    let index = known.unwrap_or(samples.len());
+    if known.is_none() {
+        samples.push(Sample {
+            node,
+            plain,
+            runs: 0,
+            orders: BTreeSet::new(),
         });
+    }
     &mut samples[index]
 }
 
+/// Writes a program and its data files into a folder.
 fn lay_out(program: &Program, folder: &Path) -> Result<()> {
     for (name, text) in program
         .files
@@ -148,6 +160,7 @@ fn lay_out(program: &Program, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Runs the sampler, and adds what it saw to `sample`.
 fn sample_more(program: &Program, sample: &mut Sample, runs: u32, options: &Options) -> Result<()> {
     #[derive(Deserialize)]
     struct Report {
@@ -156,24 +169,23 @@ fn sample_more(program: &Program, sample: &mut Sample, runs: u32, options: &Opti
     }
     let folder = tempfile::tempdir()?;
     lay_out(program, folder.path())?;
-    let (first_seed, runs, jobs) = (
-        (sample.runs + 1).to_string(),
-        runs.to_string(),
-        options.jobs.to_string(),
-    );
-    let output = Command::new(SAMPLER)
-        .arg("--node")
-        .arg(if sample.node == 24 {
-            &options.node24
-        } else {
-            &options.node26
-        })
-        .args(["--seed", &first_seed, "--runs", &runs, "--jobs", &jobs])
-        .args(sample.plain.then_some("--plain"))
-        .arg("--data")
-        .arg(folder.path())
-        .arg(folder.path().join(&program.name))
-        .output()?;
+    let node = if sample.node == 24 {
+        &options.node24
+    } else {
+        &options.node26
+    };
+    let first_seed = sample.runs + 1;
+    let mut sampler = Command::new(SAMPLER);
+    sampler.arg("--node").arg(node);
+    sampler.arg("--seed").arg(first_seed.to_string());
+    sampler.arg("--runs").arg(runs.to_string());
+    sampler.arg("--jobs").arg(options.jobs.to_string());
+    if sample.plain {
+        sampler.arg("--plain");
+    }
+    sampler.arg("--data").arg(folder.path());
+    sampler.arg(folder.path().join(&program.name));
+    let output = sampler.output()?;
     ensure!(
         output.status.success(),
         "the sampler failed: {}",
@@ -185,6 +197,7 @@ fn sample_more(program: &Program, sample: &mut Sample, runs: u32, options: &Opti
     Ok(())
 }
 
+/// Samples a generated program, and goes on while a listed order has not been seen.
 fn sample_generated(program: &Program, samples: &mut Vec<Sample>, options: &Options) -> Result<()> {
     let differs_on_24 = program.name.ends_with(".mjs")
         || program.source.contains("fs.")
@@ -209,8 +222,8 @@ fn sample_generated(program: &Program, samples: &mut Vec<Sample>, options: &Opti
     }
 }
 
-fn compare_generated(options: &Options) -> Result<Totals> {
-    let mut records: Vec<Record> = records::read(&options.records);
+/// Adds generated programs until there are enough, half of them races.
+fn add_programs(records: &mut Vec<Record>, options: &Options) {
     let mut races = records
         .iter()
         .filter(|record| is_race(&record.program()))
@@ -227,7 +240,8 @@ fn compare_generated(options: &Options) -> Result<Totals> {
             samples: Vec::new(),
         };
         let program = record.program();
-        let wanted = is_race(&program) == (races * 2 <= records.len());
+        let needs_race = races * 2 <= records.len();
+        let wanted = is_race(&program) == needs_race;
         if wanted && records::listed(&program, None).is_ok_and(|orders| orders.len() <= MOST_ORDERS)
         {
             races += usize::from(is_race(&program));
@@ -235,7 +249,11 @@ fn compare_generated(options: &Options) -> Result<Totals> {
         }
         seed += 1;
     }
+}
 
+fn compare_generated(options: &Options) -> Result<Totals> {
+    let mut records: Vec<Record> = records::read(&options.records);
+    add_programs(&mut records, options);
     let mut totals = Totals::default();
     for index in 0..records.len() {
         let record = &mut records[index];
@@ -247,25 +265,22 @@ fn compare_generated(options: &Options) -> Result<Totals> {
     Ok(totals)
 }
 
+/// Takes the samples that a program of the course still lacks.
 fn sample_bundled(program: &Program, record: &mut CourseRecord, options: &Options) -> Result<()> {
     let mentions = |signs: &[&str]| signs.iter().any(|sign| program.source.contains(sign));
     let loads_late = program
         .source
         .lines()
         .any(|line| line.starts_with(' ') && line.contains("require("));
-    let runs = if is_race(program) && !mentions(&HEAVY_WORK) {
+    let mut runs = if is_race(program) && !mentions(&HEAVY_WORK) {
         RUNS_OF_RACE
     } else {
         RUNS_OF_ONE_ORDER
     };
-    let mut wanted = vec![(
-        false,
-        if record.label.contains('#') {
-            runs / VARIANT_DIVISOR
-        } else {
-            runs
-        },
-    )];
+    if record.label.contains('#') {
+        runs /= FIX_DIVISOR;
+    }
+    let mut wanted = vec![(false, runs)];
     if mentions(&HEAVY_WORK) || mentions(&UNSCHEDULED) || loads_late {
         wanted.push((true, PLAIN_RUNS));
     }
@@ -294,22 +309,13 @@ fn compare_course(options: &Options) -> Result<Totals> {
 
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
-    let Totals {
-        programs,
-        races,
-        runs,
-        listed,
-        unseen,
-        rejected,
-    } = if options.course {
+    let totals = if options.course {
         compare_course(&options)?
     } else {
         compare_generated(&options)?
     };
-    println!("{programs} programs, {races} of them races, {runs} runs of Node");
-    println!("real orders rejected: {rejected}");
-    println!("listed orders reproduced: {} of {listed}", listed - unseen);
-    Ok(if rejected == 0 {
+    totals.print();
+    Ok(if totals.rejected == 0 {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE

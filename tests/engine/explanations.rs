@@ -1,7 +1,11 @@
+//! Each kind of wrong answer gets the right explanation, and the stepper shows why.
+
+use std::collections::BTreeSet;
+
 use loopquiz::{
     course::topics,
     engine::{
-        Answer, grade,
+        Answer, Order, grade,
         teaching::{Statement, walk},
     },
     i18n::Locale,
@@ -9,7 +13,8 @@ use loopquiz::{
 
 use crate::{answer, cases, diagnose, list, program};
 
-/// A missing message or argument panics in a test build.
+/// Asserts that each statement has its words in both languages. A missing message or argument
+/// panics in a test build.
 pub fn assert_worded<'a>(statements: impl IntoIterator<Item = &'a Statement>) {
     for statement in statements {
         for locale in [Locale::Ru, Locale::Uk] {
@@ -19,6 +24,10 @@ pub fn assert_worded<'a>(statements: impl IntoIterator<Item = &'a Statement>) {
             );
         }
     }
+}
+
+fn in_english(statement: &Statement) -> String {
+    Locale::En.say(statement, &str::to_owned).to_string()
 }
 
 #[test]
@@ -198,7 +207,7 @@ fn an_explanation_names_the_lines_their_source_and_the_rule() {
     let source = "require('fs').readFile(__filename, () => {\nsetTimeout(() => log('timeout'));\nsetImmediate(() => log('immediate'));\n})";
     let reason = diagnose(&program(source), &answer("timeout immediate")).reason;
     assert_eq!(
-        Locale::En.say(&reason, &str::to_owned).to_string(),
+        in_english(&reason),
         "`timeout` cannot come here: `immediate` comes first. Both were scheduled in the poll phase, where the `fs.readFile` \
          callback (line 1) ran, and check follows poll, so the `setImmediate` callback (line 3) runs before any timer."
     );
@@ -207,15 +216,11 @@ fn an_explanation_names_the_lines_their_source_and_the_rule() {
 #[test]
 fn a_wrong_ending_is_explained() {
     let ending = |source, code| {
-        diagnose(
-            &program(source),
-            &Answer {
-                exit_code: Some(code),
-                ..answer("a")
-            },
-        )
-        .reason
-        .rule
+        let wrong = Answer {
+            exit_code: Some(code),
+            ..answer("a")
+        };
+        diagnose(&program(source), &wrong).reason.rule
     };
     assert_eq!(ending("log('a'); Promise.reject(1)", 0), "ends-in-crash");
     assert_eq!(ending("log('a')", 1), "ends-with-code");
@@ -234,34 +239,37 @@ fn an_order_that_needs_a_longer_stall_is_told_how_long() {
     );
 }
 
+/// The wrong answers that swap two neighbouring lines of an order.
+fn wrong_swaps(orders: &[Order]) -> Vec<Answer> {
+    let mut swaps = BTreeSet::new();
+    for order in orders {
+        for index in 1..order.output.len() {
+            let mut lines = order.output.clone();
+            lines.swap(index - 1, index);
+            swaps.insert(lines);
+        }
+    }
+    swaps
+        .into_iter()
+        .map(Answer::from_lines)
+        .filter(|answer| !grade(orders, answer).is_valid())
+        .collect()
+}
+
 /// With `--nocapture` this prints every explanation, for reading against its program.
 #[test]
 fn every_swap_of_neighbours_in_the_cases_gets_a_specific_rule() {
-    let (mut wrong, mut general) = (0, Vec::new());
+    let mut wrong = 0;
+    let mut general = Vec::new();
     for (program, _) in cases() {
         let Ok(listed) = list(&program) else { continue };
-        let mut swaps = std::collections::BTreeSet::new();
-        for order in &listed.orders {
-            for index in 1..order.output.len() {
-                let mut lines = order.output.clone();
-                lines.swap(index - 1, index);
-                swaps.insert(lines);
-            }
-        }
-        for answer in swaps
-            .into_iter()
-            .map(|lines| Answer {
-                lines,
-                exit_code: None,
-            })
-            .filter(|answer| !grade(&listed.orders, answer).is_valid())
-        {
+        for answer in wrong_swaps(&listed.orders) {
             let diagnosis = diagnose(&program, &answer);
             println!(
                 "{}: {}\n  {} {:?}",
                 program.name,
                 answer.lines.join(" | "),
-                Locale::En.say(&diagnosis.reason, &str::to_owned),
+                in_english(&diagnosis.reason),
                 diagnosis.misconceptions
             );
             assert_worded(&diagnosis.statements().collect::<Vec<_>>());
@@ -283,7 +291,7 @@ fn callbacks_of_one_call_are_told_apart() {
         &answer("b a"),
     )
     .reason;
-    let text = Locale::En.say(&reason, &str::to_owned).to_string();
+    let text = in_english(&reason);
     assert!(
         text.contains(
             "(line 1, prints `a`) was set before the `setImmediate` callback (line 1, prints `b`)"
@@ -295,16 +303,10 @@ fn callbacks_of_one_call_are_told_apart() {
 /// Each frame's rule, line and clock, for the program's order that begins with `first`.
 fn frames(source: &str, first: &str) -> Vec<(String, u32, i64)> {
     let program = program(source);
-    let order = list(&program)
-        .unwrap()
-        .orders
-        .into_iter()
-        .find(|order| order.output[0] == first)
-        .unwrap();
-    walk(&program, &order)
-        .unwrap()
-        .unwrap()
-        .frames
+    let orders = list(&program).unwrap().orders;
+    let order = orders.iter().find(|order| order.output[0] == first);
+    let walk = walk(&program, order.unwrap()).unwrap().unwrap();
+    walk.frames
         .into_iter()
         .map(|frame| (frame.says.rule, frame.line, frame.clock))
         .collect()
@@ -319,13 +321,8 @@ fn the_stepper_shows_the_stall_behind_a_rare_order_the_wait_and_the_await() {
             .iter()
             .all(|(rule, ..)| rule != "step-stall")
     );
-    assert!(
-        frames(
-            "const end = Date.now() + 600;\nwhile (Date.now() < end);\nlog('a')",
-            "a"
-        )
-        .contains(&("step-busy".into(), 2, 600))
-    );
+    let waits = "const end = Date.now() + 600;\nwhile (Date.now() < end);\nlog('a')";
+    assert!(frames(waits, "a").contains(&("step-busy".into(), 2, 600)));
     let paused = frames(
         "(async () => {\nawait (async () => 1)();\n\nlog('a') })()",
         "a",
@@ -342,12 +339,7 @@ fn a_line_is_said_to_come_first_only_if_it_always_does() {
     let hashes = program(
         "for (const n of '12345') require('crypto').pbkdf2('a', 'b', 2e4, 8, 'sha1', () => log(n))",
     );
-    let text = Locale::En
-        .say(
-            &diagnose(&hashes, &answer("5 1 2 3 4")).reason,
-            &str::to_owned,
-        )
-        .to_string();
+    let text = in_english(&diagnose(&hashes, &answer("5 1 2 3 4")).reason);
     assert!(
         text.starts_with("`5` cannot come here: another line comes first, such as"),
         "{text}"

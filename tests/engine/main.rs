@@ -22,7 +22,7 @@ use loopquiz::engine::{
 
 const SPIN: &str = "function spin(ms) { const end = Date.now() + ms; while (Date.now() < end); }";
 
-/// `log` and `spin` are defined on the program's first line.
+/// A program with `log` and `spin`, a busy-wait, defined on its first line.
 fn program(source: &str) -> Program {
     let spin = if source.contains("spin(") { SPIN } else { "" };
     Program::new(
@@ -31,11 +31,17 @@ fn program(source: &str) -> Program {
     )
 }
 
+/// The refusal of a program that has to be refused.
+#[track_caller]
+fn refusal_of(source: &str) -> Refusal {
+    list(&program(source)).expect_err(source)
+}
+
 fn list(program: &Program) -> Result<Orders, Refusal> {
     Checker::new(program)?.orders(Rule::default())
 }
 
-/// Orders are written with spaces between their lines.
+/// Asserts that a program has exactly these orders, each written with spaces between its lines.
 #[track_caller]
 fn assert_orders(source: &str, expected: &[&str]) {
     let Orders { orders, cut_short } = list(&program(source)).unwrap();
@@ -48,22 +54,16 @@ fn assert_orders(source: &str, expected: &[&str]) {
     );
 }
 
+/// An answer written with spaces between its lines.
 fn answer(lines: &str) -> Answer {
-    Answer {
-        lines: lines.split_whitespace().map(str::to_owned).collect(),
-        exit_code: None,
-    }
+    Answer::from_lines(lines.split_whitespace().map(str::to_owned).collect())
 }
 
+/// The diagnosis of an answer that has to be wrong.
 #[track_caller]
 fn diagnose(program: &Program, answer: &Answer) -> Diagnosis {
-    let review = review(
-        Checker::new(program).unwrap(),
-        program,
-        Rule::default(),
-        answer,
-    )
-    .unwrap();
+    let checker = Checker::new(program).unwrap();
+    let review = review(checker, program, Rule::default(), answer).unwrap();
     review
         .diagnosis
         .unwrap_or_else(|| panic!("{:?} is not wrong for {}", answer.lines, program.source))
@@ -78,14 +78,10 @@ fn cases() -> Vec<(Program, serde_json::Value)> {
             .is_some_and(|end| end == "js" || end == "mjs")
     });
     let read = |path: &std::path::PathBuf| {
-        let program = Program::new(
-            path.file_name().unwrap().to_str().unwrap(),
-            &fs::read_to_string(path).unwrap(),
-        );
-        (
-            program,
-            serde_json::from_slice(&fs::read(path.with_extension("orders.json")).unwrap()).unwrap(),
-        )
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let program = Program::new(name, &fs::read_to_string(path).unwrap());
+        let record = fs::read(path.with_extension("orders.json")).unwrap();
+        (program, serde_json::from_slice(&record).unwrap())
     };
     programs.map(read).collect()
 }

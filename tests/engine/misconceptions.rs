@@ -1,8 +1,11 @@
+//! Each misconception is recognised from the answer that it leads to, and from no other.
+
 use loopquiz::{course::topics, engine::teaching::MISCONCEPTIONS, i18n::Locale};
 
 use crate::{answer, diagnose, program};
 
-/// A misconception, a program, the answer that it gives, and a wrong answer that has nothing to do with it.
+/// For each misconception: its id, a program, the answer that it leads to, and a wrong answer that has
+/// nothing to do with it.
 const EXAMPLES: [(&str, &str, &str, &str); 17] = [
     (
         "timers-interrupt",
@@ -127,13 +130,8 @@ fn each_is_recognised_refuted_and_linked() {
         );
         assert!(topics::section_for(id).is_some(), "{id}");
         for locale in [Locale::En, Locale::Ru, Locale::Uk] {
-            assert!(
-                !locale
-                    .misconception(id)
-                    .1
-                    .to_string()
-                    .starts_with("misconception-")
-            );
+            let (_, truth) = locale.misconception(id);
+            assert!(!truth.to_string().starts_with("misconception-"));
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Generated practice programs are fair, varied and repeatable.
+
 use std::collections::BTreeSet;
 
 use loopquiz::engine::{
@@ -61,18 +63,20 @@ fn fair_orders(recipe: &Recipe, program: &Program) -> Vec<Order> {
 
 /// Returns how many of the 1,000 programs are races.
 fn assert_varied_and_fair(concept: Concept) -> usize {
-    let (mut shapes, mut races) = ([const { BTreeSet::new() }; 3], 0);
+    let mut shapes = [const { BTreeSet::new() }; 3];
+    let mut races = 0;
     for recipe in (0..1_000).map(|seed| recipe(concept, seed)) {
         let program = generate(&recipe).unwrap();
         // No name in a source shows these two.
-        let shows = matches!(concept, Concept::CallStack | Concept::FixingRaces);
+        let is_unnamed = matches!(concept, Concept::CallStack | Concept::FixingRaces);
         assert!(
-            shows || Concept::touched_by(&program).contains(&concept),
+            is_unnamed || Concept::touched_by(&program).contains(&concept),
             "{}",
             program.source
         );
-        if shapes[usize::from(recipe.difficulty) - 1].insert(shape(&program)) {
-            races += usize::from(fair_orders(&recipe, &program).len() > 1);
+        let is_new = shapes[usize::from(recipe.difficulty) - 1].insert(shape(&program));
+        if is_new && fair_orders(&recipe, &program).len() > 1 {
+            races += 1;
         }
     }
     let counts = shapes.each_ref().map(BTreeSet::len);
@@ -108,7 +112,7 @@ concepts! {
 }
 
 #[test]
-fn every_misconception_can_be_aimed_at_on_every_level() {
+fn every_misconception_can_be_aimed_at_at_every_difficulty() {
     for misconception in &MISCONCEPTIONS {
         let mut shapes = BTreeSet::new();
         for seed in 0..30 {
@@ -131,11 +135,11 @@ fn every_misconception_can_be_aimed_at_on_every_level() {
 
 #[test]
 fn a_recipe_always_gives_the_same_program() {
-    for recipe in Concept::ALL
-        .into_iter()
-        .flat_map(|concept| (0..3).map(move |seed| recipe(concept, seed)))
-    {
-        assert_eq!(generate(&recipe).unwrap(), generate(&recipe).unwrap());
+    for concept in Concept::ALL {
+        for seed in 0..3 {
+            let recipe = recipe(concept, seed);
+            assert_eq!(generate(&recipe).unwrap(), generate(&recipe).unwrap());
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use loopquiz::engine::{
 
 use crate::{answer, cases, generator::generate, list, program};
 
+/// The generated programs of these seeds whose orders are few, each with its orders.
 fn programs(seeds: std::ops::Range<u64>) -> Vec<(Program, Vec<Order>)> {
     let generated = seeds
         .clone()
@@ -37,7 +38,8 @@ fn answer_of(order: &Order) -> Answer {
 
 #[test]
 fn following_an_answer_finds_a_run_exactly_when_it_is_listed() {
-    let (mut random, mut wrong) = (Rng::with_seed(7), 0);
+    let mut random = Rng::with_seed(7);
+    let mut wrong = 0;
     for (program, orders) in programs(10_000..10_200) {
         let mut checker = Checker::new(&program).unwrap();
         for order in &orders {
@@ -75,40 +77,26 @@ fn following_an_answer_finds_a_run_exactly_when_it_is_listed() {
 
 #[test]
 fn the_stepper_prints_the_order_that_it_was_opened_on() {
-    let recorded = cases()
-        .into_iter()
-        .filter_map(|(program, _)| Some((list(&program).ok()?.orders, program)));
-    for (program, orders) in programs(20_000..20_150)
-        .into_iter()
-        .chain(recorded.map(|(orders, program)| (program, orders)))
-    {
+    let mut examples = programs(20_000..20_150);
+    for (program, _) in cases() {
+        if let Ok(listed) = list(&program) {
+            examples.push((program, listed.orders));
+        }
+    }
+    for (program, orders) in examples {
         for order in orders.iter().take(12) {
             let walk = walk(&program, order).unwrap().unwrap();
-            assert!(
-                walk.output
-                    .iter()
-                    .map(|shown| shown.text.as_str())
-                    .eq(order.graded()),
-                "{}",
-                program.source
-            );
+            let source = &program.source;
+            let printed = walk.output.iter().map(|shown| shown.text.as_str());
+            assert!(printed.eq(order.graded()), "{source}");
             assert!(
                 walk.frames.is_sorted_by_key(|frame| frame.clock),
-                "{}",
-                program.source
+                "{source}"
             );
-            assert!(
-                walk.output
-                    .iter()
-                    .all(|shown| shown.decided_after < shown.frame),
-                "{}",
-                program.source
-            );
-            assert!(
-                walk.output
-                    .iter()
-                    .all(|shown| walk.frames[shown.frame].running == Some(shown.queue))
-            );
+            for shown in &walk.output {
+                assert!(shown.decided_after < shown.frame, "{source}");
+                assert_eq!(walk.frames[shown.frame].running, Some(shown.queue));
+            }
             crate::explanations::assert_worded(walk.frames.iter().map(|frame| &frame.says));
         }
     }
@@ -145,13 +133,12 @@ fn twelve_reads_are_checked_without_listing_their_orders() {
     let reads = program(
         "for (let i = 1; i <= 12; i++) require('fs').readFile(__filename, () => log(i)); log('go')",
     );
-    let check = |lines| match Checker::new(&reads)
-        .unwrap()
-        .check(Rule::default(), &answer(lines))
-        .unwrap()
-    {
-        Verdict::Graded(grade) => (grade.first_wrong, (grade.score * 13.0).round() as u8),
-        undecided => panic!("{undecided:?}"),
+    let check = |lines| {
+        let mut checker = Checker::new(&reads).unwrap();
+        match checker.check(Rule::default(), &answer(lines)).unwrap() {
+            Verdict::Graded(grade) => (grade.first_wrong, (grade.score * 13.0).round() as u8),
+            undecided => panic!("{undecided:?}"),
+        }
     };
     assert_eq!(check("go 3 1 4 2 7 5 6 9 12 8 10 11"), (None, 13));
     assert_eq!(check("3 go 1 4 2 7 5 6 9 12 8 10 11"), (Some(0), 11));
@@ -166,24 +153,17 @@ fn credit_counts_the_edits_to_the_nearest_order() {
     .unwrap()
     .orders;
     let graded = |lines| {
-        Some(grade(&orders, &answer(lines)))
-            .map(|grade| (grade.first_wrong, grade.score))
-            .unwrap()
+        let grade = grade(&orders, &answer(lines));
+        (grade.first_wrong, grade.score)
     };
     assert_eq!(graded("a b c I T"), (None, 1.0));
     assert_eq!(graded("a c b T I"), (Some(1), 0.6));
     assert_eq!(graded("a b c T"), (Some(4), 0.8));
     assert_eq!(graded("a b c T I x"), (Some(5), 0.8));
     assert_eq!(graded("x"), (Some(0), 0.0));
-    assert_eq!(
-        grade(
-            &orders,
-            &Answer {
-                exit_code: Some(1),
-                ..answer("a b c I T")
-            }
-        )
-        .first_wrong,
-        Some(5)
-    );
+    let wrong_ending = Answer {
+        exit_code: Some(1),
+        ..answer("a b c I T")
+    };
+    assert_eq!(grade(&orders, &wrong_ending).first_wrong, Some(5));
 }

@@ -6,9 +6,10 @@ use loopquiz::engine::{Checker, Rule};
 
 use crate::{
     cases, list,
-    records::{self, Printed, Record},
+    records::{self, Printed, Record, Sample},
 };
 
+/// The cases that the engine refuses, each with the subject and the line of its refusal.
 const REFUSED: [(&str, &str, u32); 7] = [
     ("close-sockets-last-in-first-out.js", "net.connect", 12),
     ("import-builtin-settles-in-microtasks.js", "import()", 1),
@@ -25,7 +26,8 @@ const REFUSED: [(&str, &str, u32); 7] = [
 
 #[test]
 fn every_case_agrees_with_its_record_or_is_refused_by_name() {
-    let (mut refused, mut answered) = (Vec::new(), 0);
+    let mut refused = Vec::new();
+    let mut answered = 0;
     for (program, record) in cases() {
         let listed = match list(&program) {
             Ok(listed) => listed,
@@ -79,7 +81,8 @@ fn one_node_line_accepts_what_that_line_printed() {
 fn generated_programs_agree_in_both_directions() {
     let records: Vec<Record> = records::read(Path::new(records::RECORDS));
     assert_eq!(records.len(), 300);
-    let (mut listed, mut unseen) = (0, 0);
+    let mut listed = 0;
+    let mut unseen = 0;
     for record in records {
         let program = record.program();
         assert_eq!(
@@ -106,7 +109,8 @@ fn the_surface_prints_exactly_what_node_does() {
         records::read(&Path::new(records::RECORDS).with_file_name("surface.jsonl"));
     assert!(records.len() >= 80);
     for record in records {
-        let (program, samples) = (&record.program(), &record.samples);
+        let program = &record.program();
+        let samples = &record.samples;
         assert_eq!(
             records::rejected(program, samples),
             [],
@@ -132,11 +136,9 @@ fn every_bundled_program_was_sampled_and_no_real_order_is_rejected() {
     let mut faults = Vec::new();
     for (program, record) in &course {
         for line in [24, 26] {
-            if !record
-                .samples
-                .iter()
-                .any(|sample| sample.node == line && !sample.plain && !sample.orders.is_empty())
-            {
+            let is_seeded_sample =
+                |sample: &Sample| sample.node == line && !sample.plain && !sample.orders.is_empty();
+            if !record.samples.iter().any(is_seeded_sample) {
                 faults.push(format!("{}: not sampled on Node {line}", record.label));
             }
         }

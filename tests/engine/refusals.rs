@@ -1,9 +1,11 @@
+//! What the engine does not model is refused, by name and line.
+
 use loopquiz::{
     engine::{Cause, Program},
     i18n::Locale,
 };
 
-use crate::{list, program};
+use crate::{list, refusal_of};
 
 #[test]
 fn what_is_not_modelled_is_refused_by_name_and_line() {
@@ -95,7 +97,7 @@ fn what_is_not_modelled_is_refused_by_name_and_line() {
             "setImmediate",
         ),
     ] {
-        let refusal = list(&program(&format!("\n\n{source}"))).expect_err(source);
+        let refusal = refusal_of(&format!("\n\n{source}"));
         assert_eq!(
             (refusal.cause, refusal.subject.as_str(), refusal.line),
             (cause, subject, Some(3)),
@@ -121,10 +123,9 @@ fn a_syntax_error_gives_its_line() {
 
 #[test]
 fn overlapping_file_operations_name_both_lines() {
-    let refusal = list(&program(
+    let refusal = refusal_of(
         "const fs = require('fs');\nfs.writeFile('a', 'x', () => {});\nfs.readFile('a', log)",
-    ))
-    .unwrap_err();
+    );
     assert_eq!(
         (refusal.cause, refusal.line, refusal.other_line),
         (Cause::FileConflict, Some(3), Some(2))
@@ -137,22 +138,13 @@ fn a_process_that_stays_open_is_refused() {
         "require('net').createServer().listen(0)",
         "new MessageChannel().port1.on('message', log)",
     ] {
-        assert_eq!(list(&program(source)).unwrap_err().cause, Cause::NeverExits);
+        assert_eq!(refusal_of(source).cause, Cause::NeverExits);
     }
 }
 
 #[test]
 fn sizes_are_bounded() {
-    assert_eq!(
-        list(&program(&" ".repeat(Program::MAX_SOURCE_BYTES)))
-            .unwrap_err()
-            .cause,
-        Cause::SourceSize
-    );
-    assert_eq!(
-        list(&program("log('x\\n'.repeat(30000))"))
-            .unwrap_err()
-            .cause,
-        Cause::Output
-    );
+    let long_source = " ".repeat(Program::MAX_SOURCE_BYTES);
+    assert_eq!(refusal_of(&long_source).cause, Cause::SourceSize);
+    assert_eq!(refusal_of("log('x\\n'.repeat(30000))").cause, Cause::Output);
 }

@@ -1,3 +1,5 @@
+//! Stable rewrites of programs whose orders depend on the bounds.
+
 use loopquiz::engine::{
     Cause, Checker, Program,
     teaching::{StableRewrite, stable_rewrites},
@@ -7,9 +9,9 @@ use crate::{list, program};
 
 const SLEEP: &str = "const sleep = (ms) => new Promise((done) => setTimeout(done, ms));";
 
-/// Each proposal as its changes and its number of orders, after checking it against the engine.
+/// Each stable rewrite as its changes and its number of orders, after checking it against the engine.
 #[track_caller]
-fn proposals(source: &str) -> Vec<String> {
+fn rewrites(source: &str) -> Vec<String> {
     let original = program(source);
     assert!(
         !Checker::new(&original).unwrap().is_stable().unwrap(),
@@ -64,7 +66,7 @@ fn delays_are_spread_into_a_guarantee_and_drawn_into_a_race() {
             ["110>200: 1", "50>2 50>2 110>3: 2"],
         ),
     ] {
-        assert_eq!(proposals(source), expected, "{source}");
+        assert_eq!(rewrites(source), expected, "{source}");
     }
 }
 
@@ -80,28 +82,26 @@ fn a_delay_is_found_wherever_it_is_written() {
         "[10, 0].forEach((ms) => setTimeout(() => log(`${ms}ms`), ms))",
         "for (const job of [{ id: 7, ms: 10 }, { id: 8, ms: 0 }]) setTimeout(log, job.ms, job.id)",
     ] {
-        assert_eq!(proposals(source), ["10>100: 1", "10>2: 2"], "{source}");
+        assert_eq!(rewrites(source), ["10>100: 1", "10>2: 2"], "{source}");
     }
     assert_eq!(
-        proposals("for (let i = 2; i >= 0; i--) setTimeout(log, i * 10, i)"),
+        rewrites("for (let i = 2; i >= 0; i--) setTimeout(log, i * 10, i)"),
         ["10>100: 1"]
     );
     let waits = "setTimeout(log, 100, 'a'); const t = Date.now(); while (Date.now() - t < 90); setTimeout(log, 0, 'b')";
-    assert_eq!(proposals(waits), ["100>200: 1", "90>99: 2"]);
+    assert_eq!(rewrites(waits), ["100>200: 1", "90>99: 2"]);
 }
 
 #[test]
 fn as_few_delays_change_as_can() {
     assert_eq!(
-        proposals("setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 999, 'c')")
-            [0],
+        rewrites("setTimeout(log, 10, 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 999, 'c')")[0],
         "10>100: 1"
     );
     // Raising 510 would push 600 up as well.
     assert_eq!(
-        proposals(
-            "setTimeout(log, 510, 'a'); setTimeout(log, 500, 'b'); setTimeout(log, 600, 'c')"
-        )[0],
+        rewrites("setTimeout(log, 510, 'a'); setTimeout(log, 500, 'b'); setTimeout(log, 600, 'c')")
+            [0],
         "500>400: 1"
     );
 }
@@ -109,20 +109,20 @@ fn as_few_delays_change_as_can() {
 #[test]
 fn a_race_that_no_delay_decides_stays() {
     let source = "setTimeout(log, 0, 'a'); setImmediate(log, 'b'); setTimeout(log, 310, 'c'); setTimeout(log, 300, 'd')";
-    assert_eq!(proposals(source)[0], "310>400: 2");
+    assert_eq!(rewrites(source)[0], "310>400: 2");
 }
 
 #[test]
 fn an_interval_keeps_its_number_of_ticks() {
     let source = "const id = setInterval(log, 10, 'a'); setTimeout(() => clearInterval(id), 35)";
-    assert_eq!(proposals(source)[0], "10>200 35>700: 1");
+    assert_eq!(rewrites(source)[0], "10>200 35>700: 1");
 }
 
 #[test]
 fn nothing_is_proposed_if_no_literal_helps() {
     let source =
         "setTimeout(log, Number('10'), 'a'); setTimeout(log, 0, 'b'); setTimeout(log, 900, 'c')";
-    assert_eq!(proposals(source), [""; 0]);
+    assert_eq!(rewrites(source), [""; 0]);
 }
 
 #[test]

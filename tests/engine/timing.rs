@@ -140,13 +140,12 @@ fn hashes_take_time_and_threads() {
         "{hash} require('fs').readFile(__filename, () => log('read')); for (const n of 'hhhh') hash(n, 1e6)"
     ));
     let first_lines = |node| {
-        Checker::new(&crowded)
-            .unwrap()
-            .orders(Rule {
-                node: Some(node),
-                ..Rule::default()
-            })
-            .unwrap()
+        let rule = Rule {
+            node: Some(node),
+            ..Rule::default()
+        };
+        let listed = Checker::new(&crowded).unwrap().orders(rule).unwrap();
+        listed
             .orders
             .into_iter()
             .map(|order| order.output[0].clone())
@@ -201,35 +200,24 @@ fn both_streams_are_graded_and_only_one_is_stdout() {
     ))
     .unwrap()
     .orders;
-    assert_eq!(
-        (
-            orders[0].output.join("|"),
-            orders[0].lines.join("|"),
-            orders[0].exit_code
-        ),
-        ("ab|c|d".into(), "ac|d".into(), 1)
-    );
-    assert_eq!(
-        orders[0]
-            .crash
-            .as_ref()
-            .map(|crash| (crash.error.as_str(), crash.line)),
-        Some(("Error: e", 1))
-    );
+    let order = &orders[0];
+    assert_eq!(order.output.join("|"), "ab|c|d");
+    assert_eq!(order.lines.join("|"), "ac|d");
+    assert_eq!(order.exit_code, 1);
+    let crash = order.crash.as_ref().unwrap();
+    assert_eq!(crash.error, "Error: e");
+    assert_eq!(crash.line, 1);
 }
 
 #[test]
 fn stability_rarity_and_the_earliest_time_are_derived() {
     let analysis = |source, line: &str| {
-        analyze(
-            &program(source),
-            &Extras {
-                stability: true,
-                earliest: Some(line.into()),
-                ..Extras::default()
-            },
-        )
-        .unwrap()
+        let extras = Extras {
+            stability: true,
+            earliest: Some(line.into()),
+            ..Extras::default()
+        };
+        analyze(&program(source), &extras).unwrap()
     };
     let unstable = analysis("setTimeout(log, 6, 'a'); setTimeout(log, 0, 'b')", "a");
     assert_eq!(unstable.stable, Some(false));
@@ -242,58 +230,54 @@ fn stability_rarity_and_the_earliest_time_are_derived() {
         [None, Some(5)]
     );
     let blocked = analysis("setTimeout(log, 100, 'a'); spin(500)", "a");
-    assert_eq!(
-        (
-            blocked.stable,
-            blocked
-                .earliest
-                .map(|earliest| (earliest.ms, earliest.reason.rule))
-        ),
-        (Some(true), Some((499, "soonest-blocked".into())))
-    );
+    assert_eq!(blocked.stable, Some(true));
+    let earliest = blocked.earliest.unwrap();
+    assert_eq!(earliest.ms, 499);
+    assert_eq!(earliest.reason.rule, "soonest-blocked");
+}
+
+/// Four statements that set timers, each no shorter than the one before. Some callbacks change
+/// another timer or schedule more.
+fn rising_timers(random: &mut fastrand::Rng) -> Vec<String> {
+    let mut timers = Vec::new();
+    let mut delay = 0;
+    for name in 0..4 {
+        delay += random.choice([0, 0, 1, 2, 20]).unwrap();
+        let other = random.usize(..4);
+        let short = random.choice([0, 2, 3, 21]).unwrap();
+        let extra = match random.usize(..10) {
+            0 => format!("clearTimeout(t[{other}])"),
+            1 => format!("t[{other}].unref()"),
+            2 => format!("n++ || t[{other}].refresh()"),
+            3 => format!("setTimeout(log, {short}, 'x')"),
+            4 => "setImmediate(log, 'i')".to_owned(),
+            _ => String::new(),
+        };
+        let callback = format!("() => {{ log({name}); {extra} }}");
+        timers.push(format!("t[{name}] = setTimeout({callback}, {delay});"));
+    }
+    timers
 }
 
 #[test]
 fn timers_set_back_to_back_behave_as_if_set_one_by_one() {
-    let (mut random, mut races) = (fastrand::Rng::with_seed(3), 0);
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut races = 0;
     for _ in 0..150 {
-        let mut delay = 0;
-        let mut timer = |name: usize| {
-            delay += random.choice([0, 0, 1, 2, 20]).unwrap();
-            let (other, short) = (random.usize(..4), random.choice([0, 2, 3, 21]).unwrap());
-            let extras = [
-                format!("clearTimeout(t[{other}])"),
-                format!("t[{other}].unref()"),
-                format!("n++ || t[{other}].refresh()"),
-                format!("setTimeout(log, {short}, 'x')"),
-                "setImmediate(log, 'i')".into(),
-            ];
-            format!(
-                "t[{name}] = setTimeout(() => {{ log({name}); {} }}, {delay});",
-                extras.get(random.usize(..10)).map_or("", String::as_str)
-            )
-        };
-        let timers: Vec<String> = (0..4).map(&mut timer).collect();
+        let timers = rising_timers(&mut random);
         // A call of `ref` changes nothing, but ends the run of timers that the engine takes together.
-        let [together, apart] = ["", "t[0].ref();"].map(|between| {
-            list(&program(&format!(
-                "let t = [], n = 0; {}",
-                timers.join(between)
-            )))
-            .unwrap()
-        });
+        let orders_with = |between| {
+            let source = format!("let t = [], n = 0; {}", timers.join(between));
+            list(&program(&source)).unwrap()
+        };
+        let together = orders_with("");
+        let apart = orders_with("t[0].ref();");
         assert_eq!(together, apart, "{timers:?}");
         races += usize::from(together.orders.len() > 1);
     }
     assert!(races > 30);
-    assert_eq!(
-        list(&program(
-            "for (let n = 0; n < 1000; n++) setTimeout(log, n * 50, n)"
-        ))
-        .unwrap()
-        .cut_short,
-        None
-    );
+    let thousand = program("for (let n = 0; n < 1000; n++) setTimeout(log, n * 50, n)");
+    assert_eq!(list(&thousand).unwrap().cut_short, None);
 }
 
 #[test]

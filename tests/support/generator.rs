@@ -1,64 +1,49 @@
-//! Seeded random programs over all that the engine models, apart from heavy work, to which the
-//! sampler gives no time.
+//! Seeded random programs for testing the engine. They use all that it models apart from heavy work,
+//! to which the sampler gives no time. The order of the random draws decides each seed's program.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+
+/// Ways to run a callback later. All but the last are plain functions.
+const SCHEDULERS: [&str; 5] = [
+    "process.nextTick",
+    "setImmediate",
+    "queueMicrotask",
+    "setTimeout",
+    "Promise.resolve().then",
+];
 
 pub struct Generated {
     pub name: &'static str,
     pub source: String,
 }
 
+/// Writes a statement that uses one area of Node.
+type Area = fn(&mut Writer) -> String;
+
+/// A program that is being written.
 struct Writer {
     random: Rng,
     /// Scheduling statements that may still be written.
-    fuel: u32,
-    names: u32,
+    statements_left: u32,
+    names_made: u32,
+    /// The variable and the name of each module that is used.
     modules: BTreeSet<(&'static str, &'static str)>,
     /// Variables that hold a timer or an immediate, with the function that clears each.
     handles: Vec<(String, &'static str)>,
     spins: bool,
     throws: bool,
-    /// Each program draws on a few areas only, so that their features meet often.
-    areas: Vec<fn(&mut Writer) -> String>,
+    /// The few areas that this program draws on, so that their features meet often.
+    areas: Vec<Area>,
 }
 
 pub fn generate(seed: u64) -> Generated {
     let mut random = Rng::with_seed(seed);
     let is_module = random.u8(..5) == 0;
-    let mut areas: Vec<fn(&mut Writer) -> String> =
-        vec![Writer::timer, Writer::immediate, Writer::microtask];
-    let extras: [fn(&mut Writer) -> String; 12] = [
-        Writer::timer,
-        Writer::control,
-        Writer::asynchronous,
-        Writer::asynchronous,
-        Writer::file,
-        Writer::file,
-        Writer::pool,
-        Writer::stream,
-        Writer::handle,
-        Writer::events,
-        Writer::failure,
-        Writer::spin,
-    ];
-    areas.extend((0..3).map(|_| extras[random.usize(..extras.len())]));
-    let fuel = random.u32(3..=8);
-    let (modules, handles) = Default::default();
-    let mut writer = Writer {
-        random,
-        fuel,
-        names: 0,
-        modules,
-        handles,
-        spins: false,
-        throws: false,
-        areas,
-    };
-
+    let mut writer = Writer::new(random);
     let mut body = String::new();
-    while writer.fuel > 0 {
+    while writer.statements_left > 0 {
         body += &writer.statement();
         if is_module && writer.chance(20) {
             body += &format!("await {};\n{}", writer.awaited(), writer.log());
@@ -79,6 +64,37 @@ pub fn generate(seed: u64) -> Generated {
 }
 
 impl Writer {
+    fn new(mut random: Rng) -> Self {
+        let extras: [Area; 12] = [
+            Self::timer,
+            Self::control,
+            Self::asynchronous,
+            Self::asynchronous,
+            Self::file,
+            Self::file,
+            Self::pool,
+            Self::stream,
+            Self::handle,
+            Self::events,
+            Self::failure,
+            Self::spin,
+        ];
+        let mut areas: Vec<Area> = vec![Self::timer, Self::immediate, Self::microtask];
+        for _ in 0..3 {
+            areas.push(extras[random.usize(..extras.len())]);
+        }
+        Self {
+            statements_left: random.u32(3..=8),
+            random,
+            names_made: 0,
+            modules: BTreeSet::new(),
+            handles: Vec::new(),
+            spins: false,
+            throws: false,
+            areas,
+        }
+    }
+
     fn chance(&mut self, percent: u8) -> bool {
         self.random.u8(..100) < percent
     }
@@ -88,8 +104,8 @@ impl Writer {
     }
 
     fn name(&mut self, prefix: &str) -> String {
-        self.names += 1;
-        format!("{prefix}{}", self.names)
+        self.names_made += 1;
+        format!("{prefix}{}", self.names_made)
     }
 
     fn import(&mut self, name: &'static str, module: &'static str) -> &'static str {
@@ -97,6 +113,7 @@ impl Writer {
         name
     }
 
+    /// What goes before the statements: imports, variables, helpers and listeners on `process`.
     fn preamble(&mut self, is_module: bool) -> String {
         let mut text = String::new();
         for (name, module) in &self.modules {
@@ -113,10 +130,10 @@ impl Writer {
             text +=
                 "function spin(ms) { const end = Date.now() + ms; while (Date.now() < end); }\n";
         }
-        let often = if self.throws { 60 } else { 3 };
+        let likelihood = if self.throws { 60 } else { 3 };
         let events = [
-            ("uncaughtException", often),
-            ("unhandledRejection", often / 2),
+            ("uncaughtException", likelihood),
+            ("unhandledRejection", likelihood / 2),
             ("exit", 15),
             ("beforeExit", 8),
         ];
@@ -136,14 +153,14 @@ impl Writer {
         if self.chance(12) {
             return self.log();
         }
-        self.fuel = self.fuel.saturating_sub(1);
+        self.statements_left = self.statements_left.saturating_sub(1);
         let area = self.areas[self.random.usize(..self.areas.len())];
         area(self)
     }
 
     fn body(&mut self) -> String {
         let mut text = self.log();
-        while self.fuel > 0 && self.chance(40) {
+        while self.statements_left > 0 && self.chance(40) {
             text += &self.statement();
         }
         text
@@ -157,7 +174,8 @@ impl Writer {
         self.pick(&[0, 0, 0, 0, 1, 1, 2, 3, 5, 10, 20, 50, 100])
     }
 
-    fn kept(&mut self, call: String, clear: &'static str) -> String {
+    /// A statement that keeps the result of a call in a variable, for `control` to use.
+    fn keep_handle(&mut self, call: String, clear: &'static str) -> String {
         let name = self.name("handle");
         let unref = if self.chance(8) { ".unref()" } else { "" };
         self.handles.push((name.clone(), clear));
@@ -166,22 +184,24 @@ impl Writer {
 
     fn timer(&mut self) -> String {
         if self.chance(15) {
-            let (turns, log, limit) = (self.name("turns"), self.log(), self.pick(&[1, 2, 2, 3]));
+            let turns = self.name("turns");
+            let log = self.log();
+            let limit = self.pick(&[1, 2, 2, 3]);
+            let delay = self.delay();
             let stop = format!("if (++{turns} === {limit}) clearInterval(this);");
-            return format!(
-                "let {turns} = 0;\nsetInterval(function () {{\n{stop}\n{log}}}, {});\n",
-                self.delay()
-            );
+            let interval = format!("setInterval(function () {{\n{stop}\n{log}}}, {delay});");
+            return format!("let {turns} = 0;\n{interval}\n");
         }
         let call = format!("setTimeout({}, {})", self.callback(), self.delay());
-        self.kept(call, "clearTimeout")
+        self.keep_handle(call, "clearTimeout")
     }
 
     fn immediate(&mut self) -> String {
         let call = format!("setImmediate({})", self.callback());
-        self.kept(call, "clearImmediate")
+        self.keep_handle(call, "clearImmediate")
     }
 
+    /// A statement that clears, refreshes or unreferences an earlier timer or immediate.
     fn control(&mut self) -> String {
         let Some((name, clear)) = self.random.choice(&self.handles).cloned() else {
             return self.timer();
@@ -206,14 +226,13 @@ impl Writer {
                     "catch(() => {})",
                     "then(async () => {})",
                 ]);
-                format!(
-                    "Promise.resolve().then({callback}).{link}.then({});\n",
-                    self.callback()
-                )
+                let last = self.callback();
+                format!("Promise.resolve().then({callback}).{link}.then({last});\n")
             }
         }
     }
 
+    /// An expression to await.
     fn awaited(&mut self) -> String {
         match self.random.u8(..10) {
             0 => "null".to_owned(),
@@ -251,14 +270,10 @@ impl Writer {
     }
 
     fn asynchronous(&mut self) -> String {
-        let mut text = format!(
-            "(async () => {{\n{}",
-            if self.chance(50) {
-                self.log()
-            } else {
-                String::new()
-            }
-        );
+        let mut text = "(async () => {\n".to_owned();
+        if self.chance(50) {
+            text += &self.log();
+        }
         for _ in 0..self.random.u8(1..=2) {
             text += &format!("await {};\n{}", self.awaited(), self.body());
         }
@@ -266,7 +281,8 @@ impl Writer {
     }
 
     fn file(&mut self) -> String {
-        let (fs, callback) = (self.import("fs", "fs"), self.callback());
+        let fs = self.import("fs", "fs");
+        let callback = self.callback();
         match self.random.u8(..7) {
             0..=2 => format!("{fs}.readFile(__filename, {callback});\n"),
             3 => format!("{fs}.readFile('missing.txt', {callback});\n"),
@@ -302,48 +318,50 @@ impl Writer {
     }
 
     fn stream(&mut self) -> String {
-        let (fs, stream) = (self.import("fs", "fs"), self.name("stream"));
+        let fs = self.import("fs", "fs");
+        let stream = self.name("stream");
         let path = self.pick(&["__filename", "__filename", "__filename", "'missing.txt'"]);
-        let mut text = format!(
-            "const {stream} = {fs}.createReadStream({path}).on('error', () => {{ {} }});\n",
-            self.log().trim()
-        );
+        let on_error = format!("() => {{ {} }}", self.log().trim());
+        let mut text =
+            format!("const {stream} = {fs}.createReadStream({path}).on('error', {on_error});\n");
         for event in ["open", "data", "end", "close"] {
             if self.chance(55) {
-                let destroy = if self.chance(15) {
-                    format!("{stream}.destroy();\n")
-                } else {
-                    String::new()
-                };
-                text += &format!(
-                    "{stream}.on('{event}', () => {{\n{destroy}{}}});\n",
-                    self.body()
-                );
+                text += &format!("{stream}.on('{event}', () => {{\n");
+                if self.chance(15) {
+                    text += &format!("{stream}.destroy();\n");
+                }
+                text += &format!("{}}});\n", self.body());
             }
         }
         if self.chance(25) {
-            format!("{text}{stream}.{}();\n", self.pick(&["close", "destroy"]))
-        } else {
-            text
+            text += &format!("{stream}.{}();\n", self.pick(&["close", "destroy"]));
         }
+        text
     }
 
     fn handle(&mut self) -> String {
         if self.chance(25) {
-            let (net, server) = (self.import("net", "net"), self.name("server"));
-            let (host, close) = (self.pick(&["", "'127.0.0.1', "]), self.callback());
-            return format!(
-                "const {server} = {net}.createServer().listen(0, {host}() => {{\n{server}.close({close});\n{}}});\n",
-                self.body()
-            );
+            self.server()
+        } else {
+            self.channel()
         }
+    }
+
+    fn server(&mut self) -> String {
+        let net = self.import("net", "net");
+        let server = self.name("server");
+        let host = self.pick(&["", "'127.0.0.1', "]);
+        let on_close = self.callback();
+        let on_listening = format!("() => {{\n{server}.close({on_close});\n{}}}", self.body());
+        format!("const {server} = {net}.createServer().listen(0, {host}{on_listening});\n")
+    }
+
+    fn channel(&mut self) -> String {
         let channel = self.name("channel");
         let (sender, receiver) = self.pick(&[("port1", "port2"), ("port2", "port1")]);
         let mut text = format!("const {channel} = new MessageChannel();\n");
-        let (closer, watched) = (
-            self.pick(&[sender, receiver]),
-            self.pick(&[sender, receiver]),
-        );
+        let closer = self.pick(&[sender, receiver]);
+        let watched = self.pick(&[sender, receiver]);
         text += &format!(
             "{channel}.{receiver}.on('message', () => {{\n{channel}.{closer}.close();\n{}}});\n",
             self.body()
@@ -355,50 +373,39 @@ impl Writer {
     }
 
     fn events(&mut self) -> String {
-        let (name, later) = (
-            self.name("source"),
-            self.pick(&[
-                "process.nextTick",
-                "setImmediate",
-                "queueMicrotask",
-                "setTimeout",
-            ]),
-        );
-        let (callback, delay) = (self.callback(), self.delay());
-        match self.random.u8(..3) {
+        let name = self.name("source");
+        let later = self.pick(&SCHEDULERS[..4]);
+        let callback = self.callback();
+        let delay = self.delay();
+        let lines = match self.random.u8(..3) {
             0 => {
                 let events = self.import("events", "events");
-                format!(
-                    "const {name} = new {events}();\n{events}.once({name}, 'go').then({callback});\n{later}(() => {name}.emit('go'));\n"
-                )
+                vec![
+                    format!("const {name} = new {events}();"),
+                    format!("{events}.once({name}, 'go').then({callback});"),
+                    format!("{later}(() => {name}.emit('go'));"),
+                ]
             }
-            1 => {
-                format!(
-                    "const {name} = AbortSignal.timeout({delay});\n{name}.addEventListener('abort', {callback});\n"
-                )
-            }
+            1 => vec![
+                format!("const {name} = AbortSignal.timeout({delay});"),
+                format!("{name}.addEventListener('abort', {callback});"),
+            ],
             _ => {
-                let wait = format!(
-                    "{}.setTimeout({delay}, 0, {{ signal: {name}.signal }})",
-                    self.import("timers", "timers/promises")
-                );
-                format!(
-                    "const {name} = new AbortController();\n{wait}.then({callback}, {});\n{later}(() => {name}.abort());\n",
-                    self.callback()
-                )
+                let timers = self.import("timers", "timers/promises");
+                let wait = format!("{timers}.setTimeout({delay}, 0, {{ signal: {name}.signal }})");
+                vec![
+                    format!("const {name} = new AbortController();"),
+                    format!("{wait}.then({callback}, {});", self.callback()),
+                    format!("{later}(() => {name}.abort());"),
+                ]
             }
-        }
+        };
+        lines.join("\n") + "\n"
     }
 
     fn failure(&mut self) -> String {
         self.throws = true;
-        let later = self.pick(&[
-            "process.nextTick",
-            "setImmediate",
-            "queueMicrotask",
-            "setTimeout",
-            "Promise.resolve().then",
-        ]);
+        let later = self.pick(&SCHEDULERS);
         let ending = self.pick(&[
             "throw new Error('boom')",
             "throw new Error('boom')",

@@ -19,6 +19,7 @@ pub const COURSE_RECORDS: &str = concat!(
     "/tests/against_node/course.jsonl"
 );
 
+/// An order as the sampler sees it: standard output and the exit code.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Printed {
     pub lines: Vec<String>,
@@ -47,17 +48,18 @@ impl Printed {
     }
 }
 
+/// The orders that one Node line printed over some runs of a program.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sample {
     pub node: u8,
-    /// Node ran on the real clock, not on seeded schedules.
+    /// Whether Node ran on the real clock, and not on seeded schedules.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub plain: bool,
     pub runs: u32,
     pub orders: BTreeSet<Printed>,
 }
 
-/// A generated program.
+/// A generated program, with its samples.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub seed: u64,
@@ -75,12 +77,13 @@ impl Record {
 /// A program of the bundled course. Only the digest identifies it, so it can be moved or renamed.
 #[derive(Serialize, Deserialize)]
 pub struct CourseRecord {
-    /// `lesson/example`, an exercise's id, or `id#number` for a variant of a `fix` exercise.
+    /// `lesson/example`, an exercise's id, or `id#number` for one way to fill a `fix` exercise's slots.
     pub label: String,
     pub digest: String,
     pub samples: Vec<Sample>,
 }
 
+/// The records of a file with one on each line. A missing file has none.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Vec<T> {
     let text = fs::read_to_string(path).unwrap_or_default();
     text.lines()
@@ -94,8 +97,8 @@ fn digest(program: &Program) -> String {
     hex::encode(&Sha256::digest(contents)[..8])
 }
 
-/// Every distinct program of the bundled course, with the samples that `COURSE_RECORDS` holds for it.
-pub fn of_course() -> Vec<(Program, CourseRecord)> {
+/// Every program of the bundled course, with its label.
+fn course_programs() -> Vec<(String, Program)> {
     let course = files::read(&files::bundled()).course;
     let mut programs = Vec::new();
     for lesson in &course.lessons {
@@ -104,14 +107,11 @@ pub fn of_course() -> Vec<(Program, CourseRecord)> {
         }
     }
     for exercise in &course.exercises {
-        let variants = kinds::of(exercise)
+        let samples = kinds::of(exercise)
             .variants(&exercise.sample)
             .expect("a valid exercise");
-        for (number, program) in variants
-            .iter()
-            .map(|variant| variant.for_engine())
-            .enumerate()
-        {
+        for (number, sample) in samples.iter().enumerate() {
+            let program = sample.for_engine();
             if !matches!(exercise.kind, Kind::Fix { .. }) {
                 programs.push((exercise.id.clone(), program));
             } else if listed(&program, None).is_ok() {
@@ -120,48 +120,56 @@ pub fn of_course() -> Vec<(Program, CourseRecord)> {
         }
     }
 
+    programs
+}
+
+/// Every distinct program of the bundled course, with the samples that `COURSE_RECORDS` holds for it.
+pub fn of_course() -> Vec<(Program, CourseRecord)> {
     let stored: Vec<CourseRecord> = read(Path::new(COURSE_RECORDS));
     let mut digests = BTreeSet::new();
-    let with_record = |(label, program)| {
+    let mut records = Vec::new();
+    for (label, program) in course_programs() {
         let digest = digest(&program);
-        let samples = stored
-            .iter()
-            .find(|record| record.digest == digest)
-            .map(|record| record.samples.clone());
-        let record = CourseRecord {
-            label,
-            digest,
-            samples: samples.unwrap_or_default(),
-        };
-        digests
-            .insert(record.digest.clone())
-            .then_some((program, record))
-    };
-    programs.into_iter().filter_map(with_record).collect()
+        let is_new = digests.insert(digest.clone());
+        if !is_new {
+            continue;
+        }
+        let known = stored.iter().find(|record| record.digest == digest);
+        let samples = known.map_or_else(Vec::new, |record| record.samples.clone());
+        records.push((
+            program,
+            CourseRecord {
+                label,
+                digest,
+                samples,
+            },
+        ));
+    }
+    records
 }
 
 /// What the engine lists, for one Node line or for all.
 pub fn listed(program: &Program, node: Option<u8>) -> Result<BTreeSet<Printed>, Refusal> {
-    let Orders { orders, .. } = Checker::new(program)?.orders(Rule {
+    let rule = Rule {
         node,
         ..Rule::default()
-    })?;
+    };
+    let Orders { orders, .. } = Checker::new(program)?.orders(rule)?;
     Ok(orders.into_iter().map(Printed::from).collect())
 }
 
 /// Real orders that the engine does not list for the Node line that printed them.
 pub fn rejected(program: &Program, samples: &[Sample]) -> Vec<(u8, Printed)> {
-    let of = |sample: &Sample| {
+    let mut rejected = Vec::new();
+    for sample in samples {
         let listed = listed(program, Some(sample.node)).unwrap_or_default();
-        let rejected = sample
-            .orders
-            .iter()
-            .filter(|real| !listed.iter().any(|order| order.matches(real)));
-        rejected
-            .map(|real| (sample.node, real.clone()))
-            .collect::<Vec<_>>()
-    };
-    samples.iter().flat_map(of).collect()
+        for real in &sample.orders {
+            if !listed.iter().any(|order| order.matches(real)) {
+                rejected.push((sample.node, real.clone()));
+            }
+        }
+    }
+    rejected
 }
 
 /// Listed orders that no sample holds.

@@ -1,4 +1,6 @@
-/// A program that would never finish, and the start of what the command line says about it.
+//! Programs that the engine has to stop.
+
+/// Programs that would never finish, each with the start of what the command line says about it.
 pub const RUNAWAYS: [(&str, &str); 13] = [
     ("while (true);", "The code ran for over two seconds"),
     (
