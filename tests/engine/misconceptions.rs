@@ -1,8 +1,11 @@
+//! Each misconception is recognised from the answer that it leads to, and from no other.
+
 use loopquiz::{course::topics, engine::teaching::MISCONCEPTIONS, i18n::Locale};
 
 use crate::{answer, diagnose, program};
 
-/// A belief, a program, the answer that it gives, and a wrong answer that has nothing to do with it.
+/// For each misconception: its id, a program, the answer that it leads to, and a wrong answer that has
+/// nothing to do with it.
 const EXAMPLES: [(&str, &str, &str, &str); 17] = [
     (
         "timers-interrupt",
@@ -116,22 +119,19 @@ fn blamed(source: &str, wrong: &str) -> Vec<String> {
 fn each_is_recognised_refuted_and_linked() {
     assert_eq!(
         EXAMPLES.map(|example| example.0),
-        MISCONCEPTIONS.each_ref().map(|belief| belief.id)
+        MISCONCEPTIONS
+            .each_ref()
+            .map(|misconception| misconception.id)
     );
-    for (id, source, believed, _) in EXAMPLES {
+    for (id, source, expected, _) in EXAMPLES {
         assert_eq!(
-            blamed(source, believed).first().map(String::as_str),
+            blamed(source, expected).first().map(String::as_str),
             Some(id)
         );
         assert!(topics::section_for(id).is_some(), "{id}");
         for locale in [Locale::En, Locale::Ru, Locale::Uk] {
-            assert!(
-                !locale
-                    .misconception(id)
-                    .1
-                    .to_string()
-                    .starts_with("misconception-")
-            );
+            let (_, truth) = locale.misconception(id);
+            assert!(!truth.to_string().starts_with("misconception-"));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Moves, Point, State};
+use super::{Stage, State, Successors};
 use crate::engine::script::effect::{Id, Step};
 
 #[derive(Clone, Debug, Hash)]
@@ -13,7 +13,7 @@ struct Immediate {
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Immediates {
-    /// For the next check phase.
+    /// What the next check phase will take.
     waiting: VecDeque<Immediate>,
     /// What the running check phase has taken.
     taken: VecDeque<Immediate>,
@@ -48,28 +48,34 @@ impl Immediates {
 }
 
 impl State {
-    pub(super) fn take_immediates(mut self, moves: &mut Moves) {
+    pub(super) fn take_immediates(mut self, successors: &mut Successors) {
         let immediates = &mut self.data.immediates;
         immediates.taken = std::mem::take(&mut immediates.waiting);
-        self.next_immediate(moves);
+        self.next_immediate(successors);
     }
 
-    pub(super) fn next_immediate(mut self, moves: &mut Moves) {
+    pub(super) fn next_immediate(mut self, successors: &mut Successors) {
         match self.data.immediates.taken.pop_front() {
             Some(Immediate { id, .. }) => {
-                moves.run(self, Step::Immediate(id), Point::AfterImmediate)
+                successors.run(self, Step::Immediate(id), Stage::AfterImmediate)
             }
-            None => moves.go(self, Point::Close),
+            None => successors.go(self, Stage::Close),
         }
     }
 
-    pub(super) fn after_immediate(self, moves: &mut Moves) {
-        match (self.data.threw, self.data.immediates.taken.is_empty()) {
-            // After a throw Node goes on with no drain, and with the next queue if this one is used up.
-            (true, true) => self.take_immediates(moves),
-            (true, false) => self.next_immediate(moves),
-            (false, true) => moves.drain(self, Point::Close),
-            (false, false) => moves.drain_between(true, self, Point::NextImmediate),
+    pub(super) fn after_immediate(self, successors: &mut Successors) {
+        let was_last = self.data.immediates.taken.is_empty();
+        if self.data.threw {
+            // Node goes on with no drain, and with the next queue if this one is used up.
+            if was_last {
+                self.take_immediates(successors);
+            } else {
+                self.next_immediate(successors);
+            }
+        } else if was_last {
+            successors.drain(self, Stage::Close);
+        } else {
+            successors.drain_between(true, self, Stage::NextImmediate);
         }
     }
 }

@@ -1,14 +1,15 @@
-//! The deterministic half of the engine. The JavaScript heap depends only on the sequence of
-//! steps, so each sequence runs once and its effects are kept in a trie.
+//! The deterministic half of the engine: it runs the program's JavaScript, one step at a time. The
+//! heap depends only on the sequence of steps, so each sequence runs once and is kept in a trie.
 
 mod arena;
 mod clock;
-mod clocks;
+mod clock_comparison;
 mod counting_loops;
 pub mod effect;
 mod host;
-mod machine;
+mod interpreter;
 mod modules;
+pub mod prepare;
 mod recorder;
 mod runner;
 pub mod syntax;
@@ -16,25 +17,29 @@ pub mod trie;
 
 use std::{collections::BTreeSet, time::Instant};
 
-pub use machine::STACK_NEEDED;
+pub use interpreter::STACK_NEEDED;
 
 use self::{
-    clock::Pace,
-    clocks::Divergence,
-    effect::{Effect, Outcome, Step},
+    clock::ClockKind,
+    clock_comparison::Divergence,
+    effect::{Effect, Step, StepResult},
+    prepare::Prepared,
     runner::Runner,
-    syntax::Prepared,
     trie::{NodeId, Trie},
 };
 use super::refusal::{Cause, Refusal};
 
+/// A program, with every sequence of steps that it has run.
 pub struct Script {
     program: Prepared,
     pub trie: Trie,
+    /// The runner whose effects are kept.
     early: Runner,
-    /// These two start only once the program has read the clock, or has waited on it.
+    /// Starts only once the program has read an unpredictable value.
     late: Option<Runner>,
+    /// Starts only once the program has busy-waited.
     backwards: Option<Runner>,
+    /// The last line, or 0, that read an unpredictable value, once any has.
     unpredictable_line: Option<u32>,
     /// The paths that the program looked for in its folder and did not find, or listed.
     pub looked_for: BTreeSet<String>,
@@ -45,7 +50,7 @@ impl Script {
         Self {
             program,
             trie: Trie::new(),
-            early: Runner::new(Pace::Early),
+            early: Runner::new(ClockKind::Early),
             late: None,
             backwards: None,
             unpredictable_line: None,
@@ -63,70 +68,80 @@ impl Script {
         if let Some(known) = self.trie.child(from, step) {
             return Ok(known);
         }
-        let outcome = self
+        let result = self
             .run_under_all_clocks(from, step, deadline)
             .inspect_err(|_| self.abandon_step())?;
-        Ok(self.trie.add(from, step, outcome))
+        Ok(self.trie.add(from, step, result))
     }
 
-    /// Some runners may believe that they stand at a node which is now never going to exist.
+    /// Resets the runners after a refused step. Some stand at a node that is now never going to exist.
     fn abandon_step(&mut self) {
-        (self.late, self.backwards) = (None, None);
+        self.late = None;
+        self.backwards = None;
         self.early.rewind();
     }
 
+    /// Runs a new step, and runs it again under other clocks if the program can tell them apart.
     fn run_under_all_clocks(
         &mut self,
         from: NodeId,
         step: Step,
         deadline: Instant,
-    ) -> Result<Outcome, Refusal> {
-        let Self {
-            program,
-            trie,
-            early,
-            ..
-        } = self;
-        let outcome = early.extend(program, trie, from, step, deadline);
-        self.looked_for
-            .append(&mut early.machine().take_looked_for());
-        let mut outcome = outcome?;
-        let recorder = early.machine().recorder().borrow();
-        self.unpredictable_line = recorder.unpredictable_line.or(self.unpredictable_line);
-        let Some(source_line) = self.unpredictable_line else {
-            return Ok(outcome);
+    ) -> Result<StepResult, Refusal> {
+        let mut result = self.run_early(from, step, deadline)?;
+        let Some(unpredictable_line) = self.unpredictable_line else {
+            return Ok(result);
         };
-        let refuse = |Divergence(line)| {
-            Refusal::new(
-                Cause::Unpredictable,
-                "",
-                if line > 0 { line } else { source_line },
-            )
+        let refuse = |divergence: Divergence| {
+            let line = if divergence.line > 0 {
+                divergence.line
+            } else {
+                unpredictable_line
+            };
+            Refusal::new(Cause::Unpredictable, "", line)
         };
 
         let late = self
             .late
-            .get_or_insert_with(|| Runner::new(Pace::Late))
-            .extend(program, trie, from, step, deadline)?;
-        clocks::merge_late(&mut outcome.effects, &late.effects).map_err(refuse)?;
-        if outcome
-            .effects
-            .iter()
-            .any(|effect| matches!(effect, Effect::Spun { .. }))
-        {
-            let runner = self
+            .get_or_insert_with(|| Runner::new(ClockKind::Late));
+        let late_result = late.extend(&self.program, &self.trie, from, step, deadline)?;
+        clock_comparison::merge_late(&mut result.effects, &late_result.effects).map_err(refuse)?;
+
+        let is_unmeasured = |effect: &Effect| matches!(effect, Effect::UnmeasuredWait { .. });
+        if result.effects.iter().any(is_unmeasured) {
+            let backwards = self
                 .backwards
-                .get_or_insert_with(|| Runner::new(Pace::Backwards));
-            let backwards = runner.extend(program, trie, from, step, deadline)?;
-            let backwards_reads = &runner.machine().recorder().borrow().run.clock_reads;
-            clocks::resolve_waits(
-                &mut outcome.effects,
-                &recorder.run.clock_reads,
-                &backwards.effects,
-                backwards_reads,
+                .get_or_insert_with(|| Runner::new(ClockKind::Backwards));
+            let backwards_result =
+                backwards.extend(&self.program, &self.trie, from, step, deadline)?;
+            clock_comparison::measure_waits(
+                &mut result.effects,
+                &self.early.interpreter().recorder().borrow().run.clock_reads,
+                &backwards_result.effects,
+                &backwards.interpreter().recorder().borrow().run.clock_reads,
             )
             .map_err(refuse)?;
         }
-        Ok(outcome)
+        Ok(result)
+    }
+
+    /// Runs a new step under the early clock, and notes what it looked for and what it read.
+    fn run_early(
+        &mut self,
+        from: NodeId,
+        step: Step,
+        deadline: Instant,
+    ) -> Result<StepResult, Refusal> {
+        let result = self
+            .early
+            .extend(&self.program, &self.trie, from, step, deadline);
+        let interpreter = self.early.interpreter();
+        // A step may be refused just because a file is missing, so this comes first.
+        self.looked_for.append(&mut interpreter.take_looked_for());
+        let result = result?;
+        if let Some(line) = interpreter.recorder().borrow().unpredictable_line {
+            self.unpredictable_line = Some(line);
+        }
+        Ok(result)
     }
 }
