@@ -21,8 +21,8 @@ function draw(root, step) {
   one(root, '.ring').dataset.phase = phase;
   one(root, '[data-clock]').textContent = time ?? '';
   one(root, '[data-count]').textContent = String(step + 1);
-  one(root, '[data-go=back]').ariaDisabled = String(step === 0);
-  one(root, '[data-go=forward]').ariaDisabled = String(step === frames.length - 1);
+  one(root, '[data-go=back]').setAttribute('aria-disabled', String(step === 0));
+  one(root, '[data-go=forward]').setAttribute('aria-disabled', String(step === frames.length - 1));
 
   const code = one(root, '.lines');
   all(code, '.line').forEach((row, index) => {
