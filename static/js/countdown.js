@@ -9,9 +9,6 @@ const loadedAt = Date.now();
 /** @param {number} number */
 const twoDigits = (number) => String(Math.floor(number)).padStart(2, '0');
 
-// A page that "back" brings out of memory has an old clock and old answers.
-addEventListener('pageshow', (event) => event.persisted && document.querySelector('.countdown') && location.reload());
-
 for (const clock of all(document, '.countdown')) {
   const timer = setInterval(() => {
     const left = Number(clock.dataset.seconds) - Math.floor((Date.now() - loadedAt) / 1000);
