@@ -1,3 +1,5 @@
+// Typed ways to find elements.
+
 /**
  * The element that the page's template is known to have.
  * @template {HTMLElement} [T=HTMLElement]
@@ -12,6 +14,7 @@ export function one(root, selector) {
 }
 
 /**
+ * Every matching element, as an array.
  * @template {Element} [T=HTMLElement]
  * @param {ParentNode} root
  * @param {string} selector
@@ -20,6 +23,7 @@ export function one(root, selector) {
 export const all = (root, selector) => /** @type {T[]} */ ([...root.querySelectorAll(selector)]);
 
 /**
+ * The event's target or its nearest ancestor that matches.
  * @template {Element} [T=HTMLElement]
  * @param {Event} event
  * @param {string} selector

@@ -1,11 +1,13 @@
 // Dragging a line into the answer, or within it. Pointer events serve mouse, pen and touch alike.
 import { all, closest } from './dom.js';
 
-/** A shorter move is a tap. */
+/** The shortest move that is a drag. A shorter one is a tap. */
 const THRESHOLD_PX = 8;
+/** How far below the answer a line can still be dropped into it. */
 const MARGIN_PX = 24;
 
 /**
+ * Lets the lines of the pool and of the answer be dragged.
  * @param {HTMLElement} area Holds both the pool and the answer.
  * @param {HTMLElement} answer
  * @param {(item: HTMLElement, index: number) => void} drop `index` counts the lines other than the dragged one.
@@ -19,10 +21,16 @@ export function enableDragging(area, answer, drop) {
     const listening = new AbortController();
     const { signal } = listening;
     let dragging = false;
-    /** @type {number | undefined} */
+    /**
+     * The place where the line would land, if it is near the answer.
+     * @type {number | undefined}
+     */
     let target;
 
-    /** @param {number | undefined} index */
+    /**
+     * Marks the place where the line would land.
+     * @param {number | undefined} index
+     */
     function aimAt(index) {
       target = index;
       others.forEach((line, place) => line.classList.toggle('drop-before', place === index));
@@ -31,11 +39,12 @@ export function enableDragging(area, answer, drop) {
 
     /** @param {PointerEvent} move */
     const follow = (move) => {
-      const [right, down] = [move.pageX - start.pageX, move.pageY - start.pageY];
-      dragging ||= Math.hypot(right, down) > THRESHOLD_PX;
+      const right = move.pageX - start.pageX;
+      const down = move.pageY - start.pageY;
+      if (Math.hypot(right, down) > THRESHOLD_PX) dragging = true;
       if (!dragging) return;
       item.classList.add('dragged');
-      item.style.translate = `${right}px ${down}px`;
+      item.style.transform = `translate(${right}px, ${down}px)`;
       const { top, bottom } = answer.getBoundingClientRect();
       const above = others
         .map((line) => line.getBoundingClientRect())
@@ -50,7 +59,7 @@ export function enableDragging(area, answer, drop) {
       const index = end.type === 'pointerup' ? target : undefined;
       aimAt(undefined);
       item.classList.remove('dragged');
-      item.style.translate = '';
+      item.style.transform = '';
       if (index !== undefined) drop(item, index);
     };
 

@@ -11,6 +11,7 @@ document.addEventListener('click', async (event) => {
   const stepper = await fetchStepper(link.href).catch(() => location.assign(link.href));
   if (!stepper) return;
   example.querySelector('.stepper')?.remove();
+  // The styles hide the program that follows a stepper.
   example.prepend(stepper);
   startStepper(stepper);
   stepper.focus({ preventScroll: true });

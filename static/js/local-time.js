@@ -1,9 +1,11 @@
-// The server does not know the reader's time zone.
+// Times in the reader's time zone, which the server learns only from the cookie set here.
 const format = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: 'medium',
   timeStyle: 'short',
 });
-for (const time of document.querySelectorAll('time')) time.textContent = format.format(new Date(time.dateTime));
+for (const time of document.querySelectorAll('time')) {
+  time.textContent = format.format(new Date(time.dateTime));
+}
 
 const reported = format.resolvedOptions().timeZone;
 // Browsers still report this zone under its former name.

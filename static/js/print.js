@@ -1,3 +1,4 @@
+// The print button, which is hidden without this script.
 import { one } from './dom.js';
 
 const button = one(document, '#print');

@@ -2,20 +2,46 @@
 import { all, closest, one } from './dom.js';
 
 const PLAY_INTERVAL_MS = 1300;
+/** @type {Record<string, string | undefined>} */
+const ACTION_OF_KEY = { ArrowLeft: 'back', ArrowRight: 'forward', Home: 'first', End: 'last', ' ': 'play' };
 
-/** @param {string} address @returns {Promise<HTMLElement>} The stepper of that page. */
+/**
+ * The stepper of another page.
+ * @param {string} address
+ * @returns {Promise<HTMLElement>}
+ */
 export async function fetchStepper(address) {
   const page = await (await fetch(address)).text();
   return one(new DOMParser().parseFromString(page, 'text/html'), '.stepper');
 }
 
-/** @param {HTMLElement} root @param {number} step */
+/**
+ * Marks the line that runs, and scrolls to it if it is out of view.
+ * @param {HTMLElement} code
+ * @param {number} line Counted from 1. With 0 no line is marked.
+ */
+function markLine(code, line) {
+  const rows = all(code, '.line');
+  const current = rows[line - 1];
+  for (const row of rows) row.classList.toggle('current', row === current);
+  if (!current) return;
+  const top = current.offsetTop;
+  const isInView = top >= code.scrollTop && top + current.offsetHeight <= code.scrollTop + code.clientHeight;
+  if (!isInView) code.scrollTop = top - code.clientHeight / 2;
+}
+
+/**
+ * Shows one frame.
+ * @param {HTMLElement} root
+ * @param {number} step
+ */
 function draw(root, step) {
   const frames = all(root, '[data-frame]');
   const { line, phase, running, time } = frames[step].dataset;
-  frames.forEach((frame, index) => (frame.hidden = index !== step));
-  for (const item of all(root, '[data-from]'))
+  for (const frame of frames) frame.hidden = frame !== frames[step];
+  for (const item of all(root, '[data-from]')) {
     item.hidden = step < Number(item.dataset.from) || step >= Number(item.dataset.until ?? Infinity);
+  }
   for (const note of all(root, '[data-at]')) note.hidden = Number(note.dataset.at) !== step;
   Object.assign(root.dataset, { step, running });
   one(root, '.ring').dataset.phase = phase;
@@ -23,19 +49,11 @@ function draw(root, step) {
   one(root, '[data-count]').textContent = String(step + 1);
   one(root, '[data-go=back]').setAttribute('aria-disabled', String(step === 0));
   one(root, '[data-go=forward]').setAttribute('aria-disabled', String(step === frames.length - 1));
-
-  const code = one(root, '.lines');
-  all(code, '.line').forEach((row, index) => {
-    const isCurrent = row.classList.toggle('current', index + 1 === Number(line));
-    const isInView =
-      isCurrent &&
-      row.offsetTop >= code.scrollTop &&
-      row.offsetTop + row.offsetHeight <= code.scrollTop + code.clientHeight;
-    if (isCurrent && !isInView) code.scrollTop = row.offsetTop - code.clientHeight / 2;
-  });
+  markLine(one(root, '.lines'), Number(line));
 }
 
 /**
+ * Makes a stepper's buttons, keys and slider work.
  * @param {HTMLElement} root
  * @param {(address: string) => void} [onMove] Gets the address of each frame that is shown.
  */
@@ -45,6 +63,7 @@ export function startStepper(root, onMove) {
   const playButton = one(root, '[data-go=play]');
   const last = Number(slider.max);
   let step = 0;
+  /** The timer that plays the frames, or 0 while paused. */
   let player = 0;
 
   /** @param {boolean} playing */
@@ -62,7 +81,7 @@ export function startStepper(root, onMove) {
     onMove?.(`${root.dataset.address}&step=${step}`);
   }
 
-  /** Playing stops at a race, for the learner to pick the branch. */
+  /** Plays the next frame. It stops at a race, for the learner to pick the branch. */
   function playOn() {
     show(step + 1);
     if (step === last || root.querySelector('.fork:not([hidden])')) setPlaying(false);
@@ -86,7 +105,10 @@ export function startStepper(root, onMove) {
     },
   };
 
-  /** @param {HTMLAnchorElement} link */
+  /**
+   * Replaces this stepper with that of another branch of a race.
+   * @param {HTMLAnchorElement} link
+   */
   async function takeBranch(link) {
     setPlaying(false);
     const other = await fetchStepper(link.href).catch(() => location.assign(link.href));
@@ -105,13 +127,7 @@ export function startStepper(root, onMove) {
     if (branch) takeBranch(branch);
   });
   root.addEventListener('keydown', (event) => {
-    const name = {
-      ArrowLeft: 'back',
-      ArrowRight: 'forward',
-      Home: 'first',
-      End: 'last',
-      ' ': 'play',
-    }[event.key];
+    const name = ACTION_OF_KEY[event.key];
     if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     actions[name]();
