@@ -42,7 +42,7 @@ function draw(root, step) {
   for (const item of all(root, '[data-from]')) {
     item.hidden = step < Number(item.dataset.from) || step >= Number(item.dataset.until ?? Infinity);
   }
-  for (const note of all(root, '[data-at]')) note.hidden = Number(note.dataset.at) !== step;
+  for (const note of all(root, '[data-at]')) note.hidden = Number(note.getAttribute('data-at')) !== step;
   Object.assign(root.dataset, { step, running });
   one(root, '.ring').dataset.phase = phase;
   one(root, '[data-clock]').textContent = time ?? '';
@@ -78,7 +78,7 @@ export function startStepper(root, onMove) {
     step = Math.min(Math.max(wanted, 0), last);
     slider.value = String(step);
     draw(root, step);
-    onMove?.(`${root.dataset.address}&step=${step}`);
+    onMove?.(`${root.getAttribute('data-address')}&step=${step}`);
   }
 
   /** Plays the next frame. It stops at a race, for the learner to pick the branch. */
