@@ -1,81 +1,77 @@
-// Sends a form after each change, one request at a time, and keeps trying while the server cannot be reached.
+// Saves a form on the server after each change, one request at a time.
+import { hideAlert, showAlert, showProblem } from './alert-bar.js';
 import { one } from './dom.js';
+import { forgetDraft } from './drafts.js';
+import { bodyOf, postUntilAnswered } from './sending.js';
+import { isSubmitting, submitOnlyAfter } from './submitting.js';
 
-const RETRY_MS = 2000;
-const TIMEOUT_MS = 20_000;
-
-/** @param {HTMLFormElement} form @returns {URLSearchParams} */
-export const fieldsOf = (form) =>
-  new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+const SAVE_BUTTON = { name: 'action', value: 'save' };
+/** How long after a change to wait for another. */
+const PAUSE_MS = 250;
 
 /**
+ * Starts saving a form. If it is marked `data-unsaved`, it is saved at once.
  * @param {HTMLFormElement} form
- * @param {object} options
- * @param {string} options.flag The field that tells the server that this is no click.
- * @param {number} options.pause How long after a change to wait for another, in milliseconds.
- * @param {(response: Response, isLatest: () => boolean) => Promise<void> | void} options.onReply
- * @returns {{ changed: () => void, isSaved: () => boolean }}
+ * @param {(reply: import('./sending.js').Reply, isLatest: () => boolean) => void} [onReply]
+ * @returns {() => boolean} Whether the server has all of the form.
  */
-export function autosave(form, { flag, pause, onReply }) {
+export function autosave(form, onReply) {
   const status = one(document, '.saving');
-  let [changes, sent, timer, isFailing, wasRefused] = [0, 0, 0, false, false];
-  /** @type {Promise<void> | undefined} */
-  let sending;
-  /** A browser with no network says that it is offline even to a server on its own machine. */
-  let isProbed = false;
+  let changes = 0;
+  let changesSaved = 0;
+  let timer = 0;
+  /**
+   * The save that is under way.
+   * @type {Promise<void> | undefined}
+   */
+  let saving;
 
-  /** @param {'saved' | 'unsaved' | 'refused' | ''} state */
-  function show(state) {
-    status.dataset.state = state;
-    status.textContent = status.dataset[state] ?? '';
-  }
-
-  async function send() {
-    const [body, upTo] = [fieldsOf(form), changes];
-    body.set(flag, 'true');
-    try {
-      const url = form.getAttribute('action') ?? '';
-      const response = await fetch(url, { method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT_MS) });
-      if (response.status >= 500) throw new Error(response.statusText);
-      await onReply(response, () => changes === upTo);
-      [sent, isFailing, wasRefused] = [upTo, false, !response.ok];
-      show(!response.ok ? 'refused' : changes === upTo ? 'saved' : '');
-    } catch {
-      isFailing = true;
-      show('unsaved');
-    }
-    sending = undefined;
-    if (sent < changes) schedule(isFailing ? RETRY_MS : pause);
-  }
-
-  const flush = () => (sending ??= send());
-
-  /** @param {number} delay */
-  function schedule(delay) {
-    clearTimeout(timer);
-    timer = setTimeout(() => sent < changes && flush(), delay);
-  }
-
-  // A button waits for the save before it, and does not leave the page for the browser's "no connection".
-  form.addEventListener('submit', async (event) => {
-    if (sending || isFailing || (!navigator.onLine && !isProbed)) {
-      event.preventDefault();
-      await flush();
-      isProbed = !isFailing;
-      if (isProbed) form.requestSubmit(event.submitter);
+  /** @returns {Promise<boolean>} Whether more has changed meanwhile. */
+  async function saveOnce() {
+    const changesSent = changes;
+    const isLatest = () => changes === changesSent;
+    // It retries with the same body, since a save whose reply was lost may have been stored.
+    const reply = (await postUntilAnswered(form, bodyOf(form, SAVE_BUTTON), () => showAlert('unsaved'))) ?? {};
+    if (reply.problem) {
+      showProblem(reply.problem);
     } else {
-      [sent, wasRefused] = [changes, false];
+      hideAlert();
+      changesSaved = changesSent;
     }
-  });
-  addEventListener('online', () => schedule(0));
-  document.addEventListener('visibilitychange', () => sent < changes && flush());
+    if (changesSaved === changes) {
+      forgetDraft(form);
+      status.textContent = status.dataset.saved ?? '';
+    }
+    onReply?.(reply, isLatest);
+    return !isLatest();
+  }
 
-  return {
-    changed() {
-      changes += 1;
-      if (!isFailing) show('');
-      schedule(pause);
-    },
-    isSaved: () => sent === changes && !wasRefused,
-  };
+  function save() {
+    if (saving || changesSaved === changes) return;
+    // A button sends all of the form itself.
+    if (isSubmitting()) return saveSoon();
+    saving = saveOnce().then((hasChanged) => {
+      saving = undefined;
+      if (hasChanged) saveSoon();
+    });
+  }
+
+  function saveSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(save, PAUSE_MS);
+  }
+
+  function noteChange() {
+    changes += 1;
+    status.textContent = '';
+    saveSoon();
+  }
+
+  form.addEventListener('input', noteChange);
+  // Leaving the tab saves at once. Coming back tries a refused save again: the user may have signed in elsewhere.
+  document.addEventListener('visibilitychange', save);
+  addEventListener('focus', save);
+  submitOnlyAfter(form, async () => saving);
+  if ('unsaved' in form.dataset) noteChange();
+  return () => changesSaved === changes;
 }

@@ -16,5 +16,5 @@ addEventListener('drop', (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
   chooser.files = event.dataTransfer.files;
-  form.submit();
+  one(form, '.primary').click();
 });

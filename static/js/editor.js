@@ -1,39 +1,65 @@
 // Saves a draft as it is typed, and shows what the engine makes of it.
 import { autosave } from './autosave.js';
-import { one } from './dom.js';
+import { all, closest, one } from './dom.js';
 import { numberLines } from './gutter.js';
-import { pageOf, updateLiveParts } from './live.js';
+import { fetchPage, updateLiveParts } from './live.js';
+import { isSubmitting } from './submitting.js';
 
 /** @type {HTMLFormElement} */
 const form = one(document, '#editor');
 /** @type {HTMLInputElement} */
 const version = one(form, '[name=version]');
-/** A lesson has none. @type {HTMLTextAreaElement | null} */
+/**
+ * A lesson has none.
+ * @type {HTMLTextAreaElement | null}
+ */
 const source = form.querySelector('#source');
 const markFaulty = source && numberLines(source);
 
-const saver = autosave(form, {
-  flag: 'live',
-  pause: 300,
-  async onReply(response, isLatest) {
-    const fresh = await pageOf(response);
-    version.value = fresh.querySelector('[name=version]')?.getAttribute('value') ?? version.value;
-    if (!isLatest()) return;
-    markFaulty?.(fresh.getElementById('findings')?.dataset.faulty ?? '');
-    updateLiveParts(fresh);
-  },
-});
+/**
+ * Shows the preview of what has been saved, or the way out of a conflict.
+ * @param {import('./sending.js').Reply} reply
+ * @param {() => boolean} isLatest
+ */
+async function showPreview(reply, isLatest) {
+  if (reply.version) version.value = String(reply.version);
+  if (!isLatest() || (reply.problem && reply.problem.code !== 'draft-changed')) return;
+  const fresh = await fetchPage(reply.location ?? location.pathname);
+  if (!fresh || !isLatest()) return;
+  markFaulty?.(fresh.getElementById('findings')?.dataset.faulty ?? '');
+  updateLiveParts(fresh);
+}
 
-form.addEventListener('input', saver.changed);
-addEventListener('beforeunload', (event) => saver.isSaved() || event.preventDefault());
+/** @param {HTMLSelectElement} kind */
+function showFieldsOf(kind) {
+  for (const fields of all(form, '[data-kind]')) fields.hidden = fields.dataset.kind !== kind.value;
+}
+
+/** @param {HTMLTextAreaElement} program */
+function makeSlotOfSelection(program) {
+  const selected = program.value.slice(program.selectionStart, program.selectionEnd);
+  program.setRangeText(`/*<*/${selected}/*>*/`);
+  program.dispatchEvent(new Event('input', { bubbles: true }));
+}
+
+const isSaved = autosave(form, showPreview);
+let isGivenUp = false;
+form.addEventListener('click', (event) => {
+  isGivenUp = Boolean(closest(event, '[data-forgets-draft]'));
+});
+// Closing the tab would lose its draft too.
+addEventListener('beforeunload', (event) => {
+  if (!isSaved() && !isSubmitting() && !isGivenUp) event.preventDefault();
+});
 one(form, '[data-without-script]').hidden = true;
 
 if (source) {
-  const button = one(form, '#make-slot');
-  button.hidden = false;
-  button.addEventListener('click', () => {
-    const selected = source.value.slice(source.selectionStart, source.selectionEnd);
-    source.setRangeText(`/*<*/${selected}/*>*/`);
-    source.dispatchEvent(new Event('input', { bubbles: true }));
-  });
+  /** @type {HTMLSelectElement} */
+  const kind = one(form, '#kind');
+  kind.addEventListener('input', () => showFieldsOf(kind));
+  showFieldsOf(kind);
+
+  const slotButton = one(form, '#make-slot');
+  slotButton.hidden = false;
+  slotButton.addEventListener('click', () => makeSlotOfSelection(source));
 }

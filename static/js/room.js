@@ -1,13 +1,16 @@
 // Keeps the room's screen, and a voter's phone, up to date until the answer is shown.
-import { pageOf, updateLiveParts } from './live.js';
+import { fetchPage, updateLiveParts } from './live.js';
 
 const PERIOD_MS = 2000;
+const live = document.querySelector('[data-live]');
 
-async function refresh() {
-  // A lost connection is tried again with the next round.
-  const fresh = await fetch(location.href).then(pageOf, () => undefined);
+/** @param {string} id The part of the page that changes. */
+async function refresh(id) {
+  const fresh = await fetchPage(location.href);
   if (fresh) updateLiveParts(fresh);
-  if ((fresh ?? document).querySelector('[data-live]')) setTimeout(refresh, PERIOD_MS);
+  // Only the part itself can say that it is final. Whatever else came, the next round tries again.
+  const isFinal = fresh?.getElementById(id)?.hasAttribute('data-live') === false;
+  if (!isFinal) setTimeout(refresh, PERIOD_MS, id);
 }
 
-if (document.querySelector('[data-live]')) setTimeout(refresh, PERIOD_MS);
+if (live) setTimeout(refresh, PERIOD_MS, live.id);

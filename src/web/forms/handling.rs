@@ -41,11 +41,13 @@ struct Envelope {
 
 /// A button that leaves the form without sending it, and comes back to what was typed.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
 enum Leave {
-    ToRussian,
-    ToUkrainian,
-    ToSignIn,
+    #[serde(rename = "to-ru")]
+    Russian,
+    #[serde(rename = "to-uk")]
+    Ukrainian,
+    #[serde(rename = "to-sign-in")]
+    SignIn,
 }
 
 /// What `forms.js` gets in place of a redirect.
@@ -280,9 +282,9 @@ impl Exchange {
         };
         let location = match self.envelope.leave {
             None => self.keep(address, None),
-            Some(Leave::ToRussian) => in_language(Lang::Ru),
-            Some(Leave::ToUkrainian) => in_language(Lang::Uk),
-            Some(Leave::ToSignIn) => Visitor::sign_in_then(&self.keep(address, None)),
+            Some(Leave::Russian) => in_language(Lang::Ru),
+            Some(Leave::Ukrainian) => in_language(Lang::Uk),
+            Some(Leave::SignIn) => Visitor::sign_in_then(&self.keep(address, None)),
         };
         self.with_browser_cookie(self.redirect(location.to_string()))
     }

@@ -43,7 +43,7 @@ pub enum Notice {
 #[derive(Clone, Debug, Serialize, strum::EnumIter)]
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Confirmation {
-    GiveUp { count: u32 },
+    GiveUp,
     HandIn,
 
     ReplaceResetLink,

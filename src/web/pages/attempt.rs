@@ -228,9 +228,8 @@ pub async fn show(visitor: Anyone, id: Path<AttemptId>) -> Result<HttpResponse> 
 
 /// Gives up the remaining tries at an assignment's question, for a look at its answer.
 pub async fn give_up(visitor: Anyone, id: Path<AttemptId>, form: Form) -> Result<Outcome> {
-    let count = reviews::cost_of_giving_up(visitor.site(), &visitor.caller, *id).await?;
-    if count > 0 {
-        form.confirm(Confirmation::GiveUp { count })?;
+    if reviews::cost_of_giving_up(visitor.site(), &visitor.caller, *id).await? > 0 {
+        form.confirm(Confirmation::GiveUp)?;
     }
     reviews::give_up(visitor.site(), &visitor.caller, *id).await?;
     Ok(Outcome::go_to(format!(
