@@ -133,7 +133,7 @@ struct AttemptRecord {
 struct VerdictRecord {
     correct: bool,
     score: f64,
-    misconceptions: Vec<String>,
+    misconceptions: Option<Vec<String>>,
 }
 
 impl AttemptRecord {
@@ -148,7 +148,7 @@ impl AttemptRecord {
         let verdict = VerdictRecord {
             correct: verdict.correct,
             score: verdict.score,
-            misconceptions: verdict.feedback.misconceptions,
+            misconceptions: (visibility >= Visibility::Verdict).then_some(verdict.feedback.misconceptions),
         };
         Self {
             id: attempt.id,

@@ -3,9 +3,13 @@ import { one } from './dom.js';
 
 const bar = one(document, '#alert-bar');
 
-/** @param {'retrying' | 'unsaved' | 'failed'} name One of the bar's own messages. */
-export function showAlert(name) {
-  bar.textContent = bar.dataset[name] ?? '';
+/**
+ * Says that a form will be sent again, with the cause if the server has named one.
+ * @param {'retrying' | 'unsaved'} name One of the bar's own messages, for a server that does not answer.
+ * @param {import('./sending.js').Problem} problem
+ */
+export function showRetrying(name, problem) {
+  bar.textContent = problem.message ? `${problem.message} ${bar.dataset.willRetry}` : (bar.dataset[name] ?? '');
 }
 
 /** @param {import('./sending.js').Problem} problem */

@@ -1,5 +1,5 @@
 // Saves a form on the server after each change, one request at a time.
-import { hideAlert, showAlert, showProblem } from './alert-bar.js';
+import { hideAlert, showProblem, showRetrying } from './alert-bar.js';
 import { one } from './dom.js';
 import { forgetDraft } from './drafts.js';
 import { bodyOf, postUntilAnswered } from './sending.js';
@@ -31,7 +31,8 @@ export function autosave(form, onReply) {
     const changesSent = changes;
     const isLatest = () => changes === changesSent;
     // It retries with the same body, since a save whose reply was lost may have been stored.
-    const reply = (await postUntilAnswered(form, bodyOf(form, SAVE_BUTTON), () => showAlert('unsaved'))) ?? {};
+    const body = bodyOf(form, SAVE_BUTTON);
+    const reply = (await postUntilAnswered(form, body, (problem) => showRetrying('unsaved', problem))) ?? {};
     if (reply.problem) {
       showProblem(reply.problem);
     } else {

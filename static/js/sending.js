@@ -107,7 +107,7 @@ function pause(milliseconds) {
  * Posts the same body until the server takes or refuses it.
  * @param {HTMLFormElement} form
  * @param {FormData | URLSearchParams} body
- * @param {() => void} onFailure Called before each pause.
+ * @param {(problem: Problem) => void} onFailure Called before each pause.
  * @param {() => boolean} [isWanted] Asked after each pause.
  * @returns {Promise<Reply | undefined>} Nothing if it was no longer wanted.
  */
@@ -115,7 +115,7 @@ export async function postUntilAnswered(form, body, onFailure, isWanted = () => 
   for (let wait = FIRST_PAUSE_MS; isWanted(); wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
     const reply = await post(form, body);
     if (!reply.problem?.is_passing) return reply;
-    onFailure();
+    onFailure(reply.problem);
     await pause(wait);
   }
   return undefined;

@@ -1,5 +1,5 @@
 // Sends a form whose button was pressed, and goes where the server says. The page stays until the server has answered.
-import { hideAlert, showAlert, showProblem } from './alert-bar.js';
+import { hideAlert, showProblem, showRetrying } from './alert-bar.js';
 import { forgetAllDrafts, forgetDraft, markDraftSent } from './drafts.js';
 import { bodyOf, postUntilAnswered, targetOf } from './sending.js';
 
@@ -63,9 +63,10 @@ export async function submit(form, button) {
   if (!isWanted()) return;
 
   submission.isWaiting = false;
-  const onFailure = () => {
+  /** @param {import('./sending.js').Problem} problem */
+  const onFailure = (problem) => {
     submission.isWaiting = true;
-    if (isWanted()) showAlert('retrying');
+    if (isWanted()) showRetrying('retrying', problem);
   };
   const reply = await postUntilAnswered(form, bodyOf(form, button), onFailure, isWanted);
   if (!reply || !isWanted()) return;

@@ -1,6 +1,6 @@
 //! A sitting: one member's time in one published assignment.
 //!
-//! All deadline arithmetic is here, as pure functions of a sitting and a moment.
+//! Every deadline is decided here, by pure functions of a sitting and a moment.
 
 pub mod store;
 

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The keys of a description that belong to its kind of question.
-const KIND_KEYS: [&str; 5] = ["decoys", "pair", "line", "slots", "kind"];
+const KIND_KEYS: [&str; 6] = ["decoys", "pair", "line", "slots", "target", "kind"];
 
 /// Something in a course that has a location.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
