@@ -75,7 +75,7 @@ impl Client {
     /// Posts if there is a form. Like a browser, it connects again if the server has closed an idle connection.
     pub async fn send(&mut self, path: &str, form: Option<&str>) -> io::Result<Reply> {
         let (method, body) = form.map_or(("GET", String::new()), |form| {
-            ("POST", format!("csrf={}&{form}", self.person.csrf))
+            ("POST", format!("csrf={}&{form}", self.person.fresh_csrf()))
         });
         let request = format!(
             "{method} {} HTTP/1.1\r\nHost: {}\r\nAccept: text/html\r\nAccept-Language: uk-UA,uk;q=0.9\r\nAccept-Encoding: gzip, deflate\r\n\
@@ -83,7 +83,7 @@ impl Client {
              Content-Length: {}\r\n\r\n{body}",
             path.split('#').next().unwrap(),
             self.host,
-            self.person.token,
+            self.person.token.secret(),
             body.len()
         );
         if let Some(mut open) = self.connection.take()

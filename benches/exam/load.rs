@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::{
     client::Client,
     measuring::{percentile, report},
-    school::{EXAM, EXAM_QUESTIONS, Person, Question, School, TIMED_EXAM, person},
+    school::{EXAM, EXAM_QUESTIONS, Person, Question, School, TIMED_EXAM},
     server::{PASSWORD, block_on},
 };
 
@@ -45,7 +45,8 @@ impl Times {
     }
 
     fn report(&self, work: &str) {
-        let (taken, errors) = (self.taken.borrow(), self.errors.borrow());
+        let taken = self.taken.borrow();
+        let errors = self.errors.borrow();
         let [median, worst] = [50, 100].map(|percent| percentile(taken.clone(), percent));
         let detail = format!(
             "{} requests, {} errors, median {median:.1}, worst {worst:.0}",
@@ -68,7 +69,8 @@ impl Times {
 fn answer(question: &Question, random: &mut fastrand::Rng) -> Vec<(&'static str, String)> {
     let order = random.choice(&question.orders).unwrap();
     let mut lines = order.output.clone();
-    let (is_wrong, is_shuffled) = (random.u8(..3) == 0, random.u8(..10) == 0);
+    let is_wrong = random.u8(..3) == 0;
+    let is_shuffled = random.u8(..10) == 0;
     let is_valid = |lines: &[String]| question.orders.iter().any(|order| order.output == lines);
     for _ in 0..10 {
         if is_wrong && is_valid(&lines) {
@@ -143,7 +145,7 @@ impl<'a> Exam<'a> {
                 303,
             )
             .await;
-        if let Some(result) = result.filter(|_| reads_result) {
+        if reads_result && let Some(result) = result {
             self.others
                 .send(client, Instant::now(), &result, None, 200)
                 .await;
@@ -154,8 +156,10 @@ impl<'a> Exam<'a> {
     async fn take(&self, seconds: u64) {
         let start = Instant::now() + Duration::from_millis(200);
         let taker = async |(seed, person)| {
-            let (mut client, mut random) = (self.client(person), fastrand::Rng::with_seed(seed));
-            let (mut due, mut step) = (start + CYCLE.mul_f64(random.f64() / 3.0), random.u8(..3));
+            let mut client = self.client(person);
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut due = start + CYCLE.mul_f64(random.f64() / 3.0);
+            let mut step = random.u8(..3);
             let (mut path, mut fields) = self.pick(&mut random);
             while due < start + Duration::from_secs(seconds) {
                 sleep_until(due).await;
@@ -170,7 +174,7 @@ impl<'a> Exam<'a> {
                                 &mut client,
                                 due,
                                 &path,
-                                Some(&form(&fields[..fields.len() / 2], "save=true")),
+                                Some(&form(&fields[..fields.len() / 2], "action=save")),
                                 204,
                             )
                             .await,
@@ -233,9 +237,11 @@ pub fn peak(school: &School) {
         (false, "Peak answers"),
         (true, "Peak answers, each with its result page"),
     ] {
-        let (exam, start) = (Exam::new(school), Instant::now());
+        let exam = Exam::new(school);
+        let start = Instant::now();
         let client = async |people: &[Person]| {
-            let (mut client, mut random) = (exam.client(&people[0]), fastrand::Rng::new());
+            let mut client = exam.client(&people[0]);
+            let mut random = fastrand::Rng::new();
             while start.elapsed().as_secs() < SECONDS {
                 client.person = random.choice(people).unwrap().clone();
                 let (path, fields) = exam.pick(&mut random);
@@ -270,9 +276,11 @@ pub fn opening(school: &School) {
         ("an assignment", EXAM),
         ("a timed one with personal variants", TIMED_EXAM),
     ] {
-        let (exam, start) = (Exam::new(school), Instant::now());
+        let exam = Exam::new(school);
+        let start = Instant::now();
         let taker = async |person| {
-            let (mut client, list) = (exam.client(person), format!("/assignments/{assignment}"));
+            let mut client = exam.client(person);
+            let list = format!("/assignments/{assignment}");
             exam.others.send(&mut client, start, &list, None, 200).await;
             let first = exam
                 .others
@@ -295,17 +303,16 @@ pub fn opening(school: &School) {
 }
 
 pub fn sign_ins(school: &School) {
-    let (exam, entries) = (Exam::new(school), Times::default());
+    let exam = Exam::new(school);
+    let entries = Times::default();
     let sign_in = async |number| {
         let due = Instant::now() + Duration::from_secs(2);
         sleep_until(due).await;
-        let (mut client, fields) = (
-            exam.client(&person()),
-            [
-                ("login", format!("learner{number}")),
-                ("password", PASSWORD.to_owned()),
-            ],
-        );
+        let mut client = exam.client(&Person::new(None));
+        let fields = [
+            ("login", format!("learner{number}")),
+            ("password", PASSWORD.to_owned()),
+        ];
         entries
             .send(
                 &mut client,
@@ -335,9 +342,10 @@ pub fn flood(school: &School) {
         "(function f() { process.nextTick(f); })();",
         "/(a+)+b/.test('a'.repeat(60));",
     ];
-    let (exam, end) = (Exam::new(school), Instant::now() + CYCLE);
+    let exam = Exam::new(school);
+    let end = Instant::now() + CYCLE;
     let flooder = async |number: usize| {
-        let mut client = exam.client(&person());
+        let mut client = exam.client(&Person::new(None));
         while Instant::now() < end {
             let source = format!(
                 "{} // {}",
@@ -359,7 +367,8 @@ pub fn flood(school: &School) {
 pub fn deadline(school: &School) {
     let exam = Exam::new(school);
     let saver = async |people: &[Person]| {
-        let (mut client, mut random) = (exam.client(&people[0]), fastrand::Rng::new());
+        let mut client = exam.client(&people[0]);
+        let mut random = fastrand::Rng::new();
         for person in people {
             let (path, fields) = exam.pick(&mut random);
             client.person = person.clone();
@@ -368,7 +377,7 @@ pub fn deadline(school: &School) {
                     &mut client,
                     Instant::now(),
                     &path,
-                    Some(&form(&fields, "save=true")),
+                    Some(&form(&fields, "action=save")),
                     204,
                 )
                 .await;
@@ -381,7 +390,8 @@ pub fn deadline(school: &School) {
             .sql("SELECT count(*) FROM work WHERE saved IS NOT NULL")
             .remove(0)
     };
-    let (saved, start) = (waiting(), Instant::now());
+    let saved = waiting();
+    let start = Instant::now();
     school.server.sql(&format!(
         "UPDATE assignments SET due_at = unixepoch() - 5 WHERE id = {EXAM}"
     ));

@@ -8,7 +8,7 @@ mod measuring;
 mod pages;
 mod school;
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/support/server.rs"]
+#[path = "../../tests/support/server/mod.rs"]
 mod server;
 
 use school::{School, Size};

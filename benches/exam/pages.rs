@@ -49,22 +49,19 @@ impl Timings {
     }
 
     fn of_a_learner(&mut self, school: &School) {
-        let (server, person) = (&school.server, &school.learners[0]);
+        let server = &school.server;
+        let person = &school.learners[0];
         let free = format!(
             "SELECT exercise_id FROM attempts WHERE user_id = 2 AND exercise_id NOT IN (SELECT exercise_id FROM questions WHERE assignment_id = {EXAM}) LIMIT 1"
         );
-        let (mut learner, exercise) = (
-            school.browser(person),
-            format!("/exercises/{}", server.sql(&free)[0]),
-        );
+        let mut learner = school.browser(person);
+        let exercise = format!("/exercises/{}", server.sql(&free)[0]);
         let attempt = learner
             .submit(&exercise, &[("line", "?"), ("ending", "0")])
             .expect(200)
             .path;
-        let (steps, question) = (
-            format!("{attempt}/steps"),
-            format!("/assignments/{EXAM}/questions/1"),
-        );
+        let steps = format!("{attempt}/steps");
+        let question = format!("/assignments/{EXAM}/questions/1");
         for path in [
             "/progress",
             "/",
@@ -87,17 +84,19 @@ impl Timings {
         }
         for path in ["/practice", "/continue", "/quizzes"] {
             self.note(&format!("POST {path}"), || {
+                // With the same token it would be a repeat, and only be remembered.
+                let csrf = person.fresh_csrf();
                 learner
-                    .send(path, Some(&[("csrf", &person.csrf), ("concept", "phases")]))
+                    .post(path, &[("csrf", &csrf), ("concept", "phases")])
                     .expect(200)
             });
         }
         let new_source = || format!("{}// {}", school.exam[20].source, fastrand::u64(..));
         self.note("POST /playground, a new program", || {
             learner
-                .send(
+                .post(
                     "/playground",
-                    Some(&[("csrf", &person.csrf), ("source", &new_source())]),
+                    &[("csrf", &person.fresh_csrf()), ("source", &new_source())],
                 )
                 .expect(200)
         });
@@ -110,7 +109,7 @@ impl Timings {
         ] {
             self.note(&format!("GET /api/v1{path}"), || {
                 server
-                    .get(&format!("/api/v1{path}"), &person.token)
+                    .get(&format!("/api/v1{path}"), person.token.secret())
                     .expect(200)
             });
         }
@@ -118,7 +117,7 @@ impl Timings {
             server
                 .post(
                     &format!("{exercise}/attempts"),
-                    &person.token,
+                    person.token.secret(),
                     json!({ "lines": ["?"] }),
                 )
                 .expect(200)
@@ -127,7 +126,7 @@ impl Timings {
             server
                 .post(
                     "/practice",
-                    &person.token,
+                    person.token.secret(),
                     json!({ "concept": "thread-pool" }),
                 )
                 .expect(200)
@@ -135,11 +134,10 @@ impl Timings {
     }
 
     fn of_an_instructor(&mut self, school: &School) {
-        let (mut admin, examined) = (school.admin.clone(), &school.exam[9]);
-        let (address, csrf) = (
-            format!("/teach/exercises/{}", examined.exercise),
-            admin.csrf(),
-        );
+        let mut admin = school.admin.clone();
+        let examined = &school.exam[9];
+        let address = format!("/teach/exercises/{}", examined.exercise);
+        let csrf = admin.csrf();
         let of_class = |class| {
             [
                 "/gradebook",
@@ -165,7 +163,7 @@ impl Timings {
             .flat_map(of_class)
             .chain(others.map(|rest| format!("/teach{rest}")));
         for path in paths
-            .chain([LARGE_BOOK, 0].map(|class| format!("{address}?class={class}")))
+            .chain([&LARGE_BOOK.to_string(), "all"].map(|class| format!("{address}?class={class}")))
             .chain(["/admin/users?q=learner".to_owned()])
         {
             self.note(&format!("GET {path}"), || admin.open(&path).expect(200));
@@ -183,7 +181,10 @@ impl Timings {
         });
         let edit = admin.submit(&format!("{address}/edit"), &[]).path;
         admin
-            .submit(&edit, &[("source", &examined.source), ("publish", "true")])
+            .submit(
+                &edit,
+                &[("source", &examined.source), ("action", "publish")],
+            )
             .expect(200);
         self.note("A regrade's dry run", || {
             admin.open(&format!("{address}/regrade")).expect(200)
@@ -193,13 +194,12 @@ impl Timings {
         let previews = school.exam.iter().map(|question| {
             let fields = [
                 ("csrf", csrf.as_str()),
-                ("live", "true"),
-                ("overwrite", "true"),
+                ("action", "overwrite"),
                 ("source", &question.source),
             ];
             milliseconds(|| {
                 admin
-                    .send(&draft, Some(&fields))
+                    .post(&draft, &fields)
                     .expect(200)
                     .showing("class=\"pool\"")
             })
@@ -260,14 +260,10 @@ pub fn time_all(small: &mut School, large: &mut School) {
         median_of(5, || large.restart()),
         "ms",
     );
-    let (mut browser, page) = (
-        large.browser(&large.learners[0]),
-        format!("/assignments/{EXAM}/questions/12"),
-    );
-    let (paths, mut browser) = (
-        assets(&mut browser, &page),
-        browser.with("Accept-Encoding", "gzip"),
-    );
+    let mut browser = large.browser(&large.learners[0]);
+    let page = format!("/assignments/{EXAM}/questions/12");
+    let paths = assets(&mut browser, &page);
+    let mut browser = browser.with("Accept-Encoding", "gzip");
     let bytes: usize = paths
         .iter()
         .chain([&page])

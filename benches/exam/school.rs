@@ -5,9 +5,9 @@ use loopquiz::{
     course::{Exercise, Kind, files},
     engine::{Checker, Order, Rule},
     i18n::Lang,
+    ids::{ExerciseId, UserId},
 };
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::server::{Browser, Server};
 
@@ -44,14 +44,15 @@ impl Size {
     };
 }
 
+/// A browser's session, which is an account's or else a guest's.
 #[derive(Clone)]
 pub struct Person {
-    pub token: String,
-    pub csrf: String,
+    pub token: Token,
+    account: Option<UserId>,
 }
 
 pub struct Question {
-    pub exercise: String,
+    pub exercise: ExerciseId,
     pub source: String,
     pub orders: Vec<Order>,
 }
@@ -63,11 +64,17 @@ pub struct School {
     pub exam: Vec<Question>,
 }
 
-pub fn person() -> Person {
-    let token = Token::random();
-    Person {
-        csrf: token.csrf(),
-        token: token.secret().to_owned(),
+impl Person {
+    pub fn new(account: Option<UserId>) -> Self {
+        Self {
+            token: Token::random(),
+            account,
+        }
+    }
+
+    /// The CSRF token of a page that has just been opened.
+    pub fn fresh_csrf(&self) -> String {
+        loopquiz::web::form_token(&self.token, self.account)
     }
 }
 
@@ -101,13 +108,16 @@ impl School {
             own_attempts,
         }: Size,
     ) -> Self {
-        let (mut server, questions) = (Server::start(), ordering_questions());
-        let (admin, token) = (server.admin(), server.account("model"));
+        let mut server = Server::start();
+        let questions = ordering_questions();
+        let admin = server.admin();
+        let token = server.account("model");
         for Question {
             exercise, orders, ..
         } in &questions
         {
-            let (right, mut wrong) = (&orders[0].output, orders[0].output.clone());
+            let right = &orders[0].output;
+            let mut wrong = orders[0].output.clone();
             wrong.rotate_left(1);
             for lines in [right, right, &wrong] {
                 server
@@ -120,11 +130,14 @@ impl School {
             }
         }
         server.stop();
-        let people: Vec<Person> = (0..learners).map(|_| person()).collect();
+        let people: Vec<Person> = (11..)
+            .take(learners)
+            .map(|id| Person::new(Some(UserId::from(id))))
+            .collect();
         let hashes = json!(
             people
                 .iter()
-                .map(|person| hex::encode(Sha256::digest(&person.token)))
+                .map(|person| hex::encode(person.token.hash()))
                 .collect::<Vec<_>>()
         );
         let exam: Vec<Question> = questions
@@ -193,9 +206,10 @@ impl School {
 
     pub fn browser(&self, person: &Person) -> Browser {
         let mut browser = self.server.browser("uk");
-        browser
-            .cookies
-            .insert("loopquiz_session".to_owned(), person.token.clone());
+        browser.cookies.insert(
+            "loopquiz_session".to_owned(),
+            person.token.secret().to_owned(),
+        );
         browser
     }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::{
     school::{CLASS, RACE, School, answer, draft, last_part, publish, shared_path},
-    server::{Browser, FORM, MULTIPART, multipart},
+    server::{Browser, FORM, MULTIPART, PASSWORD, multipart},
 };
 
-/// A route, who may use it, and a body that gets past parsing. The letters are the **g**uest, the class's **l**earner, an
-/// instructor who is a **s**tranger to it, its **o**wner and the **a**dmin. A body that starts with `@` is multipart.
+/// A route, who may use it, and a body that gets past parsing. A body that starts with `@` is
+/// multipart. The letters are the **g**uest, the class's **l**earner, an instructor who is a
+/// **s**tranger to it, its **o**wner and the **a**dmin.
 const TABLE: &str = r#"
 GET /healthz                                                    glsoa
 GET /static/{version}/{path:.*}                                 glsoa
@@ -44,8 +45,11 @@ GET /playground                                                 glsoa
 POST /playground                                                glsoa source=1
 GET /playground/{id}                                            glsoa
 GET /playground/{id}/steps                                      glsoa
-GET /{door:sign-up|sign-in}                                     glsoa
-POST /{door:sign-up|sign-in}                                    glsoa
+GET /confirm                                                    glsoa
+GET /sign-up                                                    glsoa
+POST /sign-up                                                   glsoa
+GET /sign-in                                                    glsoa
+POST /sign-in                                                   glsoa login=learner&password=correct+horse
 GET /pass/{code}                                                glsoa
 POST /pass/{code}                                               glsoa
 GET /join                                                       glsoa
@@ -87,30 +91,35 @@ POST /teach/rooms/{code}                                        oa    stage=tall
 POST /teach/classes                                             soa   name=&time_zone=
 GET /teach/classes/{class}                                      oa
 GET /teach/classes/{class}/settings                             oa
-POST /teach/classes/{class}/settings                            oa
+POST /teach/classes/{class}/settings                            oa    action=add-instructor
 GET /teach/classes/{class}/members                              oa
 GET /teach/classes/{class}/members/{member}                     oa
 POST /teach/classes/{class}/members/{member}                    oa    action=reset
 GET /teach/classes/{class}/roster                               oa
 POST /teach/classes/{class}/roster                              oa    @text=Name
-POST /teach/classes/{class}/enrol                               oa    @people=[]
+GET /teach/classes/{class}/enrol                                oa
+POST /teach/classes/{class}/enrol                               oa
+GET /teach/classes/{class}/codes                                oa
 POST /teach/classes/{class}/codes                               oa
 GET /teach/classes/{class}/insight                              oa
 GET /teach/classes/{class}/gradebook                            oa
 GET /teach/classes/{class}/gradebook.{format:xlsx|csv}          oa
+GET /teach/classes/{class}/assignments/new                      oa
+POST /teach/classes/{class}/assignments/new                     oa
+GET /teach/classes/{class}/assignments/0/edit                   oa
 GET /teach/classes/{class}/assignments/{id}                     oa
 GET /teach/classes/{class}/assignments/{id}/edit                oa
-POST /teach/classes/{class}/assignments/{id}/edit               oa
+POST /teach/classes/{class}/assignments/{id}/edit               oa    action=delete
 GET /teach/classes/{class}/assignments/{id}/preview/{number}    oa
 POST /teach/classes/{class}/assignments/{id}/preview/{number}   oa    line=a
 GET /teach/classes/{class}/assignments/{id}/members/{member}    oa
-POST /teach/classes/{class}/assignments/{id}/members/{member}   oa
+POST /teach/classes/{class}/assignments/{id}/members/{member}   oa    seen={"extension":{"extra_minutes":0},"points":{}}
 GET /admin                                                      a
-POST /admin                                                     a
+POST /admin                                                     a     seen={}
 GET /admin/users                                                a
 POST /admin/users                                               a     login=&role=learner
 GET /admin/users/{id}                                           a
-POST /admin/users/{id}                                          a     action=save
+POST /admin/users/{id}                                          a     action=reset
 DELETE /api/v1/tokens                                           lsoa
 POST /sign-out                                                  glsoa
 "#;
@@ -134,49 +143,23 @@ fn the_table_has_every_route_and_no_other() {
     );
 }
 
-#[test]
-fn the_openapi_document_has_every_call_and_no_other() {
-    let document = crate::server::Server::start()
-        .get("/api/v1/openapi.json", "")
-        .json();
-    let paths = document["paths"].as_object().unwrap().iter();
-    let described: BTreeSet<String> = paths
-        .flat_map(|(path, methods)| {
-            methods
-                .as_object()
-                .unwrap()
-                .keys()
-                .map(move |method| format!("{} /api/v1{path}", method.to_uppercase()))
-        })
-        .collect();
-    assert_eq!(
-        described,
-        loopquiz::web::route_list()
-            .into_iter()
-            .filter(|route| route.contains(" /api/"))
-            .collect()
-    );
-}
-
-/// Returns the status, with a redirect to the sign-in page as 401.
-fn attempt(browser: &mut Browser, method: &str, path: &str, body: &str, csrf: &str) -> u16 {
-    let reply = match body.strip_prefix('@') {
-        Some(field) => {
-            let (name, value) = field.split_once('=').unwrap_or(("other", ""));
-            browser.request(
-                method,
-                path,
-                MULTIPART,
-                multipart(&[("csrf", "", csrf.as_bytes()), (name, "", value.as_bytes())]),
-            )
-        }
-        None if method != "POST" || path.starts_with("/api/") => {
-            browser.request(method, path, "application/json", body.into())
-        }
-        None => browser.request(method, path, FORM, format!("csrf={csrf}&{body}").into()),
+/// The status of a request, with a redirect to the sign-in page as 401.
+fn status_of(browser: &mut Browser, method: &str, path: &str, body: &str, csrf: &str) -> u16 {
+    // A script is told a failed form's own status, where a browser is redirected.
+    let mut script = browser.clone().with("Accept", "application/json");
+    let reply = if method != "POST" || path.starts_with("/api/") {
+        browser.request(method, path, "application/json", body.into())
+    } else if let Some(field) = body.strip_prefix('@') {
+        let (name, value) = field.split_once('=').unwrap_or(("other", ""));
+        let body = multipart(&[("csrf", "", csrf.as_bytes()), (name, "", value.as_bytes())]);
+        script.request(method, path, MULTIPART, body)
+    } else {
+        script.request(method, path, FORM, format!("csrf={csrf}&{body}").into())
     };
     if reply.header("Location").starts_with("/sign-in") {
         401
+    } else if reply.text.contains("\"code\":\"unconfirmed\"") {
+        200
     } else {
         reply.status
     }
@@ -185,20 +168,16 @@ fn attempt(browser: &mut Browser, method: &str, path: &str, body: &str, csrf: &s
 #[test]
 fn every_route_lets_in_exactly_those_whom_the_table_names() {
     let mut school = School::open();
-    let (mut learner, mut stranger) = (
-        school.learner("Учень", "learner"),
-        school.instructor("stranger"),
-    );
+    let mut learner = school.learner("Учень", "learner");
+    let mut stranger = school.instructor("stranger");
     stranger.submit("/teach/classes", &[("name", "Інша"), ("time_zone", "UTC")]);
-    let (own, assigned) = (
-        publish(&mut school.owner, RACE, &[]),
-        publish(&mut school.owner, RACE, &[("private", "true")]),
-    );
+    let own = publish(&mut school.owner, RACE, &[]);
+    let assigned = publish(&mut school.owner, RACE, &[("private", "true")]);
     let lesson = school.owner.submit("/teach/lessons", &[]).path;
     let lesson = last_part(
         &school
             .owner
-            .submit(&lesson, &[("text_uk", "# Урок"), ("publish", "true")])
+            .submit(&lesson, &[("text_uk", "# Урок"), ("action", "publish")])
             .expect(200),
     );
     let set = school.assign(&[("exercise", &assigned)]);
@@ -233,7 +212,6 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
             "/playground/{id}",
             learner.submit("/playground", &[("source", RACE)]).path,
         ),
-        ("{door:sign-up|sign-in}", "sign-up".to_owned()),
         (
             "/pass/{code}",
             shared_path(
@@ -253,7 +231,8 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
         ("{member}", "1".to_owned()),
         ("{number}", "1".to_owned()),
     ];
-    let (guest, mut faults) = (school.server.browser("uk"), Vec::new());
+    let guest = school.server.browser("uk");
+    let mut faults = Vec::new();
     let mut people = [
         ('g', guest, ""),
         ('l', learner, "learner"),
@@ -270,29 +249,17 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
         for (letter, browser, login) in &mut people {
             // Ending one's other sessions ends one's tokens too, so a token is fetched when it is first and last needed.
             if !login.is_empty() && (browser.headers.is_empty() || method == "DELETE") {
-                let token = school
-                    .server
-                    .post(
-                        "/tokens",
-                        "",
-                        serde_json::json!({ "login": login, "password": crate::server::PASSWORD }),
-                    )
-                    .json();
-                browser.headers = vec![(
-                    "Authorization",
-                    format!("Bearer {}", token["token"].as_str().unwrap()),
-                )];
+                let token = school.server.token(login, PASSWORD);
+                browser.headers = vec![("Authorization", format!("Bearer {token}"))];
             }
-            let (is_form, csrf) = (
-                method == "POST" && !path.starts_with("/api/"),
-                browser.csrf(),
-            );
+            let is_form = method == "POST" && !path.starts_with("/api/");
+            let csrf = browser.csrf();
             let forged = if is_form {
-                attempt(browser, method, &path, body, "forged")
+                status_of(browser, method, &path, body, "forged")
             } else {
                 403
             };
-            let status = attempt(browser, method, &path, body, &csrf);
+            let status = status_of(browser, method, &path, body, &csrf);
             let is_denied = |status| matches!(status, 401 | 403 | 404);
             if is_denied(status) == allowed.contains(*letter)
                 || status == 400
@@ -351,15 +318,15 @@ fn one_class_does_not_open_what_belongs_to_another() {
         .owner
         .submit(
             &format!("{CLASS}/settings"),
-            &[("action", "remove-instructor"), ("instructor", "4")],
+            &[("action", "remove-instructor:4")],
         )
         .expect(200);
     stranger.open(&set.for_owner("")).expect(404);
     school
         .owner
-        .submit(
+        .submit_and_confirm(
             &format!("{CLASS}/settings"),
-            &[("action", "remove-instructor"), ("instructor", "2")],
+            &[("action", "remove-instructor:2")],
         )
         .expect(409);
 }

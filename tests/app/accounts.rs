@@ -1,5 +1,6 @@
 //! Roles, settings, passwords, sessions, and life behind a proxy.
 
+use loopquiz::clock::{self, Time};
 use serde_json::json;
 
 use crate::{
@@ -19,14 +20,14 @@ fn the_set_up_link_works_once_and_the_command_line_recovers_an_admin() {
     let outdated = link(&server.banner);
     server.crash_and_restart();
     server.browser("uk").open(&outdated).expect(422);
-    let (used, mut admin) = (link(&server.banner), server.admin());
+    let used = link(&server.banner);
+    let mut admin = server.admin();
     server
         .browser("uk")
         .submit(&used, &[("login", "second"), ("password", PASSWORD)])
         .expect(422);
-    admin
-        .submit("/admin/users/1", &[("action", "save"), ("role", "learner")])
-        .expect(409);
+    let question = admin.edit("/admin/users/1", &[("role", "learner")]);
+    admin.confirm(&question).expect(409);
     admin
         .submit("/account/delete", &[("password", PASSWORD)])
         .expect(409);
@@ -56,7 +57,7 @@ fn an_admin_closes_sign_up_and_the_playground_and_picks_the_language() {
     let mut school = School::open();
     school
         .admin
-        .submit(
+        .edit(
             "/admin",
             &[
                 ("sign_up_closed", "true"),
@@ -90,11 +91,11 @@ fn an_admin_closes_sign_up_and_the_playground_and_picks_the_language() {
 
     school
         .admin
-        .submit("/admin", &[("one_language", "true"), ("language", "")])
+        .edit("/admin", &[("one_language", "true"), ("language", "")])
         .expect(422);
     school
         .admin
-        .submit("/admin", &[("one_language", "true"), ("language", "ru")])
+        .edit("/admin", &[("one_language", "true"), ("language", "ru")])
         .expect(200);
     school.server.crash_and_restart();
     school
@@ -176,21 +177,11 @@ fn guessing_locks_one_login_at_one_address_and_not_the_classroom() {
 }
 
 #[test]
-fn sessions_and_tokens_expire_and_can_be_revoked() {
+fn sessions_and_tokens_can_be_revoked() {
     let mut school = School::open();
-    let (mut phone, server) = (school.learner("Учень", "learner"), &school.server);
-    let token = |password| {
-        server
-            .post(
-                "/tokens",
-                "",
-                json!({ "login": "learner", "password": password }),
-            )
-            .json()["token"]
-            .as_str()
-            .unwrap()
-            .to_owned()
-    };
+    let mut phone = school.learner("Учень", "learner");
+    let server = &school.server;
+    let token = |password| server.token("learner", password);
     let works = |token: &str| server.get("/api/v1/attempts", token).status == 200;
 
     let revoked = token(PASSWORD);
@@ -201,15 +192,13 @@ fn sessions_and_tokens_expire_and_can_be_revoked() {
         .expect(204);
     let listed = token(PASSWORD);
     assert!(!works(&revoked) && works(&listed));
-    let id = phone
-        .open("/account")
-        .value_after("name=\"session\" value=\"")
-        .to_owned();
+    let end_listed = phone.open("/account").values("[value^='end:']").remove(0);
     school
         .owner
-        .submit("/account/sessions", &[("session", &id)]);
+        .submit("/account/sessions", &[("action", &end_listed)]);
     assert!(works(&listed));
-    phone.submit("/account/sessions", &[("session", &id)]);
+    phone.submit("/account/sessions", &[("action", &end_listed)]);
+    assert!(!works(&listed));
     let before_change = token(PASSWORD);
     phone
         .submit(
@@ -229,27 +218,36 @@ fn sessions_and_tokens_expire_and_can_be_revoked() {
             ],
         )
         .showing("Пароль збережено");
-    assert!(!works(&listed) && !works(&before_change));
+    assert!(!works(&before_change));
 
-    // Use renews a token, but not past 180 days from its start.
-    let old = token("another long phrase");
-    server.sql(
-        "UPDATE sessions SET started_at = unixepoch('now', '-179 days'), expires_at = unixepoch() + 60 WHERE for_api",
-    );
-    assert!(works(&old));
-    crate::eventually(|| {
-        server.sql("SELECT (expires_at - started_at) / 86400 FROM sessions WHERE for_api")
-            == ["180"]
-    });
-    server.sql("UPDATE sessions SET expires_at = unixepoch() WHERE for_api");
-    assert!(!works(&old));
-
-    school.admin.submit(
+    school.admin.edit(
         "/admin/users/3",
-        &[("action", "save"), ("disabled", "true")],
+        &[("role", "learner"), ("disabled", "true")],
     );
     assert!(phone.open("/account").path.starts_with("/sign-in"));
     sign_in(&mut phone, "learner", "another long phrase").expect(403);
+}
+
+#[test]
+fn use_renews_a_token_but_not_past_180_days_from_its_start() {
+    let server = Server::start();
+    let used = server.account("learner");
+    let unused = server.token("learner", PASSWORD);
+    let works = |token: &str| server.get("/api/v1/attempts", token).status == 200;
+    let latest_expiry = || {
+        server.sql("SELECT max(expires_at) FROM sessions")[0]
+            .parse()
+            .unwrap()
+    };
+    for _ in 0..7 {
+        server.wait(clock::days(25));
+        assert!(works(&used));
+        // The renewal is written in the background.
+        crate::eventually(|| Time::from_seconds(latest_expiry()) > server.now() + clock::days(4));
+    }
+    assert!(!works(&unused));
+    server.wait(clock::days(5));
+    assert!(!works(&used));
 }
 
 #[test]
@@ -302,10 +300,9 @@ fn the_log_is_structured_and_holds_no_secret() {
     let server = Server::start_on(tempfile::tempdir().unwrap(), &["--log-format", "json"]);
     let mut admin = server.admin();
     admin.submit("/teach/classes", &[("name", "А"), ("time_zone", "UTC")]);
-    let (join, reset) = (
-        shared_path(&admin.open(CLASS)),
-        shared_path(&admin.submit("/admin/users", &[("login", "new"), ("role", "learner")])),
-    );
+    let join = shared_path(&admin.open(CLASS));
+    let reset =
+        shared_path(&admin.submit("/admin/users", &[("login", "new"), ("role", "learner")]));
     for path in [
         &join,
         &reset,

@@ -178,7 +178,8 @@ fn every_bundled_exercise_can_be_answered_rightly_and_wrongly() {
 #[test]
 fn a_question_holds_no_answer_and_its_pool_is_unrelated_to_one() {
     let server = Server::start();
-    let (mut long, mut in_order) = (0, 0);
+    let mut long = 0;
+    let mut in_order = 0;
     for exercise in bundled()
         .exercises
         .iter()
@@ -256,10 +257,8 @@ fn a_repeated_wrong_answer_runs_no_javascript_and_nor_does_a_right_one() {
         );
         jobs() - before
     };
-    let ([timeout, immediate], in_russian) = (
-        &timeout_and_immediate("pair-inside-read", Lang::Uk),
-        timeout_and_immediate("pair-inside-read", Lang::Ru),
-    );
+    let [timeout, immediate] = &timeout_and_immediate("pair-inside-read", Lang::Uk);
+    let in_russian = timeout_and_immediate("pair-inside-read", Lang::Ru);
     assert_eq!(jobs_for(&server, Lang::Uk, [immediate, timeout]), 1);
     assert_eq!(jobs_for(&server, Lang::Uk, [timeout, immediate]), 1);
     assert_eq!(jobs_for(&server, Lang::Ru, in_russian.each_ref()), 0);
@@ -271,14 +270,14 @@ fn a_repeated_wrong_answer_runs_no_javascript_and_nor_does_a_right_one() {
 fn logins_ignore_case_and_bad_ones_are_told_why() {
     let server = Server::start();
     server.account("Мар’яна Ёлкина");
-    let enter = |door, login, password| {
-        server.post(door, "", json!({ "login": login, "password": password }))
+    let enter = |path, login, password| {
+        server.post(path, "", json!({ "login": login, "password": password }))
     };
     assert_eq!(
         enter("/tokens", " мар'яна  ЕЛКИНА", "correct horse").status,
         200
     );
-    for (door, login, password, status, code) in [
+    for (path, login, password, status, code) in [
         (
             "/accounts",
             "МАРʼЯНА ЁЛКИНА",
@@ -310,7 +309,7 @@ fn logins_ignore_case_and_bad_ones_are_told_why() {
             "wrong-credentials",
         ),
     ] {
-        let reply = enter(door, login, password);
+        let reply = enter(path, login, password);
         assert_eq!(
             (reply.status, &reply.json()["error"]),
             (status, &json!(code))
@@ -383,14 +382,16 @@ fn bad_requests_get_json_that_names_the_cause() {
 #[test]
 fn acknowledged_attempts_survive_a_kill_and_are_paged_to_their_owner() {
     let mut server = Server::start();
-    let (token, other) = (server.account("first"), server.account("second"));
+    let token = server.account("first");
+    let other = server.account("second");
     let lines = json!({ "lines": timeout_and_immediate("top-level-pair", Lang::Ru) });
     let sent: Vec<Value> = (0..130)
         .map(|_| attempt(&server, &token, "top-level-pair", Lang::Ru, lines.clone())["id"].clone())
         .collect();
     server.crash_and_restart();
 
-    let (mut listed, mut next) = (Vec::new(), Some("/api/v1/attempts".to_owned()));
+    let mut listed = Vec::new();
+    let mut next = Some("/api/v1/attempts".to_owned());
     while let Some(path) = next {
         let page = server.get(&path, &token);
         listed.extend(

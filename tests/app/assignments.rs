@@ -1,5 +1,6 @@
 //! The terms of an assignment, as the server enforces them.
 
+use loopquiz::clock;
 use serde_json::json;
 
 use crate::{
@@ -10,14 +11,10 @@ use crate::{
 #[test]
 fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
     let mut school = School::open();
-    let (chain, race) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        publish(&mut school.owner, RACE, &[]),
-    );
-    let (mut learner, set) = (
-        school.learner("Ірина", "iryna"),
-        school.assign(&[("exercise", &chain), ("exercise", &race)]),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let race = publish(&mut school.owner, RACE, &[]);
+    let mut learner = school.learner("Ірина", "iryna");
+    let set = school.assign(&[("exercise", &chain), ("exercise", &race)]);
     school.learner("Ґалаґан", "halahan");
     for letters in ["abdce", "abcde", "edcba"] {
         answer(&mut learner, &set.questions[0], letters, &[]).expect(200);
@@ -44,13 +41,13 @@ fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
         ),
         (&[("dropped", set.question_id(1))], "Ірина;2,5;2,5"),
     ] {
-        school.set(&set.id, &[terms, &rows].concat()).expect(200);
+        school.change(&set, &[terms, &rows].concat()).expect(200);
         assert_eq!(school.marks(&set)[1], expected, "{terms:?}");
     }
     learner.open(&set.questions[1]).expect(404);
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("question", set.question_id(0)), ("given", "0,75")],
         )
@@ -59,7 +56,7 @@ fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
     learner.open("/").showing("0,75 з 2,5");
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("question", set.question_id(0)), ("given", "x")],
         )
@@ -67,7 +64,7 @@ fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
         .showing("value=\"x\"");
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("question", set.question_id(0)), ("given", "")],
         )
@@ -107,29 +104,29 @@ fn times_are_in_the_zone_of_the_class_and_a_bad_form_keeps_what_was_typed() {
         ("minutes", "1,5"),
         ("title", " "),
     ] {
-        school
-            .set("0", &[fault, ("exercise", "pair-inside-read")])
+        let page = school
+            .create(&[fault, ("exercise", "pair-inside-read")])
             .expect(422)
-            .showing(&format!("value=\"{}\"", fault.1))
-            .showing("\"pair-inside-read\" checked");
+            .showing(&format!("value=\"{}\"", fault.1));
+        assert_eq!(
+            page.values("[name=exercise][checked]"),
+            ["pair-inside-read"]
+        );
     }
-    school.set("0", &[]).expect(422);
+    school.create(&[]).expect(422);
     let unpublished = school
-        .set(
-            "0",
-            &[
-                ("exercise", "top-level-pair"),
-                ("publish", "false"),
-                ("title", "Таємне №1"),
-            ],
-        )
+        .create(&[
+            ("exercise", "top-level-pair"),
+            ("action", "save"),
+            ("title", "Таємне №1"),
+        ])
         .showing("Таємне №1");
     learner.open("/").without("Таємне");
     school
         .owner
-        .submit(
+        .submit_and_confirm(
             unpublished.path.split('?').next().unwrap(),
-            &[("delete", "true")],
+            &[("action", "delete")],
         )
         .expect(200)
         .without("Таємне");
@@ -139,20 +136,23 @@ fn times_are_in_the_zone_of_the_class_and_a_bad_form_keeps_what_was_typed() {
 fn the_try_limit_holds_against_answers_sent_at_once_and_a_resent_form_counts_once() {
     let mut school = School::open();
     let chain = publish(&mut school.owner, CHAIN, &[]);
-    let (mut learner, set) = (
-        school.learner("Ірина", "iryna"),
-        school.assign(&[("exercise", &chain), ("most_tries", "2")]),
-    );
+    let mut learner = school.learner("Ірина", "iryna");
+    let set = school.assign(&[("exercise", &chain), ("most_tries", "2")]);
     let question = &set.questions[0];
     let first = answer(&mut learner, question, "ab", &[("once", "1")]).path;
     assert_eq!(
         answer(&mut learner, question, "ab", &[("once", "1")]).path,
         first
     );
+    let start = std::sync::Barrier::new(8);
     std::thread::scope(|scope| {
         for letters in ["ba", "bc", "bd", "be", "ca", "cb", "cd", "ce"] {
-            let mut learner = learner.clone();
+            // Each has a session of its own, since one session's forms wait for each other.
+            let mut learner = school.server.browser("uk");
+            learner.submit("/sign-in", &[("login", "iryna"), ("password", PASSWORD)]);
+            let start = &start;
             scope.spawn(move || {
+                start.wait();
                 assert!(matches!(
                     answer(&mut learner, question, letters, &[]).status,
                     200 | 403 | 409
@@ -169,10 +169,8 @@ fn the_try_limit_holds_against_answers_sent_at_once_and_a_resent_form_counts_onc
 #[test]
 fn nothing_counts_after_a_reveal_and_nothing_is_revealed_without_one() {
     let mut school = School::open();
-    let (chain, mut learner) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        school.learner("Ірина", "iryna"),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let mut learner = school.learner("Ірина", "iryna");
     let earlier = answer(&mut learner, &format!("/exercises/{chain}"), "e", &[]).path;
     let set = school.assign(&[("exercise", &chain)]);
     let attempt = answer(&mut learner, &set.questions[0], "ba", &[])
@@ -194,14 +192,14 @@ fn nothing_counts_after_a_reveal_and_nothing_is_revealed_without_one() {
     answer(&mut learner, &format!("/exercises/{chain}"), "abcde", &[]).expect(403);
 
     learner
-        .submit(&format!("{attempt}/reveal"), &[])
+        .submit_and_confirm(&format!("{attempt}/reveal"), &[])
         .showing("class=\"orders\"");
     answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403);
     answer(
         &mut learner,
         &set.questions[0],
         "abcde",
-        &[("save", "true")],
+        &[("action", "save")],
     )
     .expect(403);
     answer(&mut learner, &format!("/exercises/{chain}"), "abcde", &[]).showing(RIGHT);
@@ -211,28 +209,24 @@ fn nothing_counts_after_a_reveal_and_nothing_is_revealed_without_one() {
 #[test]
 fn an_extension_reopens_only_what_has_not_been_seen() {
     let mut school = School::open();
-    let (chain, race) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        publish(&mut school.owner, RACE, &[]),
-    );
-    let (mut late, mut other) = (
-        school.learner("Андрій", "late"),
-        school.learner("Богдан", "other"),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let race = publish(&mut school.owner, RACE, &[]);
+    let mut late = school.learner("Андрій", "late");
+    let mut other = school.learner("Богдан", "other");
     let set = school.assign(&[("exercise", &chain), ("exercise", &race)]);
     school.end(&set);
     answer(&mut late, &set.questions[1], "ab", &[]).expect(403);
     answer(&mut late, &format!("/exercises/{chain}"), "abcde", &[]).showing(RIGHT);
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("until", "2021-01-01T00:00")],
         )
         .expect(422);
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("until", "2091-01-01T00:00")],
         )
@@ -256,17 +250,7 @@ fn withheld_feedback_shows_nowhere_until_the_deadline() {
     for (number, letters) in [(1, "abcde"), (2, "abdce")] {
         let login = format!("learner{number}");
         let mut learner = school.learner("Учень", &login);
-        let token = school
-            .server
-            .post(
-                "/tokens",
-                "",
-                json!({ "login": login, "password": PASSWORD }),
-            )
-            .json()["token"]
-            .as_str()
-            .unwrap()
-            .to_owned();
+        let token = school.server.token(&login, PASSWORD);
         answer(&mut learner, &set.questions[0], letters, &[]).expect(200);
         // The instructor's look at it must not leave a stored state for the learner's pages to start from.
         for _ in 0..20 {
@@ -320,6 +304,7 @@ fn withheld_feedback_shows_nowhere_until_the_deadline() {
         let varies = |line: &&str| {
             [
                 "csrf",
+                "name=\"once\"",
                 "/attempts/",
                 "datetime",
                 "learner",
@@ -383,9 +368,27 @@ fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
         ("partial_credit", "true"),
         ("counted", "last"),
     ]);
-    answer(&mut learner, &set.questions[0], "abc", &[("save", "true")]).expect(204);
-    answer(&mut learner, &set.questions[0], "abc", &[("add", "d")]).expect(200);
-    answer(&mut learner, &set.questions[1], "a", &[("go", "0")]).showing("збережено, не надіслано");
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abc",
+        &[("action", "save")],
+    )
+    .expect(204);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abc",
+        &[("action", "add:d")],
+    )
+    .expect(200);
+    answer(
+        &mut learner,
+        &set.questions[1],
+        "a",
+        &[("action", "go-to-list")],
+    )
+    .showing("збережено, не надіслано");
     let first_is_timer = learner.open(&set.questions[2]).all_after("<samp>")[0] == "a";
     learner
         .submit(
@@ -393,19 +396,18 @@ fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
             &[
                 ("choice", if first_is_timer { "timers" } else { "check" }),
                 ("choice", ""),
-                ("save", "true"),
+                ("action", "save"),
             ],
         )
         .expect(204);
 
-    school.server.crash_and_restart();
-    for browser in [&mut learner, &mut school.owner] {
-        browser.url = school.server.url.clone();
-    }
+    school.crash_and_restart();
+    learner.url = school.server.url.clone();
     assert_eq!(
         learner
             .open(&set.questions[0])
-            .all_after("name=\"line\" value=\"")
+            .form("#answer")
+            .values("line")
             .concat(),
         "abcd"
     );
@@ -426,28 +428,26 @@ fn saved_work_survives_a_crash_and_is_submitted_at_the_deadline() {
 #[test]
 fn a_late_save_or_a_mere_look_does_not_replace_an_answer() {
     let mut school = School::open();
-    let (chain, mut learner) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        school.learner("Ірина", "iryna"),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let mut learner = school.learner("Ірина", "iryna");
     let set = school.assign(&[("exercise", &chain), ("counted", "last")]);
     answer(&mut learner, &set.questions[0], "abcde", &[("tries", "0")]).showing(RIGHT);
     answer(
         &mut learner,
         &set.questions[0],
         "abc",
-        &[("tries", "0"), ("save", "true")],
+        &[("tries", "0"), ("action", "save")],
     )
     .expect(409);
     answer(
         &mut learner,
         &set.questions[0],
         "abcde",
-        &[("tries", "1"), ("go", "0")],
+        &[("tries", "1"), ("action", "go-to-list")],
     )
     .expect(200);
     learner
-        .submit(&format!("{}/hand-in", set.for_learner()), &[])
+        .submit_and_confirm(&format!("{}/hand-in", set.for_learner()), &[])
         .expect(200);
     assert_eq!(school.marks(&set), ["Ірина;1;1"]);
     assert_eq!(school.server.sql("SELECT count(*) FROM attempts"), ["1"]);
@@ -457,19 +457,15 @@ fn a_late_save_or_a_mere_look_does_not_replace_an_answer() {
 #[test]
 fn a_time_limit_runs_from_the_start_and_closes_the_playground() {
     let mut school = School::open();
-    let (chain, mut learner) = (
-        publish(
-            &mut school.owner,
-            CHAIN,
-            &[("private", "true"), ("title_uk", "Таємна")],
-        ),
-        school.learner("Ірина", "iryna"),
+    let chain = publish(
+        &mut school.owner,
+        CHAIN,
+        &[("private", "true"), ("title_uk", "Таємна")],
     );
+    let mut learner = school.learner("Ірина", "iryna");
     let set = school.assign(&[("exercise", &chain), ("minutes", "30")]);
-    let (start, program) = (
-        format!("{}/start", set.for_learner()),
-        learner.submit("/playground", &[("source", RACE)]).path,
-    );
+    let start = format!("{}/start", set.for_learner());
+    let program = learner.submit("/playground", &[("source", RACE)]).path;
     learner
         .open(&set.questions[0])
         .without("nextTick")
@@ -497,16 +493,14 @@ fn a_time_limit_runs_from_the_start_and_closes_the_playground() {
     learner
         .submit("/playground", &[("source", CHAIN)])
         .expect(403);
-    school
-        .server
-        .sql("UPDATE sittings SET started_at = started_at - 31 * 60");
+    school.server.wait(clock::minutes(31));
     learner.submit(&start, &[]).expect(403);
     answer(&mut learner, &set.questions[0], "abcde", &[]).expect(403);
     learner.open("/playground").expect(200);
 
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("until", "2091-01-01T00:00")],
         )
@@ -514,7 +508,7 @@ fn a_time_limit_runs_from_the_start_and_closes_the_playground() {
         .showing("додаткових хвилин");
     school
         .owner
-        .submit(&set.for_owner("/members/1"), &[("extra_minutes", "10")])
+        .edit(&set.for_owner("/members/1"), &[("extra_minutes", "10")])
         .expect(200);
     answer(&mut learner, &set.questions[0], "abcde", &[]).showing(RIGHT);
 }
@@ -574,14 +568,10 @@ fn each_learner_keeps_a_variant_of_their_own() {
 #[test]
 fn marks_outlive_an_account_and_come_back_with_a_removed_member() {
     let mut school = School::open();
-    let (race, mut leaving) = (
-        publish(&mut school.owner, RACE, &[]),
-        school.learner("Андрій", "leaving"),
-    );
-    let (mut removed, set) = (
-        school.learner("Богдан", "removed"),
-        school.assign(&[("exercise", &race)]),
-    );
+    let race = publish(&mut school.owner, RACE, &[]);
+    let mut leaving = school.learner("Андрій", "leaving");
+    let mut removed = school.learner("Богдан", "removed");
+    let set = school.assign(&[("exercise", &race)]);
     answer(&mut leaving, &set.questions[0], "ab", &[]);
     answer(&mut removed, &set.questions[0], "ba", &[]);
     leaving.open("/account").showing("оцінки залишаться");
@@ -608,9 +598,7 @@ fn marks_outlive_an_account_and_come_back_with_a_removed_member() {
         )
         .expect(403);
     school.owner.submit(&member, &[("action", "restore")]);
-    school
-        .owner
-        .submit(&member, &[("action", "rename"), ("name", "Богдан Б.")]);
+    school.owner.edit(&member, &[("name", "Богдан Б.")]);
     assert_eq!(school.marks(&set), ["Андрій;1;1", "Богдан Б.;1;1"]);
     for path in [
         format!("{CLASS}/members/1"),
@@ -621,17 +609,15 @@ fn marks_outlive_an_account_and_come_back_with_a_removed_member() {
     }
     school
         .owner
-        .submit(&set.for_owner("/edit"), &[("delete", "true")])
+        .submit(&set.for_owner("/edit"), &[("action", "delete")])
         .expect(409);
 }
 
 #[test]
 fn an_answer_sent_again_after_another_is_a_new_try_and_an_unfinished_retry_is_none() {
     let mut school = School::open();
-    let (chain, mut learner) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        school.learner("Ірина", "iryna"),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let mut learner = school.learner("Ірина", "iryna");
     let set = school.assign(&[
         ("exercise", &chain),
         ("counted", "last"),
@@ -641,9 +627,15 @@ fn an_answer_sent_again_after_another_is_a_new_try_and_an_unfinished_retry_is_no
     for letters in ["abcde", "edcba", "abcde", "abcde"] {
         answer(&mut learner, &set.questions[0], letters, &[("once", "1")]).expect(200);
     }
-    answer(&mut learner, &set.questions[0], "abcde", &[("undo", "1")]).expect(200);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abcde",
+        &[("action", "undo")],
+    )
+    .expect(200);
     learner
-        .submit(&format!("{}/hand-in", set.for_learner()), &[])
+        .submit_and_confirm(&format!("{}/hand-in", set.for_learner()), &[])
         .without("не надіслано");
     assert_eq!(
         (
@@ -657,21 +649,17 @@ fn an_answer_sent_again_after_another_is_a_new_try_and_an_unfinished_retry_is_no
 #[test]
 fn an_exercise_in_two_assignments_neither_leaks_nor_is_forfeited_through_the_other() {
     let mut school = School::open();
-    let (chain, mut learner) = (
-        publish(&mut school.owner, CHAIN, &[("lesson", "timers")]),
-        school.learner("Ірина", "iryna"),
-    );
-    let (homework, test) = (
-        school.assign(&[("exercise", &chain)]),
-        school.assign(&[("exercise", &chain), ("minutes", "10")]),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[("lesson", "timers")]);
+    let mut learner = school.learner("Ірина", "iryna");
+    let homework = school.assign(&[("exercise", &chain)]);
+    let test = school.assign(&[("exercise", &chain), ("minutes", "10")]);
     let attempt = answer(&mut learner, &homework.questions[0], "ba", &[]).path;
     learner
         .submit(&format!("{attempt}/reveal"), &[])
         .expect(403);
 
     school
-        .set(&test.id, &[("withholds_feedback", "true")])
+        .change(&test, &[("withholds_feedback", "true")])
         .expect(200);
     answer(&mut learner, &homework.questions[0], "abcde", &[]).expect(403);
     for path in ["/", "/progress", "/lessons/timers", &homework.for_learner()] {
@@ -694,25 +682,21 @@ fn an_exercise_in_two_assignments_neither_leaks_nor_is_forfeited_through_the_oth
 #[test]
 fn a_hold_outlasts_a_removal_and_a_moved_opening() {
     let mut school = School::open();
-    let (chain, race) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        publish(&mut school.owner, RACE, &[]),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let race = publish(&mut school.owner, RACE, &[]);
     let mut learner = school.learner("Ірина", "iryna");
-    let (test, homework) = (
-        school.assign(&[("exercise", &chain), ("withholds_feedback", "true")]),
-        school.assign(&[("exercise", &race)]),
-    );
+    let test = school.assign(&[("exercise", &chain), ("withholds_feedback", "true")]);
+    let homework = school.assign(&[("exercise", &race)]);
     answer(&mut learner, &test.questions[0], "ba", &[]);
     answer(&mut learner, &homework.questions[0], "a", &[]);
     school
-        .set(&homework.id, &[("opens_at", "2080-01-01T00:00")])
+        .change(&homework, &[("opens_at", "2080-01-01T00:00")])
         .expect(200);
     learner
         .open("/attempts/2?hint=3")
         .expect(200)
         .without("class=\"orders\"");
-    school.set(&homework.id, &[]);
+    school.change(&homework, &[]);
 
     school
         .owner
@@ -727,9 +711,9 @@ fn a_hold_outlasts_a_removal_and_a_moved_opening() {
     answer(&mut learner, &homework.questions[0], "ab", &[]).expect(403);
     school
         .owner
-        .submit(
+        .edit(
             &homework.for_owner("/members/1"),
-            &[("forgiven", homework.question_id(0))],
+            &[("reopened", homework.question_id(0))],
         )
         .expect(200);
     answer(&mut learner, &homework.questions[0], "ab", &[]).showing(RIGHT);
@@ -738,15 +722,11 @@ fn a_hold_outlasts_a_removal_and_a_moved_opening() {
 #[test]
 fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades() {
     let mut school = School::open();
-    let (mut author, mut learner) = (
-        school.instructor("author"),
-        school.learner("Ірина", "iryna"),
-    );
+    let mut author = school.instructor("author");
+    let mut learner = school.learner("Ірина", "iryna");
     let chain = publish(&mut author, CHAIN, &[]);
-    let (set, regrade) = (
-        school.assign(&[("exercise", &chain)]),
-        format!("/teach/exercises/{chain}/regrade"),
-    );
+    let set = school.assign(&[("exercise", &chain)]);
+    let regrade = format!("/teach/exercises/{chain}/regrade");
     let draft = author
         .submit(&format!("/teach/exercises/{chain}/edit"), &[])
         .path;
@@ -756,7 +736,7 @@ fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades()
         &[
             ("source", CHAIN),
             ("is_module", "true"),
-            ("publish", "true"),
+            ("action", "publish"),
         ],
     )
     .expect(200);
@@ -776,7 +756,7 @@ fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades()
         &mut learner,
         &set.questions[0],
         "abdce",
-        &[("save", "true")],
+        &[("action", "save")],
     )
     .expect(204);
     school
@@ -792,10 +772,8 @@ fn a_published_assignment_keeps_its_revision_until_its_own_instructor_regrades()
 #[test]
 fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
     let mut school = School::open();
-    let (chain, race) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        publish(&mut school.owner, RACE, &[]),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let race = publish(&mut school.owner, RACE, &[]);
     let mut learners = [
         school.learner("Андрій", "first"),
         school.learner("Богдан", "second"),
@@ -811,13 +789,13 @@ fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
     school.end(&set);
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("until", "2091-01-01T00:00")],
         )
         .expect(200);
     school
-        .set(&set.id, &[("withholds_feedback", "true")])
+        .change(&set, &[("withholds_feedback", "true")])
         .expect(200);
     for learner in &mut learners {
         answer(learner, &set.questions[0], "abcde", &[]).expect(403);
@@ -825,7 +803,7 @@ fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
     }
     school
         .owner
-        .submit(
+        .edit(
             &set.for_owner("/members/1"),
             &[("question", set.question_id(0)), ("given", "7")],
         )

@@ -6,7 +6,7 @@ use crate::{
     school::{
         CHAIN, CLASS, RACE, RIGHT, School, WRONG, answer, draft, last_part, publish, send_draft,
     },
-    server::{Browser, Reply, Server},
+    server::{Browser, Server},
 };
 
 const CLOSE_TIMERS: &str =
@@ -19,71 +19,27 @@ fn edit(author: &mut Browser, subject: &str, id: &str) -> String {
         .path
 }
 
-/// What a browser would send from the editor's page, untouched.
-fn fields_on(page: &Reply) -> Vec<(String, String)> {
-    let unescaped = |text: &str| {
-        text.replace("&lt;", "<")
-            .replace("&gt;", ">")
-            .replace("&quot;", "\"")
-            .replace("&#39;", "'")
-            .replace("&#x27;", "'")
-            .replace("&amp;", "&")
-    };
-    let attribute = |tag: &str, name: &str| {
-        tag.split_once(&format!(" {name}=\""))
-            .map(|(_, rest)| unescaped(rest.split('"').next().unwrap()))
-    };
-    let (mut fields, mut select) = (Vec::new(), String::new());
-    for (tag, text) in page.text.split('<').filter_map(|part| part.split_once('>')) {
-        let (name, value) = (
-            attribute(tag, "name").unwrap_or_default(),
-            attribute(tag, "value").unwrap_or_default(),
-        );
-        match tag.split(' ').next().unwrap() {
-            "input"
-                if name != "csrf" && (!tag.contains("checkbox") || tag.contains(" checked")) =>
-            {
-                fields.push((name, value))
-            }
-            "textarea" => fields.push((name, unescaped(&text[1..]).replace('\n', "\r\n"))),
-            "select" => select = name,
-            "option" if tag.contains(" selected") => fields.push((select.clone(), value)),
-            _ => {}
-        }
-    }
-    fields
-}
-
 #[test]
 fn every_bundled_item_goes_through_its_editor_unchanged() {
-    let (server, course) = (Server::start(), crate::bundled());
+    let server = Server::start();
+    let course = crate::bundled();
     let mut admin = server.admin();
     let items = course
         .lessons
         .iter()
-        .map(|lesson| ("lesson", &lesson.id))
+        .map(|lesson| ("lesson", lesson.id.to_string()))
         .chain(
             course
                 .exercises
                 .iter()
-                .map(|exercise| ("exercise", &exercise.id)),
+                .map(|exercise| ("exercise", exercise.id.to_string())),
         );
     for (subject, id) in items {
         let page = admin
             .submit(&format!("/teach/{subject}s/{id}/edit"), &[])
             .expect(200)
             .without("notice wrong");
-        let fields = fields_on(&page);
-        admin
-            .submit(
-                &page.path,
-                &fields
-                    .iter()
-                    .map(|(name, value)| (name.as_str(), value.as_str()))
-                    .chain([("publish", "true")])
-                    .collect::<Vec<_>>(),
-            )
-            .expect(200);
+        admin.send(&page.form("[value=publish]")).expect(200);
     }
     let changed = "SELECT exercise_id FROM current_revisions WHERE bundled != fingerprint UNION SELECT id FROM lessons WHERE bundled != fingerprint";
     assert_eq!(
@@ -162,7 +118,7 @@ fn the_preview_shows_orders_concepts_and_what_stands_in_the_way() {
         .showing("setTimeout і setImmediate")
         .showing("class=\"pool\"");
     let refused = "console.log(1);\nfetch('x')";
-    send_draft(owner, &path, &[("source", refused), ("publish", "true")])
+    send_draft(owner, &path, &[("source", refused), ("action", "publish")])
         .expect(422)
         .showing("data-faulty=\"2\"")
         .showing("<code>fetch</code>")
@@ -170,15 +126,15 @@ fn the_preview_shows_orders_concepts_and_what_stands_in_the_way() {
 
     let reading = "require('fs').readFile('data.txt', 'utf8', (error, text) => console.log(error ? 'none' : text))";
     send_draft(owner, &path, &[("source", reading)])
-        .showing("name=\"add_file\" value=\"data.txt\"")
+        .showing("value=\"add-file:data.txt\"")
         .showing("<samp>none");
     send_draft(
         owner,
         &path,
-        &[("source", reading), ("add_file", "data.txt")],
+        &[("source", reading), ("action", "add-file:data.txt")],
     )
     .showing("value=\"data.txt\" autocomplete")
-    .without("name=\"add_file\"");
+    .without("value=\"add-file:");
     send_draft(
         owner,
         &path,
@@ -189,11 +145,16 @@ fn the_preview_shows_orders_concepts_and_what_stands_in_the_way() {
         ],
     )
     .showing("<samp>hello");
-    send_draft(owner, &path, &[("source", "alert(1)"), ("mend", "alert")]).showing("<samp>1");
+    send_draft(
+        owner,
+        &path,
+        &[("source", "alert(1)"), ("action", "repair:alert")],
+    )
+    .showing("<samp>1");
 }
 
 #[test]
-fn an_unstable_program_is_rescaled_in_one_click_or_kept_from_the_kinds_that_it_would_spoil() {
+fn an_unstable_program_is_stabilized_in_one_click_or_kept_from_the_kinds_that_it_would_spoil() {
     let mut school = School::open();
     let path = draft(&mut school.owner, CLOSE_TIMERS);
     for kind in ["race", "select"] {
@@ -203,7 +164,7 @@ fn an_unstable_program_is_rescaled_in_one_click_or_kept_from_the_kinds_that_it_w
             &[
                 ("source", CLOSE_TIMERS),
                 ("kind", kind),
-                ("publish", "true"),
+                ("action", "publish"),
             ],
         )
         .expect(422);
@@ -214,22 +175,22 @@ fn an_unstable_program_is_rescaled_in_one_click_or_kept_from_the_kinds_that_it_w
         &[("source", CLOSE_TIMERS), ("kind", "race")],
     )
     .showing("Рядок 1: 5 мс → 100 мс");
-    let rescaled = send_draft(
+    let stabilized = send_draft(
         &mut school.owner,
         &path,
-        &[("source", CLOSE_TIMERS), ("kind", "race"), ("rescale", "0")],
+        &[
+            ("source", CLOSE_TIMERS),
+            ("kind", "race"),
+            ("action", "stabilize:0"),
+        ],
     )
-    .without("name=\"rescale\"");
-    let source = fields_on(&rescaled)
-        .into_iter()
-        .find(|(name, _)| name == "source")
-        .unwrap()
-        .1;
+    .without("value=\"stabilize:");
+    let source = stabilized.form("#editor").values("source").concat();
     assert_eq!(source.replace('\r', ""), CLOSE_TIMERS.replace('5', "100"));
     send_draft(
         &mut school.owner,
         &path,
-        &[("source", &source), ("kind", "race"), ("publish", "true")],
+        &[("source", &source), ("kind", "race"), ("action", "publish")],
     )
     .expect(200);
     // Any valid order is accepted in this kind, so a rare one does no harm.
@@ -264,6 +225,7 @@ fn dropped_files_become_drafts() {
     let refused = school.owner.upload(
         "/teach/exercises",
         &[
+            ("from", "", b"/teach"),
             ("source", "", b"typed()"),
             ("files", "a.js", b"1"),
             ("files", "notes.docx", b"PK"),
@@ -284,17 +246,15 @@ fn dropped_files_become_drafts() {
 fn neither_two_people_nor_two_windows_overwrite_each_other_unawares() {
     let mut school = School::open();
     let id = publish(&mut school.owner, RACE, &[]);
-    let (mine, theirs) = (
-        edit(&mut school.owner, "exercise", &id),
-        edit(&mut school.admin, "exercise", &id),
-    );
+    let mine = edit(&mut school.owner, "exercise", &id);
+    let theirs = edit(&mut school.admin, "exercise", &id);
     send_draft(
         &mut school.admin,
         &theirs,
         &[
             ("source", RACE),
             ("title_uk", "Від адміна"),
-            ("publish", "true"),
+            ("action", "publish"),
         ],
     )
     .expect(200);
@@ -302,7 +262,7 @@ fn neither_two_people_nor_two_windows_overwrite_each_other_unawares() {
     let conflict = send_draft(
         &mut school.owner,
         &mine,
-        &[own[0], own[1], ("publish", "true")],
+        &[own[0], own[1], ("action", "publish")],
     )
     .expect(409)
     .showing("Моя назва");
@@ -319,7 +279,7 @@ fn neither_two_people_nor_two_windows_overwrite_each_other_unawares() {
         )
         .expect(409)
         .showing("З іншого вікна")
-        .showing("name=\"overwrite\"");
+        .showing("value=\"overwrite\"");
     school.owner.open(&mine).showing("Моя назва");
     send_draft(
         &mut school.owner,
@@ -327,7 +287,7 @@ fn neither_two_people_nor_two_windows_overwrite_each_other_unawares() {
         &[
             own[0],
             own[1],
-            ("replace", conflict.value_after("name=\"replace\" value=\"")),
+            ("action", &conflict.values("[value^=publish-over]")[0]),
         ],
     )
     .expect(200);
@@ -341,11 +301,9 @@ fn neither_two_people_nor_two_windows_overwrite_each_other_unawares() {
 fn old_attempts_keep_their_revision_until_a_regrade_that_shows_a_dry_run_first() {
     let mut school = School::open();
     let id = publish(&mut school.owner, CHAIN, &[]);
-    let (mut first, mut second, set) = (
-        school.learner("Андрій", "first"),
-        school.learner("Богдан", "second"),
-        school.assign(&[("exercise", &id)]),
-    );
+    let mut first = school.learner("Андрій", "first");
+    let mut second = school.learner("Богдан", "second");
+    let set = school.assign(&[("exercise", &id)]);
     let attempt = answer(&mut first, &set.questions[0], "abcde", &[])
         .showing(RIGHT)
         .path;
@@ -357,7 +315,7 @@ fn old_attempts_keep_their_revision_until_a_regrade_that_shows_a_dry_run_first()
         &[
             ("source", CHAIN),
             ("is_module", "true"),
-            ("publish", "true"),
+            ("action", "publish"),
         ],
     )
     .showing("попередніми версіями вправи: 2");
@@ -388,7 +346,7 @@ fn old_attempts_keep_their_revision_until_a_regrade_that_shows_a_dry_run_first()
     send_draft(
         &mut school.owner,
         &path,
-        &[("source", CHAIN), ("kind", "race"), ("publish", "true")],
+        &[("source", CHAIN), ("kind", "race"), ("action", "publish")],
     )
     .expect(200);
     school
@@ -407,7 +365,7 @@ fn old_attempts_keep_their_revision_until_a_regrade_that_shows_a_dry_run_first()
     send_draft(
         &mut school.owner,
         &path,
-        &[("source", RACE), ("publish", "true")],
+        &[("source", RACE), ("action", "publish")],
     )
     .expect(200);
     school
@@ -426,7 +384,7 @@ fn a_lesson_is_written_in_one_language_with_an_example() {
         "text_ru",
         "# Мой урок\r\n\r\nВступление.\r\n\r\n![](examples/race.js)",
     );
-    send_draft(&mut school.owner, &path, &[text, ("publish", "true")])
+    send_draft(&mut school.owner, &path, &[text, ("action", "publish")])
         .expect(422)
         .showing("<code>race.js</code>");
     let example = |source| {
@@ -434,7 +392,7 @@ fn a_lesson_is_written_in_one_language_with_an_example() {
             text,
             ("example_name", "race.js"),
             ("example_source", source),
-            ("publish", "true"),
+            ("action", "publish"),
         ]
     };
     send_draft(&mut school.owner, &path, &example("\nfetch()"))
@@ -561,7 +519,7 @@ fn an_exported_zip_imports_into_an_empty_site_as_the_same_course() {
             && sent
                 .exercises
                 .iter()
-                .any(|exercise| exercise.id == private && exercise.private)
+                .any(|exercise| *exercise.id == private && exercise.private)
     );
 }
 
@@ -616,7 +574,8 @@ fn a_zip_is_read_as_people_make_it_and_a_bad_one_changes_nothing() {
 #[test]
 fn markup_and_formulas_stay_text_in_pages_and_exports() {
     const MARKUP: &str = "<img src=x>";
-    let (mut school, formula) = (School::open(), format!("=1+1{MARKUP}"));
+    let mut school = School::open();
+    let formula = format!("=1+1{MARKUP}");
     let lesson = school.owner.submit("/teach/lessons", &[]).path;
     let text =
         format!("# A {MARKUP}\n\n{MARKUP} [link](javascript:alert(1))\n\n## {MARKUP} {{#a}}");
@@ -624,7 +583,7 @@ fn markup_and_formulas_stay_text_in_pages_and_exports() {
     let lesson = last_part(&send_draft(
         &mut school.owner,
         &lesson,
-        &[("text_uk", &text), ("publish", "true")],
+        &[("text_uk", &text), ("action", "publish")],
     ));
     let source = format!("console.log('{formula}'); console.log('</textarea>{MARKUP}')");
     let texts = [
@@ -634,7 +593,7 @@ fn markup_and_formulas_stay_text_in_pages_and_exports() {
         ("lesson", &lesson),
     ];
     let id = publish(&mut school.owner, &source, &texts);
-    school.owner.submit(
+    school.owner.edit(
         &format!("{CLASS}/settings"),
         &[
             ("name", &format!("\"{formula}\r\nX: y")),
@@ -642,10 +601,8 @@ fn markup_and_formulas_stay_text_in_pages_and_exports() {
             ("joinable", "true"),
         ],
     );
-    let (mut learner, set) = (
-        school.learner(&formula, "-2+3"),
-        school.assign(&[("exercise", &id), ("title", &formula)]),
-    );
+    let mut learner = school.learner(&formula, "-2+3");
+    let set = school.assign(&[("exercise", &id), ("title", &formula)]);
     let room = school
         .owner
         .submit(&format!("/teach/exercises/{id}/present"), &[])

@@ -11,27 +11,20 @@ fn preview(owner: &mut Browser, bytes: &[u8]) -> Reply {
 
 /// `name=login` for each row.
 fn listed(preview: &Reply) -> Vec<String> {
-    let rows = preview
-        .all_after("checked> <span>")
-        .into_iter()
-        .zip(preview.all_after("</label><span class=\"muted\">"));
-    rows.map(|(name, rest)| format!("{name}={}", rest.split(" · ").next().unwrap()))
+    let names = preview.texts("#enrol .tick");
+    let details = preview.texts("#enrol .muted");
+    let logins = details
+        .iter()
+        .map(|detail| detail.split(" · ").next().unwrap());
+    names
+        .iter()
+        .zip(logins)
+        .map(|(name, login)| format!("{name}={login}"))
         .collect()
 }
 
 fn enrol(owner: &mut Browser, preview: &Reply) -> Reply {
-    let (people, rows) = (
-        preview
-            .value_after("name=\"people\" value=\"")
-            .replace("&quot;", "\""),
-        preview.all_after("name=\"row\" value=\""),
-    );
-    let parts: Vec<_> = rows
-        .iter()
-        .map(|row| ("row", "", row.as_bytes()))
-        .chain([("people", "", people.as_bytes())])
-        .collect();
-    owner.upload(&format!("{CLASS}/enrol"), &parts).expect(200)
+    owner.send(&preview.form("#enrol")).expect(200)
 }
 
 #[test]
@@ -163,7 +156,7 @@ fn a_roster_makes_accounts_once_and_takes_over_nobodys() {
     assert_eq!(
         school
             .owner
-            .submit(&format!("{CLASS}/codes"), &[])
+            .submit_and_confirm(&format!("{CLASS}/codes"), &[])
             .all_after("class=\"code-word\">")
             .len(),
         3
@@ -178,10 +171,8 @@ fn a_roster_makes_accounts_once_and_takes_over_nobodys() {
 #[test]
 fn an_instructor_resets_only_learners_made_through_their_class() {
     let mut school = School::open();
-    let (mut made_here, mut outsider) = (
-        school.learner("Свій", "insider"),
-        school.server.browser("uk"),
-    );
+    let mut made_here = school.learner("Свій", "insider");
+    let mut outsider = school.server.browser("uk");
     outsider.submit("/sign-up", &[("login", "outsider"), ("password", PASSWORD)]);
     outsider
         .submit(
@@ -204,7 +195,7 @@ fn an_instructor_resets_only_learners_made_through_their_class() {
     let link = shared_path(&reset(&mut school.owner, 1));
     school
         .admin
-        .submit("/admin/users/3", &[("action", "save"), ("role", "admin")])
+        .edit("/admin/users/3", &[("action", "save"), ("role", "admin")])
         .expect(200);
     school.server.browser("uk").open(&link).expect(422);
     reset(&mut school.owner, 1).expect(403);
@@ -251,10 +242,8 @@ fn a_room_answers_as_guests_and_sees_the_tally_before_the_answer() {
 #[test]
 fn insight_names_the_commonest_mistake_its_misconception_and_who_is_stuck() {
     let mut school = School::open();
-    let (chain, race) = (
-        publish(&mut school.owner, CHAIN, &[("title_uk", "Ланцюг")]),
-        publish(&mut school.owner, RACE, &[]),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[("title_uk", "Ланцюг")]);
+    let race = publish(&mut school.owner, RACE, &[]);
     for (number, tries) in [
         &["abcde"][..],
         &["abdce", "abcde"],

@@ -21,10 +21,8 @@ fn check(source: &str, answer: &str) -> (i32, Value) {
 #[test]
 fn check_grades_the_three_founding_programs() {
     for (exercise, timeout_first) in [("top-level-pair", 0), ("pair-inside-read", 1)] {
-        let (source, [timeout, immediate]) = (
-            program(exercise, Lang::Uk).source,
-            timeout_and_immediate(exercise, Lang::Uk),
-        );
+        let source = program(exercise, Lang::Uk).source;
+        let [timeout, immediate] = timeout_and_immediate(exercise, Lang::Uk);
         assert_eq!(check(&source, &format!("{immediate}\n{timeout}\n")).0, 0);
         assert_eq!(
             check(&source, &format!("{timeout}\n{immediate}\n")).0,

@@ -2,12 +2,15 @@ use std::path::Path;
 
 use loopquiz::{
     course::{
-        Exercise, Kind, LessonText, files, store::Catalog, topics::TOPICS, updating::install,
+        Exercise, Kind, KindName, LessonText, catalog::Catalog, files, topics::TOPICS,
+        updating::install,
     },
     database::Database,
     engine::teaching::Concept,
     i18n::Lang,
 };
+
+use strum::IntoEnumIterator;
 
 use crate::{bundled, orders, run_in, run_with, server::Server};
 
@@ -57,17 +60,17 @@ fn the_course_is_large_enough_and_uses_every_kind() {
         !matches!(exercise.kind, Kind::Fix { .. }) && orders(&exercise.sample.program).len() > 1
     };
     assert!(course.exercises.len() >= 120 && course.exercises.iter().filter(is_race).count() >= 30);
-    assert!(Kind::NAMES.iter().all(|kind| {
+    assert!(KindName::iter().all(|kind| {
         course
             .exercises
             .iter()
-            .any(|exercise| exercise.kind.name() == *kind)
+            .any(|exercise| exercise.kind.name() == kind)
     }));
     assert_eq!(
         course
             .lessons
             .iter()
-            .map(|lesson| lesson.id.as_str())
+            .map(|lesson| &*lesson.id)
             .collect::<Vec<_>>(),
         Concept::ALL.map(Concept::id)
     );
@@ -108,7 +111,7 @@ fn every_link_into_a_lesson_has_its_section() {
             LessonText::parse(lesson.text.exactly(Lang::Uk).unwrap())
                 .sections
                 .iter()
-                .any(|(known, _)| known == section),
+                .any(|known| known.id == section),
             "{id}#{section}"
         );
     }
@@ -211,14 +214,14 @@ async fn an_upgrade_revises_what_changed_and_leaves_edits_alone() {
     let after = Catalog::load(&database).await.unwrap();
     let kept = |id: &str| {
         after
-            .exercise(id)
-            .map(|revision| revision.id == before.exercise(id).unwrap().id)
+            .public_exercise(id)
+            .map(|revision| revision.id == before.public_exercise(id).unwrap().id)
     };
     assert_eq!(
         [&unchanged, &changed, &edited, &dropped].map(|id| kept(id)),
         [Some(true), Some(false), Some(true), None]
     );
-    let old = before.exercise(&changed).unwrap();
+    let old = before.public_exercise(&changed).unwrap();
     assert_eq!(
         after
             .revision(&database, &changed, old.id)
@@ -276,10 +279,8 @@ fn an_exported_course_imports_as_the_same_course_and_a_second_import_changes_not
     let [first, second] =
         ["first", "second"].map(|name| files::from_folder(&folder.path().join(name)).unwrap());
     assert_eq!(first, second);
-    let (mut expected, extra) = (
-        bundled(),
-        files::read(&files::from_folder(&folder.path().join("extra")).unwrap()).course,
-    );
+    let mut expected = bundled();
+    let extra = files::read(&files::from_folder(&folder.path().join("extra")).unwrap()).course;
     expected.lessons.extend(extra.lessons);
     expected.exercises.extend(extra.exercises);
     assert!(files::read(&first).course == expected);
@@ -297,7 +298,8 @@ fn an_exported_course_imports_as_the_same_course_and_a_second_import_changes_not
 
 #[test]
 fn an_import_is_all_or_nothing_and_its_one_language_is_labelled() {
-    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let server = Server::start();
+    let folder = tempfile::tempdir().unwrap();
     let data = server.data.path().to_str().unwrap().to_owned();
     let import = |name: &str, files: &[(&str, &str)]| {
         put(&folder.path().join(name), files);

@@ -33,18 +33,15 @@ fn send(server_url: &str, agent: &ureq::Agent, token: &str, key: &str) -> Option
 
 #[test]
 fn twenty_kills_under_load_lose_no_acknowledged_answer_and_count_none_twice() {
-    let (mut server, mut random) = (Server::start(), fastrand::Rng::with_seed(3));
-    let (token, mut acknowledged, mut in_doubt) = (
-        server.account("learner"),
-        BTreeSet::new(),
-        Vec::<String>::new(),
-    );
+    let mut server = Server::start();
+    let mut random = fastrand::Rng::with_seed(3);
+    let token = server.account("learner");
+    let mut acknowledged = BTreeSet::new();
+    let mut in_doubt = Vec::<String>::new();
     for round in 0..20 {
-        let (url, agent, count) = (
-            server.url.clone(),
-            server.agent.clone(),
-            AtomicUsize::new(0),
-        );
+        let url = server.url.clone();
+        let agent = server.agent.clone();
+        let count = AtomicUsize::new(0);
         // A client that got no reply sends the same again.
         acknowledged.extend(
             in_doubt
@@ -98,19 +95,14 @@ fn twenty_kills_under_load_lose_no_acknowledged_answer_and_count_none_twice() {
 /// While `break_it` holds, an answer is refused and stays on its page. After `mend`, the same form counts once.
 fn survives(break_it: impl FnOnce(&Server) -> Box<dyn FnOnce(&Server)>) {
     let mut school = School::open();
-    let (chain, mut learner) = (
-        publish(&mut school.owner, CHAIN, &[]),
-        school.learner("Ірина", "iryna"),
-    );
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let mut learner = school.learner("Ірина", "iryna");
     let set = school.assign(&[("exercise", &chain), ("most_tries", "1")]);
     let mend = break_it(&school.server);
     let refused = answer(&mut learner, &set.questions[0], "abcde", &[("once", "1")])
         .expect(503)
         .showing("диск заповнений або база зайнята");
-    assert_eq!(
-        refused.all_after("name=\"line\" value=\"").concat(),
-        "abcde"
-    );
+    assert_eq!(refused.form("#answer").values("line").concat(), "abcde");
     learner.open("/exercises/pair-inside-read").expect(200);
     mend(&school.server);
     answer(
@@ -162,7 +154,8 @@ fn a_full_disk_keeps_the_answer_on_the_page_and_recovers() {
 #[test]
 fn sigterm_finishes_a_request_in_flight() {
     let mut server = Server::start();
-    let (token, body) = (server.account("learner"), r#"{"lines": ["?"]}"#);
+    let token = server.account("learner");
+    let body = r#"{"lines": ["?"]}"#;
     let mut socket =
         std::net::TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
     let head = format!(
@@ -193,13 +186,13 @@ fn sigterm_finishes_a_request_in_flight() {
 
 #[test]
 fn a_backup_taken_under_load_restores_to_a_working_site() {
-    let (mut server, elsewhere) = (Server::start(), tempfile::tempdir().unwrap());
-    let (token, data) = (
-        server.account("learner"),
-        server.data.path().to_str().unwrap().to_owned(),
-    );
+    let mut server = Server::start();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let token = server.account("learner");
+    let data = server.data.path().to_str().unwrap().to_owned();
     let run = |command, file| run_in(elsewhere.path(), &[command, file, "--data", &data]);
-    let (sent, before) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+    let sent = AtomicUsize::new(0);
+    let before = AtomicUsize::new(usize::MAX);
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while sent.load(Ordering::SeqCst) < before.load(Ordering::SeqCst).saturating_add(200) {
@@ -262,7 +255,8 @@ fn a_backup_taken_under_load_restores_to_a_working_site() {
 #[test]
 fn daily_backups_rotate_and_only_the_owner_can_read_the_data() {
     let server = Server::start();
-    let (data, backups) = (server.data.path(), server.data.path().join("backups"));
+    let data = server.data.path();
+    let backups = server.data.path().join("backups");
     std::fs::create_dir(&backups).unwrap();
     (1..=9).for_each(|day| {
         std::fs::write(backups.join(format!("daily-2020-01-0{day}.sqlite3")), "").unwrap()
@@ -297,7 +291,8 @@ fn daily_backups_rotate_and_only_the_owner_can_read_the_data() {
 
 #[test]
 fn an_older_database_is_backed_up_and_migrated_whole_and_a_newer_one_is_refused() {
-    let (data, current) = (tempfile::tempdir().unwrap(), Server::start());
+    let data = tempfile::tempdir().unwrap();
+    let current = Server::start();
     let mut learner = current.browser("uk");
     learner.submit("/sign-up", &[("login", "learner"), ("password", PASSWORD)]);
     let attempt = answer(&mut learner, "/exercises/top-level-pair", "?", &[]).path;
@@ -321,7 +316,7 @@ fn an_older_database_is_backed_up_and_migrated_whole_and_a_newer_one_is_refused(
 
     let mut upgraded = Server::start_on(data, &[]);
     let pages = |browser: &mut crate::server::Browser| {
-        [&attempt, "/progress"].map(|path| browser.open(path).expect(200).text)
+        [&attempt, "/progress"].map(|path| browser.open(path).expect(200).stable_text())
     };
     let before = pages(&mut learner);
     learner.url = upgraded.url.clone();
@@ -339,7 +334,7 @@ fn an_older_database_is_backed_up_and_migrated_whole_and_a_newer_one_is_refused(
     assert_eq!(upgraded.sql(&in_backup), ["1", "1"]);
 
     upgraded.stop();
-    upgraded.sql("UPDATE _sqlx_migrations SET version = 999 WHERE version = 2");
+    upgraded.sql("UPDATE _sqlx_migrations SET version = 999 WHERE version = 3");
     let (status, text) = run_in(
         upgraded.data.path(),
         &["--data", ".", "--listen", "127.0.0.1:0"],
@@ -370,5 +365,5 @@ fn the_demo_makes_a_labelled_class_and_never_touches_a_real_folder() {
         .open("/teach/classes/1/insight")
         .showing("смоделированная")
         .showing("Отвечали: 24 из 24")
-        .showing("class=\"belief");
+        .showing("class=\"misconceptions");
 }

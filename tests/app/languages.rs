@@ -1,28 +1,27 @@
 //! Nothing exists in only one language, and neither language's letters stray into the other.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::collections::BTreeMap;
 
 use fluent_syntax::ast::Entry;
-use loopquiz::i18n::{Lang, Localized};
+use loopquiz::{
+    course::problems::Mistake,
+    i18n::{Lang, Localized, statement_of},
+};
+use strum::IntoEnumIterator;
 
-use crate::bundled;
+use crate::{bundled, sources::sources};
 
-fn sources(folder: &str, ending: &str) -> Vec<String> {
-    let entries = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
+fn texts(folder: &str, ending: &str) -> Vec<String> {
+    sources(folder, ending)
         .into_iter()
-        .map(Result::unwrap);
-    entries
-        .filter(|entry| {
-            entry.file_type().is_file() && entry.path().to_str().unwrap().ends_with(ending)
-        })
-        .map(|entry| fs::read_to_string(entry.path()).unwrap())
+        .map(|source| source.text)
         .collect()
 }
 
 /// Each message's id, with its attributes and the variables that it uses.
 fn messages(code: &str) -> BTreeMap<String, Vec<String>> {
     let mut messages = BTreeMap::new();
-    for source in sources(&format!("locales/{code}"), ".ftl") {
+    for source in texts(&format!("locales/{code}"), ".ftl") {
         for entry in fluent_syntax::parser::parse(source.as_str()).unwrap().body {
             let Entry::Message(message) = entry else {
                 continue;
@@ -53,7 +52,7 @@ fn every_interface_string_is_in_both_languages() {
             .iter()
             .all(|(id, parts)| russian.get(id) == Some(parts))
     );
-    for template in sources("templates", "") {
+    for template in texts("templates", "") {
         for (id, after) in template
             .split("t(k=\"")
             .skip(1)
@@ -70,7 +69,7 @@ fn every_interface_string_is_in_both_languages() {
 #[test]
 fn no_template_or_script_holds_words_of_its_own() {
     let is_comment = |line: &&str| line.trim_start().starts_with("//");
-    for source in [sources("templates", ""), sources("static", "")].concat() {
+    for source in [texts("templates", ""), texts("static", "")].concat() {
         assert_eq!(
             source
                 .lines()
@@ -120,7 +119,7 @@ fn every_lesson_and_exercise_is_in_both_languages() {
             assert_eq!(exercise.prompt.lacking(), None, "{}", exercise.id);
             assert_own_alphabet(&exercise.sample.in_language(lang).source, lang);
         }
-        sources(&format!("locales/{}", lang.code()), "")
+        texts(&format!("locales/{}", lang.code()), "")
             .iter()
             .for_each(|source| assert_own_alphabet(source, lang));
     }
@@ -151,51 +150,50 @@ fn plurals_follow_each_language() {
     );
 }
 
-#[test]
-fn every_message_that_the_code_names_exists_and_every_message_is_named() {
-    let (known, code) = (messages("ru"), sources("src", ".rs").concat());
-    let calls = [
-        "Invalid(",
-        "invalid(",
-        "Conflict(",
-        "Forbidden(",
-        "TooOften(",
-        "FORBIDDEN, ",
-        "CONFLICT, ",
-    ]
-    .map(|call| (call, "error-"));
-    for (call, prefix) in calls
+/// The ids of the messages that enums stand for.
+fn ids_of_enums() -> Vec<String> {
+    let mistakes = Mistake::iter().map(|mistake| statement_of("flaw-", mistake).rule);
+    loopquiz::web::message_ids()
         .into_iter()
-        .chain([("Flaw::new(", "flaw-"), ("Flaw::about(", "flaw-")])
-    {
-        for id in code
-            .split(&format!("{call}\""))
-            .skip(1)
-            .map(|rest| format!("{prefix}{}", rest.split('"').next().unwrap()))
-        {
-            assert!(known.contains_key(&id), "no message {id}");
-        }
-    }
-    let all = code + &sources("templates", "").concat();
-    let is_named = |id: &str| {
-        let parts = id.match_indices('-').map(|(at, _)| id.split_at(at + 1));
-        let mut ways = parts.flat_map(|(start, end)| {
-            [
+        .chain(mistakes)
+        .collect()
+}
+
+#[test]
+fn every_error_notice_and_confirmation_has_its_message() {
+    let known = messages("ru");
+    let mut missing = ids_of_enums();
+    missing.retain(|id| !known.contains_key(id));
+    assert_eq!(missing, [""; 0]);
+}
+
+#[test]
+fn every_message_is_used() {
+    let of_enums = ids_of_enums();
+    let code = [texts("src", ".rs"), texts("templates", "")]
+        .concat()
+        .concat();
+    // An id may be put together from a fixed start or end, and a value.
+    let is_assembled = |id: &str| {
+        let mut splits = id.match_indices('-').map(|(at, _)| id.split_at(at + 1));
+        splits.any(|(start, end)| {
+            let ways = [
                 format!("\"{start}\""),
                 format!("\"{start}{{"),
                 format!("\"-{end}\""),
-            ]
-        });
-        let short = ["error-", "flaw-", "done-"]
-            .iter()
-            .find_map(|prefix| id.strip_prefix(prefix));
-        short.map_or_else(
-            || all.contains(&format!("\"{id}\"")) || ways.any(|way| all.contains(&way)),
-            |short| all.contains(&format!("{short}\"")),
-        )
+            ];
+            let is_of_an_enum = ["error-", "flaw-", "done-", "confirm-"]
+                .iter()
+                .any(|prefix| id.starts_with(prefix));
+            !is_of_an_enum && ways.iter().any(|way| code.contains(way))
+        })
     };
-    assert_eq!(
-        known.keys().filter(|id| !is_named(id)).collect::<Vec<_>>(),
-        [""; 0]
-    );
+    let is_used = |id: &String| {
+        of_enums.contains(id) || code.contains(&format!("\"{id}\"")) || is_assembled(id)
+    };
+    let unused: Vec<String> = messages("ru")
+        .into_keys()
+        .filter(|id| !is_used(id))
+        .collect();
+    assert_eq!(unused, [""; 0]);
 }

@@ -9,15 +9,21 @@ mod classes;
 mod cli;
 mod course;
 mod durability;
+mod forms;
 mod languages;
+mod layers;
+mod openapi;
 mod pages;
 mod playground;
 mod progress;
+mod repeats;
 #[path = "../support/runaways.rs"]
 mod runaways;
 mod school;
-#[path = "../support/server.rs"]
+#[path = "../support/server/mod.rs"]
 mod server;
+mod sources;
+mod sql;
 
 use std::{fs, path::Path, process::Command};
 
@@ -35,7 +41,7 @@ fn program(exercise: &str, lang: Lang) -> Program {
     bundled()
         .exercises
         .iter()
-        .find(|other| other.id == exercise)
+        .find(|other| *other.id == *exercise)
         .unwrap()
         .sample
         .in_language(lang)

@@ -72,7 +72,8 @@ fn the_three_founding_programs_are_graded() {
 
 #[test]
 fn every_page_of_the_course_renders_in_both_languages() {
-    let (server, course) = (Server::start(), bundled());
+    let server = Server::start();
+    let course = bundled();
     for lang in Lang::ALL {
         let mut guest = server.browser(lang.code());
         let mut paths = ["/", "/progress", "/playground", "/sign-up", "/sign-in"]
@@ -123,7 +124,7 @@ fn every_page_of_the_course_renders_in_both_languages() {
             assert!(
                 page.text
                     .contains(&format!("<html lang=\"{}\">", lang.code()))
-                    && !page.text.contains("role=\"alert\""),
+                    && page.texts("main [role=alert]").is_empty(),
                 "{path}"
             );
         }
@@ -134,31 +135,22 @@ fn every_page_of_the_course_renders_in_both_languages() {
 fn an_order_is_built_with_buttons_and_kept_across_a_language_switch() {
     let server = Server::start();
     let mut guest = server.browser("uk");
-    let ([a, b], [a_ru, _]) = (
-        &timeout_and_immediate("top-level-pair", Lang::Uk),
-        timeout_and_immediate("top-level-pair", Lang::Ru),
-    );
-    let mut press = |query: &str, lines: &[&str], button: (&str, &str)| {
-        let fields: Vec<_> = lines
-            .iter()
-            .map(|line| ("line", *line))
-            .chain([button])
-            .collect();
-        let page = guest
-            .submit(&format!("/exercises/top-level-pair{query}"), &fields)
-            .text;
-        page.split("name=\"line\" value=\"")
-            .skip(1)
-            .filter_map(|rest| rest.split('"').next())
-            .filter(|line| !line.is_empty())
-            .collect::<Vec<_>>()
-            .join("|")
+    let [a, b] = &timeout_and_immediate("top-level-pair", Lang::Uk);
+    let [a_ru, _] = timeout_and_immediate("top-level-pair", Lang::Ru);
+    let mut press = |lines: &[&str], button: (&str, &str)| {
+        let mut fields: Vec<_> = lines.iter().map(|line| ("line", *line)).collect();
+        fields.push(button);
+        let page = guest.submit("/exercises/top-level-pair", &fields);
+        page.form("#answer").values("line").join("|")
     };
-    assert_eq!(press("", &[a], ("add", b)), format!("{a}|{b}"));
-    assert_eq!(press("", &[a, b], ("up", "1")), format!("{b}|{a}"));
-    assert_eq!(press("", &[a, b], ("remove", "0")), *b);
-    assert_eq!(press("", &[a, b], ("undo", "1")), *a);
-    assert_eq!(press("?lang=ru", &[a], ("switch_to", "ru")), a_ru);
+    assert_eq!(
+        press(&[a], ("action", &format!("add:{b}"))),
+        format!("{a}|{b}")
+    );
+    assert_eq!(press(&[a, b], ("action", "up:1")), format!("{b}|{a}"));
+    assert_eq!(press(&[a, b], ("action", "remove:0")), *b);
+    assert_eq!(press(&[a, b], ("action", "undo")), *a);
+    assert_eq!(press(&[a], ("leave", "to-ru")), a_ru);
     assert!(guest.open("/").text.contains("<html lang=\"ru\">"));
     assert_eq!(attempts(&mut guest), 0);
 }
@@ -215,11 +207,11 @@ fn feedback_follows_the_readers_language() {
 fn a_guest_keeps_their_answers_on_signing_up_and_on_signing_in() {
     let server = Server::start();
     let lines = timeout_and_immediate("top-level-pair", Lang::Uk);
-    for (door, total) in [("/sign-up", 1), ("/sign-in", 2)] {
+    for (path, total) in [("/sign-up", 1), ("/sign-in", 2)] {
         let mut guest = server.browser("uk");
         answer(&mut guest, "top-level-pair", &lines.each_ref());
         let as_guest = guest.cookies.clone();
-        guest.submit(door, &[("login", "Оля"), ("password", "correct horse")]);
+        guest.submit(path, &[("login", "Оля"), ("password", "correct horse")]);
         assert_eq!(attempts(&mut guest), total);
         let signed_in = guest.cookies.clone();
         guest.submit("/sign-out", &[]);
@@ -235,9 +227,9 @@ fn a_refused_form_keeps_what_was_typed_and_stores_nothing() {
     let server = Server::start();
     let mut guest = server.browser("uk");
     let [line, _] = timeout_and_immediate("top-level-pair", Lang::Uk);
-    let forged = guest.send(
+    let forged = guest.post(
         "/exercises/top-level-pair",
-        Some(&[("csrf", "wrong"), ("line", &line)]),
+        &[("csrf", "wrong"), ("line", &line)],
     );
     assert!(
         forged.status == 403
@@ -261,13 +253,13 @@ fn a_refused_form_keeps_what_was_typed_and_stores_nothing() {
     assert!(
         short.status == 422
             && short.text.contains("value=\"Оля\"")
-            && short.text.contains("role=\"alert\"")
+            && short.texts("main [role=alert]").len() == 1
     );
     assert_eq!(
         guest
-            .send(
+            .post(
                 "/sign-up",
-                Some(&[("login", "Оля"), ("password", "correct horse")])
+                &[("login", "Оля"), ("password", "correct horse")]
             )
             .status,
         403

@@ -11,7 +11,7 @@ fn a_shared_link_shows_every_order_to_anyone_after_a_restart() {
     let source = "setTimeout(console.log, 0, 't'); setImmediate(console.log, 'i')";
     let shared = server
         .browser("ru")
-        .submit("/playground", &[("source", source), ("share", "1")]);
+        .submit("/playground", &[("source", source), ("action", "share")]);
     let path = shared
         .value_after("id=\"link\" readonly value=\"")
         .strip_prefix(&server.url)
@@ -60,10 +60,10 @@ fn a_large_set_is_summarised_and_can_be_paged_through() {
 }
 
 #[test]
-fn what_pasting_brings_is_mended_in_one_tap() {
+fn what_pasting_brings_is_repaired_in_one_tap() {
     let server = Server::start();
     let mut guest = server.browser("uk");
-    for (source, mend) in [
+    for (source, repair) in [
         (
             "Ось код:\n```js\nconsole.log('з’єднано');\n```\nЩо він виведе?",
             "fences",
@@ -77,12 +77,10 @@ fn what_pasting_brings_is_mended_in_one_tap() {
         ("Promise.resolve('з’єднано').then(alert)", "alert"),
     ] {
         let pasted = guest.submit("/playground", &[("source", source)]);
-        assert_eq!(pasted.value_after("name=\"mend\" value=\""), mend);
-        let mended = guest
-            .submit("/playground", &[("source", source), ("mend", mend)])
-            .text;
+        assert_eq!(pasted.value_after("value=\"repair:"), repair);
+        let repaired = guest.send(&pasted.form("[value^=repair]")).text;
         assert!(
-            mended.contains("<samp>з’єднано</samp>") && !mended.contains("name=\"mend\""),
+            repaired.contains("<samp>з’єднано</samp>") && !repaired.contains("value=\"repair:"),
             "{source}"
         );
     }
@@ -109,7 +107,7 @@ fn one_address_is_held_to_a_rate() {
     let csrf = guest.csrf();
     let accepted = (0..1000).position(|_| {
         guest
-            .send("/playground", Some(&[("csrf", &csrf), ("source", "(")]))
+            .post("/playground", &[("csrf", &csrf), ("source", "(")])
             .status
             == 429
     });

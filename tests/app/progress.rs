@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use loopquiz::{
+    clock::{self, DAY, HOUR, Time},
     course::{Exercise, Kind},
     engine::teaching::{Concept, Misconception},
+    ids::{AttemptId, ExerciseId},
     progress::{Evidence, FirstTry, Progress},
 };
 use serde_json::{Value, json};
@@ -89,7 +91,7 @@ impl<'a> Oracle<'a> {
         let course = bundled()
             .exercises
             .into_iter()
-            .map(|exercise| (exercise.id.clone(), exercise))
+            .map(|exercise| (exercise.id.to_string(), exercise))
             .collect();
         Self {
             scout: Learner::new(server, "scout"),
@@ -107,7 +109,8 @@ impl<'a> Oracle<'a> {
     }
 
     fn find(&self, id: &str) -> Value {
-        let (server, shown) = (self.scout.server, question(self.scout.server, id));
+        let server = self.scout.server;
+        let shown = question(self.scout.server, id);
         let marks = |choices: Value| {
             self.scout.answer(id, json!({ "choices": choices }))["feedback"]["marks"].clone()
         };
@@ -173,7 +176,8 @@ impl<'a> Oracle<'a> {
 #[test]
 fn one_who_answers_rightly_finishes_the_course() {
     let server = Server::start();
-    let (oracle, learner) = (Oracle::new(&server), Learner::new(&server, "learner"));
+    let oracle = Oracle::new(&server);
+    let learner = Learner::new(&server, "learner");
     let steps = std::iter::from_fn(|| learner.next())
         .take(400)
         .inspect(|(id, _)| {
@@ -198,25 +202,23 @@ fn one_who_answers_rightly_finishes_the_course() {
 fn one_who_holds_a_misconception_is_given_practice_on_it_and_never_masters_it() {
     let server = Server::start();
     let oracle = Oracle::new(&server);
-    for belief in [
+    for misconception in [
         "promises-beat-ticks",
         "timers-beat-immediates",
         "executor-later",
     ]
     .map(|id| Misconception::find(id).unwrap())
     {
-        let (learner, concept, mut drills) = (
-            Learner::new(&server, belief.id),
-            belief.concept.id().to_owned(),
-            0,
-        );
+        let learner = Learner::new(&server, misconception.id);
+        let concept = misconception.concept.id().to_owned();
+        let mut drills = 0;
         let believed = |id: &str| {
             let asks_for_output = matches!(
                 question(&server, id)["kind"].as_str(),
                 Some("order" | "type")
             );
             let expected = if asks_for_output {
-                belief.expectations(&served_program(&server, id))
+                misconception.expectations(&served_program(&server, id))
             } else {
                 Vec::new()
             };
@@ -233,18 +235,18 @@ fn one_who_holds_a_misconception_is_given_practice_on_it_and_never_masters_it() 
                     && reply["feedback"]["misconceptions"]
                         .as_array()
                         .unwrap()
-                        .contains(&json!(belief.id)),
+                        .contains(&json!(misconception.id)),
             );
             assert!(
                 !learner.mastered().contains(&concept),
                 "{} after {id}",
-                belief.id
+                misconception.id
             );
         }
         assert!(
             drills > 0 && learner.mastered().len() >= 6,
             "{}: {drills} drills, {:?}",
-            belief.id,
+            misconception.id,
             learner.mastered()
         );
 
@@ -253,18 +255,20 @@ fn one_who_holds_a_misconception_is_given_practice_on_it_and_never_masters_it() 
             let id = learner.draw(&concept);
             learner.answer(&id, oracle.right(&id));
         }
-        assert!(learner.mastered().contains(&concept), "{}", belief.id);
+        assert!(
+            learner.mastered().contains(&concept),
+            "{}",
+            misconception.id
+        );
     }
 }
 
 #[test]
 fn one_who_guesses_masters_nothing_even_with_every_answer_revealed_and_copied() {
     let server = Server::start();
-    let (oracle, learner, mut random) = (
-        Oracle::new(&server),
-        Learner::new(&server, "learner"),
-        fastrand::Rng::with_seed(1),
-    );
+    let oracle = Oracle::new(&server);
+    let learner = Learner::new(&server, "learner");
+    let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..350 {
         let (id, _) = learner.next().unwrap();
         let mut shown = question(&server, &id);
@@ -294,11 +298,9 @@ fn one_who_guesses_masters_nothing_even_with_every_answer_revealed_and_copied() 
 #[test]
 fn progress_rebuilt_from_attempts_is_the_same() {
     let server = Server::start();
-    let (oracle, learner, mut random) = (
-        Oracle::new(&server),
-        Learner::new(&server, "learner"),
-        fastrand::Rng::with_seed(2),
-    );
+    let oracle = Oracle::new(&server);
+    let learner = Learner::new(&server, "learner");
+    let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..130 {
         let (id, _) = learner.next().unwrap();
         let mut answer = oracle.right(&id);
@@ -321,7 +323,10 @@ fn progress_rebuilt_from_attempts_is_the_same() {
     });
     browser.submit("/sign-in", &[("login", "learner"), ("password", PASSWORD)]);
     let stored = || {
-        let shown = (learner.progress(), browser.clone().open("/progress").text);
+        let shown = (
+            learner.progress(),
+            browser.clone().open("/progress").stable_text(),
+        );
         crate::eventually(|| {
             server.sql("SELECT state ->> '$[1].attempts' FROM progress") == ["156"]
         });
@@ -340,14 +345,14 @@ fn progress_rebuilt_from_attempts_is_the_same() {
 
 #[test]
 fn a_missed_concept_comes_back_the_same_day_and_then_at_growing_intervals() {
-    const DAY: i64 = 24 * 60 * 60;
-    let (mut progress, mut at) = (Progress::default(), 1_000 * DAY);
+    let mut progress = Progress::default();
+    let mut at = Time::default() + clock::days(1_000);
     let mut review = |correct: bool| {
         let first_try = Some(FirstTry::default());
         progress.take(Evidence {
-            attempt: at,
+            attempt: AttemptId::from(at.seconds()),
             at,
-            exercise: at.to_string(),
+            exercise: ExerciseId::new(at.seconds().to_string()),
             concept: Some(Concept::Timers),
             correct,
             score: 0.0,
@@ -358,17 +363,17 @@ fn a_missed_concept_comes_back_the_same_day_and_then_at_growing_intervals() {
     };
     let gaps = [false, true, true, true, true, false].map(&mut review);
     assert!(
-        gaps[0] < 3600
+        gaps[0] < HOUR
             && gaps[1] >= DAY
             && gaps[1..5].is_sorted_by(|one, next| one < next)
-            && gaps[5] < 3600,
+            && gaps[5] < HOUR,
         "{gaps:?}"
     );
 
     let next = |now| {
         crate::server::block_on(async {
             let folder = tempfile::tempdir().unwrap();
-            let catalog = loopquiz::course::store::Catalog::load(
+            let catalog = loopquiz::course::catalog::Catalog::load(
                 &loopquiz::course::updating::open(folder.path())
                     .await
                     .unwrap(),
@@ -384,13 +389,14 @@ fn a_missed_concept_comes_back_the_same_day_and_then_at_growing_intervals() {
             )
         })
     };
-    assert_eq!([next(at - 1), next(at)], [false, true]);
+    assert_eq!([next(at - clock::SECOND), next(at)], [false, true]);
 }
 
 #[test]
 fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
     let server = Server::start();
-    let (oracle, mut guest) = (Oracle::new(&server), server.browser("uk"));
+    let oracle = Oracle::new(&server);
+    let mut guest = server.browser("uk");
     let quiz = guest
         .submit("/quizzes", &[("timed", "true")])
         .showing("class=\"countdown\"")
@@ -405,7 +411,8 @@ fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
             .open(&quiz)
             .showing(&format!("Запитання {number} з 10"))
             .without("verdict");
-        let (id, number) = (problem["exercise"].as_str().unwrap(), number.to_string());
+        let id = problem["exercise"].as_str().unwrap();
+        let number = number.to_string();
         let right = oracle.right(id);
         let mut fields: Vec<(&str, String)> = match right["choices"].as_array() {
             Some(choices) => choices
@@ -443,10 +450,8 @@ fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
             .expect(200);
     }
     let result = guest.open(&quiz).showing("Правильно 8 з 10");
-    let (mut weak, mut missed) = (
-        result.all_after("name=\"concept\" value=\""),
-        [8, 9].map(|index| problems[index]["concept"].as_str().unwrap()),
-    );
+    let mut weak = result.all_after("name=\"concept\" value=\"");
+    let mut missed = [8, 9].map(|index| problems[index]["concept"].as_str().unwrap());
     weak.sort();
     missed.sort();
     assert_eq!(weak, missed);
@@ -471,28 +476,29 @@ fn a_guest_takes_the_quiz_and_is_drilled_on_what_they_missed() {
     );
 
     let late = guest.submit("/quizzes", &[("timed", "true")]).path;
-    server.sql("UPDATE quizzes SET ends_at = unixepoch() - 60 WHERE id = 2");
+    server.wait(clock::HOUR);
     guest.open(&late).showing("Правильно 0 з 10");
 }
 
 #[test]
 fn a_sweep_deletes_only_what_nobody_needs() {
     let server = Server::start();
-    let (learner, mut guest) = (Learner::new(&server, "learner"), server.browser("uk"));
+    let learner = Learner::new(&server, "learner");
+    let mut guest = server.browser("uk");
     let [answered, unused, guests] =
         ["timers", "promises", "phases"].map(|concept| learner.draw(concept));
     learner.answer(&answered, json!({ "lines": ["?"] }));
     answer(&mut guest, &format!("/exercises/{guests}"), "?", &[]).expect(200);
     let program = served_program(&server, &answered).source;
-    server.sql(
-        "UPDATE revisions SET created_at = 0; UPDATE sessions SET expires_at = 0 WHERE NOT for_api",
-    );
+    server.sql("UPDATE sessions SET expires_at = 0 WHERE NOT for_api");
+    server.wait(clock::days(10));
     let fresh = learner.draw("next-tick");
     crate::server::block_on(async {
         loopquiz::housekeeping::sweep(
             &loopquiz::database::Database::open(server.data.path())
                 .await
                 .unwrap(),
+            server.now(),
         )
         .await
         .unwrap()

@@ -1,6 +1,8 @@
 //! A site with an admin, an instructor and a class, all set up through the pages.
 
-use crate::server::{Browser, PASSWORD, Reply, Server};
+use loopquiz::clock::{self, DAY, Time};
+
+use crate::server::{Browser, Fields, PASSWORD, Reply, Server};
 
 pub const CLASS: &str = "/teach/classes/1";
 pub const RACE: &str =
@@ -11,7 +13,7 @@ pub const CHAIN: &str = "setTimeout(() => console.log('e'));\nqueueMicrotask(() 
 pub const RIGHT: &str = "class=\"verdict right\"";
 pub const WRONG: &str = "class=\"verdict wrong\"";
 
-pub type Fields<'a> = &'a [(&'a str, &'a str)];
+const ZONE: &str = "Europe/Kyiv";
 
 pub struct School {
     pub server: Server,
@@ -104,7 +106,7 @@ pub fn publish(author: &mut Browser, source: &str, fields: Fields) -> String {
         &send_draft(
             author,
             &draft,
-            &[fields, &[("source", source), ("publish", "true")]].concat(),
+            &[fields, &[("source", source), ("action", "publish")]].concat(),
         )
         .expect(200),
     )
@@ -116,10 +118,7 @@ impl School {
         let mut admin = server.admin();
         let mut owner = invite(&server, &mut admin, "owner");
         owner
-            .submit(
-                "/teach/classes",
-                &[("name", "КН-21"), ("time_zone", "Europe/Kyiv")],
-            )
+            .submit("/teach/classes", &[("name", "КН-21"), ("time_zone", ZONE)])
             .expect(200);
         Self {
             server,
@@ -134,10 +133,8 @@ impl School {
 
     /// Signs up through the class's link.
     pub fn learner(&mut self, name: &str, login: &str) -> Browser {
-        let (link, mut learner) = (
-            shared_path(&self.owner.open(CLASS)),
-            self.server.browser("uk"),
-        );
+        let link = shared_path(&self.owner.open(CLASS));
+        let mut learner = self.server.browser("uk");
         learner
             .submit(
                 &link,
@@ -147,25 +144,39 @@ impl School {
         learner
     }
 
-    /// Stores an assignment that is open now, unless the fields say otherwise.
-    pub fn set(&mut self, id: &str, fields: Fields) -> Reply {
-        let defaults = [
+    /// A time as the class's forms take it.
+    pub fn field_time(&self, time: Time) -> String {
+        time.for_field(&clock::zone(ZONE))
+    }
+
+    /// Fills in and publishes an assignment that is open for a day, unless the fields say otherwise.
+    fn plan(&mut self, path: &str, fields: Fields) -> Reply {
+        let due_at = self.field_time(self.server.now() + DAY);
+        let mut all = vec![
             ("title", "Тест"),
             ("opens_at", "2020-01-01T00:00"),
-            ("due_at", "2090-01-01T00:00"),
-            ("publish", "true"),
+            ("due_at", &due_at),
+            ("action", "publish"),
         ];
-        let defaults = defaults
-            .into_iter()
-            .filter(|(name, _)| fields.iter().all(|(given, _)| given != name));
-        self.owner.submit(
-            &format!("{CLASS}/assignments/{id}/edit"),
-            &defaults.chain(fields.iter().copied()).collect::<Vec<_>>(),
-        )
+        all.retain(|(name, _)| fields.iter().all(|(given, _)| given != name));
+        all.extend(fields);
+        if path.ends_with("/new") {
+            self.owner.submit(path, &all)
+        } else {
+            self.owner.edit(path, &all)
+        }
+    }
+
+    pub fn create(&mut self, fields: Fields) -> Reply {
+        self.plan(&format!("{CLASS}/assignments/new"), fields)
+    }
+
+    pub fn change(&mut self, set: &Set, fields: Fields) -> Reply {
+        self.plan(&set.for_owner("/edit"), fields)
     }
 
     pub fn assign(&mut self, fields: Fields) -> Set {
-        let id = last_part(&self.set("0", fields).expect(200));
+        let id = last_part(&self.create(fields).expect(200));
         let questions = self
             .owner
             .open(&format!("{CLASS}/assignments/{id}/edit"))
@@ -179,12 +190,18 @@ impl School {
         }
     }
 
-    /// As if its due time had come.
+    /// Moves the server's clock to a minute after its due time.
     pub fn end(&self, set: &Set) {
-        self.server.sql(&format!(
-            "UPDATE assignments SET due_at = unixepoch() - 60 WHERE id = {}",
-            set.id
-        ));
+        let query = format!("SELECT due_at FROM assignments WHERE id = {}", set.id);
+        let due_at = Time::from_seconds(self.server.sql(&query)[0].parse().unwrap());
+        self.server
+            .wait(due_at + clock::minutes(1) - self.server.now());
+    }
+
+    pub fn crash_and_restart(&mut self) {
+        self.server.crash_and_restart();
+        self.admin.url = self.server.url.clone();
+        self.owner.url = self.server.url.clone();
     }
 
     /// Each row of an assignment's CSV file, without the header and the logins.

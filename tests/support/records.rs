@@ -108,12 +108,12 @@ fn course_programs() -> Vec<(String, Program)> {
     }
     for exercise in &course.exercises {
         let samples = kinds::of(exercise)
-            .variants(&exercise.sample)
+            .candidates(&exercise.sample)
             .expect("a valid exercise");
         for (number, sample) in samples.iter().enumerate() {
             let program = sample.for_engine();
             if !matches!(exercise.kind, Kind::Fix { .. }) {
-                programs.push((exercise.id.clone(), program));
+                programs.push((exercise.id.to_string(), program));
             } else if listed(&program, None).is_ok() {
                 programs.push((format!("{}#{number}", exercise.id), program));
             }
