@@ -25,9 +25,10 @@ pub mod accounts;
 pub mod course;
 mod playground;
 
-mod edit;
 mod limits;
 mod settings;
+
+mod edit;
 
 pub mod error;
 

@@ -49,7 +49,7 @@ GET /confirm                                                    glsoa
 GET /sign-up                                                    glsoa
 POST /sign-up                                                   glsoa
 GET /sign-in                                                    glsoa
-POST /sign-in                                                   glsoa login=learner&password=correct+horse
+POST /sign-in                                                   glsoa
 GET /pass/{code}                                                glsoa
 POST /pass/{code}                                               glsoa
 GET /join                                                       glsoa
@@ -59,8 +59,8 @@ GET /r/{code}                                                   glsoa
 POST /r/{code}                                                  glsoa line=a
 GET /assignments/{id}                                           l
 POST /assignments/{id}/start                                    l
-GET /assignments/{id}/questions/{question}                      l
-POST /assignments/{id}/questions/{question}                     l     line=a
+GET /assignments/{assignment}/questions/{question}              l
+POST /assignments/{assignment}/questions/{question}             l     line=a
 POST /assignments/{id}/hand-in                                  l
 GET /account                                                    lsoa
 POST /account/password                                          lsoa
@@ -158,7 +158,12 @@ fn status_of(browser: &mut Browser, method: &str, path: &str, body: &str, csrf: 
     };
     if reply.header("Location").starts_with("/sign-in") {
         401
-    } else if reply.text.contains("\"code\":\"unconfirmed\"") {
+    } else if ["unconfirmed", "wrong-credentials"]
+        .iter()
+        .any(|code| reply.text.contains(code))
+        && method == "POST"
+    {
+        // The handler was reached.
         200
     } else {
         reply.status
@@ -223,6 +228,7 @@ fn every_route_lets_in_exactly_those_whom_the_table_names() {
         ("/join/{code}", shared_path(&school.owner.open(CLASS))),
         ("{code}", room),
         ("/assignments/{id}", set.for_learner()),
+        ("{assignment}", set.id.clone()),
         ("{question}", set.question_id(0).to_owned()),
         ("/teach/drafts/{id}", draft(&mut school.owner, RACE)),
         ("{format:xlsx|csv}", "xlsx".to_owned()),

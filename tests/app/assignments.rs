@@ -304,6 +304,7 @@ fn withheld_feedback_shows_nowhere_until_the_deadline() {
         let varies = |line: &&str| {
             [
                 "csrf",
+                "data-account",
                 "name=\"once\"",
                 "/attempts/",
                 "datetime",
@@ -690,7 +691,13 @@ fn a_hold_outlasts_a_removal_and_a_moved_opening() {
     answer(&mut learner, &test.questions[0], "ba", &[]);
     answer(&mut learner, &homework.questions[0], "a", &[]);
     school
-        .change(&homework, &[("opens_at", "2080-01-01T00:00")])
+        .change(
+            &homework,
+            &[
+                ("opens_at", "2080-01-01T00:00"),
+                ("due_at", "2090-01-01T00:00"),
+            ],
+        )
         .expect(200);
     learner
         .open("/attempts/2?hint=3")

@@ -275,10 +275,7 @@ fn insight_names_the_commonest_mistake_its_misconception_and_who_is_stuck() {
         .open(&format!("/teach/exercises/{chain}"))
         .showing("1 з 4 (25%)")
         .showing("Проміси випереджають");
-    assert_eq!(
-        page.all_after("<p class=\"count\"><strong>"),
-        ["50%", "25%"]
-    );
+    assert_eq!(page.texts(".count strong"), ["50%", "25%"]);
     school
         .owner
         .open(&format!("/teach/exercises/{chain}?class=0"))

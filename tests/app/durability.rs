@@ -365,5 +365,5 @@ fn the_demo_makes_a_labelled_class_and_never_touches_a_real_folder() {
         .open("/teach/classes/1/insight")
         .showing("смоделированная")
         .showing("Отвечали: 24 из 24")
-        .showing("class=\"misconceptions");
+        .showing("class=\"rows misconceptions\"");
 }

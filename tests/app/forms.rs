@@ -50,7 +50,7 @@ fn a_form_with_one_bad_field_stores_none_of_the_others() {
         .browser("uk")
         .submit(&join, &nameless)
         .expect(422);
-    assert!(school.server.dump() == stored);
+    assert_eq!(school.server.dump().changes_since(&stored), [""; 0]);
 }
 
 #[test]
@@ -131,7 +131,14 @@ fn one_time_codes_stay_viewable_to_their_issuer_for_ten_minutes() {
     let page = owner.send(&preview.form("#enrol"));
     let codes = page.texts(".code-word");
     assert_eq!(codes.len(), 1);
-    assert!(!school.server.dump().contains(&codes[0].replace('-', "")));
+    assert!(
+        !school
+            .server
+            .dump()
+            .0
+            .concat()
+            .contains(&codes[0].replace('-', ""))
+    );
     school.admin.open(&page.path).expect(200).without(&codes[0]);
 
     school.server.wait(clock::minutes(9));
@@ -176,15 +183,12 @@ fn a_half_built_answer_survives_signing_in() {
     let server = Server::start();
     server.account("iryna");
     let mut guest = server.browser("uk");
-    let half_built = guest
-        .open(EXERCISE)
-        .form("[value=to-sign-in]")
-        .and("line", "a");
-    let page = guest.send(&half_built);
-    assert_eq!(
-        lines_on(&sign_in(&mut guest, &page, "iryna").showing("iryna")),
-        "a"
-    );
+    let half_built = guest.open(EXERCISE).form(".pool button");
+    let half_built = guest.send(&half_built);
+    let page = guest.send(&half_built.form("[value=to-sign-in]"));
+    let back = sign_in(&mut guest, &page, "iryna").showing("iryna");
+    assert_eq!(back.form("#answer").values("line").len(), 1);
+    assert_eq!(lines_on(&back), lines_on(&half_built));
 }
 
 #[test]

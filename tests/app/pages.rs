@@ -48,15 +48,11 @@ fn the_three_founding_programs_are_graded() {
             .text
             .contains("только один")
     );
-    let page = answer(&mut guest, "pair-inside-read", &[timeout, immediate]).text;
-    assert!(
-        page.contains(WRONG)
-            && page.contains(&format!("<li class=\"wrong\"><samp>{timeout}</samp>"))
-    );
-    assert!(
-        page.contains("/lessons/timeout-vs-immediate#inside-io")
-            && !page.contains("class=\"orders\"")
-    );
+    let page = answer(&mut guest, "pair-inside-read", &[timeout, immediate])
+        .showing(WRONG)
+        .showing("/lessons/timeout-vs-immediate#inside-io")
+        .without("class=\"orders\"");
+    assert_eq!(page.texts("li.wrong samp"), [timeout.as_str()]);
 
     let output = &orders(&program("two-second-block", Lang::Ru))[0].output;
     assert!(

@@ -54,7 +54,11 @@ impl DoubleClicker {
         let stored = self.server.dump();
         let third = latecomer.send_without_following(&form);
         let with_new_cookies = browser.send_without_following(&form);
-        assert!(self.server.dump() == stored, "{path} acted again");
+        assert_eq!(
+            self.server.dump().changes_since(&stored),
+            [""; 0],
+            "{path} acted again"
+        );
         for repeat in [&second, &third, &with_new_cookies] {
             assert_eq!(destination(repeat), destination(&first), "{path}");
         }
@@ -81,9 +85,17 @@ impl DoubleClicker {
         let form = browser.open(page).form(button);
         let stored = self.server.dump();
         let question = self.send(browser, form);
-        assert!(self.server.dump() == stored, "{button} did not wait");
+        assert_eq!(
+            self.server.dump().changes_since(&stored),
+            [""; 0],
+            "{button} did not wait"
+        );
         let result = self.send(browser, question.form("[name=confirms]"));
-        assert!(self.server.dump() != stored, "{button} did nothing");
+        assert_ne!(
+            self.server.dump().changes_since(&stored),
+            [""; 0],
+            "{button} did nothing"
+        );
         result
     }
 
@@ -314,7 +326,7 @@ fn hold_an_exam(
     exercise: &str,
 ) {
     let new = format!("{CLASS}/assignments/new");
-    let plan = [("title", "Тест"), ("minutes", "30"), ("exercise", exercise)];
+    let plan = [("title", "Тест"), ("minutes", "30"), ("most_tries", "3"), ("exercise", exercise)];
     let edit = path_of(&clicker.fill(owner, &new, "#plan", &plan));
     let another = [("exercise", "top-level-pair")];
     let preview = path_of(&clicker.fill(owner, &edit, "[value=save-and-preview]", &another));

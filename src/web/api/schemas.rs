@@ -5,6 +5,7 @@ use strum::IntoEnumIterator;
 use utoipa::openapi::{
     Object, ObjectBuilder, Required, Type,
     path::{Parameter, ParameterBuilder, ParameterIn},
+    schema::SchemaType,
 };
 
 use crate::{
@@ -46,6 +47,7 @@ pub fn error_code() -> Object {
 pub fn difficulty() -> Object {
     let numbers = Difficulty::iter().map(|difficulty| Some(u8::from(difficulty)));
     ObjectBuilder::new()
+        .schema_type(SchemaType::Array(vec![Type::Integer, Type::Null]))
         .enum_values(Some(numbers.chain([None])))
         .description(Some("Left out, it follows the caller's level"))
         .build()

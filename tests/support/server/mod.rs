@@ -22,7 +22,7 @@ pub use self::{
     browser::{Browser, FORM, Fields, MULTIPART, multipart},
     form::Form,
     reply::Reply,
-    sql::{block_on, connect, sql},
+    sql::{Dump, block_on, connect, sql},
 };
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_loopquiz");
@@ -47,6 +47,24 @@ struct Options {
     flags: &'static [&'static str],
     log: NamedTempFile,
     clock_offset: NamedTempFile,
+}
+
+impl Options {
+    fn new(flags: &'static [&'static str]) -> Self {
+        Self { flags, log: NamedTempFile::new().unwrap(), clock_offset: NamedTempFile::new().unwrap() }
+    }
+
+    fn clock_offset(&self) -> SignedDuration {
+        let seconds = fs::read_to_string(self.clock_offset.path()).unwrap();
+        SignedDuration::from_secs(seconds.parse().unwrap_or(0))
+    }
+
+    fn set_clock_offset(&self, offset: SignedDuration) {
+        // The file is replaced whole, so that the server never reads half of it.
+        let next = NamedTempFile::new().unwrap();
+        fs::write(&next, offset.as_secs().to_string()).unwrap();
+        next.persist(self.clock_offset.path()).unwrap();
+    }
 }
 
 fn launch(data: &Path, options: &Options) -> (Child, String, BufReader<ChildStdout>) {
@@ -92,11 +110,17 @@ impl Server {
     }
 
     pub fn start_on(data: TempDir, flags: &'static [&'static str]) -> Self {
-        let options = Options {
-            flags,
-            log: NamedTempFile::new().unwrap(),
-            clock_offset: NamedTempFile::new().unwrap(),
-        };
+        Self::start_with(data, Options::new(flags))
+    }
+
+    /// Starts it with its clock at this time.
+    pub fn start_at(data: TempDir, time: Time) -> Self {
+        let options = Options::new(&[]);
+        options.set_clock_offset(time - clock::now());
+        Self::start_with(data, options)
+    }
+
+    fn start_with(data: TempDir, options: Options) -> Self {
         let (process, banner, output) = launch(data.path(), &options);
         let agent = Agent::config_builder()
             .http_status_as_error(false)
@@ -127,26 +151,17 @@ impl Server {
         self.url = address_in(&self.banner);
     }
 
-    fn clock_offset(&self) -> SignedDuration {
-        let seconds = fs::read_to_string(self.options.clock_offset.path()).unwrap();
-        SignedDuration::from_secs(seconds.parse().unwrap_or(0))
-    }
-
     /// The time on the server's clock.
     pub fn now(&self) -> Time {
-        clock::now() + self.clock_offset()
+        clock::now() + self.options.clock_offset()
     }
 
     /// Moves the server's clock on.
     pub fn wait(&self, duration: SignedDuration) {
-        // The file is replaced whole, so that the server never reads half of it.
-        let next = NamedTempFile::new().unwrap();
-        let seconds = (self.clock_offset() + duration).as_secs();
-        fs::write(&next, seconds.to_string()).unwrap();
-        next.persist(self.options.clock_offset.path()).unwrap();
-    }
+ self.options.set_clock_offset(self.options.clock_offset() + duration);
+ }
 
-    pub fn log(&self) -> String {
+pub fn log(&self) -> String {
         fs::read_to_string(self.options.log.path()).unwrap()
     }
 
@@ -159,14 +174,14 @@ impl Server {
     }
 
     /// Every stored row, except the progress that reading a page may store.
-    pub fn dump(&self) -> String {
+    pub fn dump(&self) -> Dump {
         let queries = self.sql(
-            "SELECT 'SELECT ' || group_concat('quote(\"' || columns.name || '\")', ' || ') || ' FROM ' || tables.name
+            "SELECT 'SELECT ''' || tables.name || ' '' || ' || group_concat('quote(\"' || columns.name || '\")', ' || '' '' || ') || ' FROM ' || tables.name
              FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
              WHERE tables.type = 'table' AND tables.name NOT IN ('progress', 'answer_keys')
              GROUP BY tables.name",
         );
-        self.sql(&queries.join(";")).join("\n")
+        Dump(self.sql(&queries.join(";")))
     }
 
     pub fn browser(&self, languages: &'static str) -> Browser {

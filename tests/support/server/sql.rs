@@ -1,6 +1,6 @@
 //! A second connection to a server's database.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection, sqlite::SqliteRow};
 
@@ -29,4 +29,15 @@ pub fn sql(data: &Path, statements: &str) -> Vec<String> {
         text.unwrap_or_default()
     };
     rows.iter().map(first_column).collect()
+}
+
+/// The rows of a database at one moment, each with its table's name.
+pub struct Dump(pub Vec<String>);
+
+impl Dump {
+    /// The rows that only one of the two has.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
+        let [now, then] = [self, earlier].map(|dump| BTreeSet::from_iter(dump.0.clone()));
+        now.symmetric_difference(&then).cloned().collect()
+    }
 }
