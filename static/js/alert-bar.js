@@ -1,6 +1,9 @@
 // The bar at the bottom of the window, which says why a form has not been sent or saved.
 import { one } from './dom.js';
 
+/** The problems that signing in solves. */
+const SIGNED_OUT_CODES = ['session-ended', 'sign-in-needed'];
+
 const bar = one(document, '#alert-bar');
 
 /**
@@ -14,8 +17,9 @@ export function showRetrying(name, problem) {
 
 /** @param {import('./sending.js').Problem} problem */
 export function showProblem(problem) {
-  bar.textContent = problem.message || (bar.dataset.failed ?? '');
-  if (problem.code !== 'session-ended') return;
+  const ownMessage = bar.getAttribute(`data-${problem.code}`) ?? bar.dataset.failed ?? '';
+  bar.textContent = problem.message || ownMessage;
+  if (!SIGNED_OUT_CODES.includes(problem.code)) return;
   // In a tab of its own, so that this page can go on from where it is.
   const link = document.createElement('a');
   link.href = '/sign-in';

@@ -1,4 +1,5 @@
 // Requests to the server that are made again while it cannot be reached.
+import { findFileProblem } from './uploads.js';
 
 /**
  * `ScriptProblem` in web/forms.
@@ -45,8 +46,13 @@ export function fetchInTime(address, options) {
 export function bodyOf(form, button) {
   const fields = new FormData(form);
   if (button?.name) fields.append(button.name, button.value);
-  if (form.enctype === 'multipart/form-data') return fields;
-  return new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
+  // Leaving keeps only what was typed, so a file that cannot be sent must not stand in its way.
+  if (form.enctype === 'multipart/form-data' && button?.name !== 'leave') return fields;
+  const texts = new URLSearchParams();
+  for (const [name, value] of fields) {
+    if (typeof value === 'string') texts.append(name, value);
+  }
+  return texts;
 }
 
 /**
@@ -61,6 +67,9 @@ export const targetOf = (form) => form.getAttribute('action') ?? '';
  * @returns {Promise<Reply>}
  */
 async function postOnce(form, body) {
+  const fileProblem = body instanceof FormData && (await findFileProblem(body));
+  if (fileProblem) return { problem: { code: fileProblem, message: '', is_passing: false } };
+
   /** @param {boolean} isPassing */
   const failure = (isPassing) => ({ problem: { code: 'no-reply', message: '', is_passing: isPassing } });
   try {
@@ -96,7 +105,7 @@ async function post(form, body) {
  * @param {number} milliseconds
  * @returns {Promise<void>}
  */
-function pause(milliseconds) {
+export function pause(milliseconds) {
   return new Promise((resolve) => {
     setTimeout(resolve, milliseconds * (0.5 + Math.random()));
     addEventListener('online', () => resolve(), { once: true });
