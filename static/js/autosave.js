@@ -10,6 +10,18 @@ const SAVE_BUTTON = { name: 'action', value: 'save' };
 const PAUSE_MS = 250;
 
 /**
+ * Takes a kept form out of the page's address. It is older than a save, and a reload would bring it back.
+ * @param {HTMLFormElement} form
+ */
+function forgetKeptForm(form) {
+  const here = new URL(location.href);
+  if (!here.searchParams.has('form')) return;
+  here.searchParams.delete('form');
+  history.replaceState(null, '', here);
+  one(form, '[name=from]').setAttribute('value', here.pathname + here.search);
+}
+
+/**
  * Starts saving a form. If it is marked `data-unsaved`, it is saved at once.
  * @param {HTMLFormElement} form
  * @param {(reply: import('./sending.js').Reply, isLatest: () => boolean) => void} [onReply]
@@ -38,6 +50,7 @@ export function autosave(form, onReply) {
     } else {
       hideAlert();
       changesSaved = changesSent;
+      forgetKeptForm(form);
     }
     if (changesSaved === changes) {
       forgetDraft(form);

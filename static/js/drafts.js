@@ -14,6 +14,8 @@ import { all, one } from './dom.js';
 
 const CONTROLS = 'input:not([type=hidden], [type=password], [type=file], [readonly]), [data-keep], select, textarea';
 const GUEST = '';
+/** The key under which the storage names the form that the server kept last. */
+const LAST_KEPT = 'last-kept';
 const account = document.body.dataset.account ?? GUEST;
 const showsKeptForm = 'hasKeptForm' in document.body.dataset;
 
@@ -95,7 +97,14 @@ function findDraft(form) {
 /** @param {HTMLFormElement} form */
 export function markDraftSent(form) {
   if (findDraft(form)) saveDraft(form, true);
+  withStorage((storage) => storage.setItem(LAST_KEPT, form.id));
 }
+
+/**
+ * Whether the server has filled in this form. A page with several forms gets only one of them back.
+ * @param {HTMLFormElement} form
+ */
+const isFilledByServer = (form) => showsKeptForm && withStorage((storage) => storage.getItem(LAST_KEPT)) === form.id;
 
 export function forgetAllDrafts() {
   withStorage((storage) => storage.clear());
@@ -108,7 +117,7 @@ export function forgetAllDrafts() {
 export function restoreDraft(form) {
   const draft = findDraft(form);
   // The server's copy is the better one: it is in the page's language, and knows of any conflict.
-  if (!draft || (draft.isSent && showsKeptForm)) return;
+  if (!draft || (draft.isSent && isFilledByServer(form))) return;
 
   const changed = [...controlsOf(form)].filter(([name, control]) => {
     return name in draft.values && draft.values[name] !== valueOf(control);

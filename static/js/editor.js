@@ -1,9 +1,14 @@
 // Saves a draft as it is typed, and shows what the engine makes of it.
 import { autosave } from './autosave.js';
 import { all, closest, one } from './dom.js';
+import { saveDraft } from './drafts.js';
 import { numberLines } from './gutter.js';
 import { fetchPage, updateLiveParts } from './live.js';
+import { pause } from './sending.js';
 import { isSubmitting } from './submitting.js';
+
+/** How long to wait before asking again for a preview that did not come. */
+const RETRY_MS = 2000;
 
 /** @type {HTMLFormElement} */
 const form = one(document, '#editor');
@@ -23,11 +28,29 @@ const markFaulty = source && numberLines(source);
  */
 async function showPreview(reply, isLatest) {
   if (reply.version) version.value = String(reply.version);
-  if (!isLatest() || (reply.problem && reply.problem.code !== 'draft-changed')) return;
-  const fresh = await fetchPage(reply.location ?? location.pathname);
+  // What was typed meanwhile now follows the new version. With the old one, a reload would show a false conflict.
+  if (!isLatest()) return saveDraft(form);
+  if (reply.problem && reply.problem.code !== 'draft-changed') return;
+
+  const fresh = await fetchPreview(reply.location ?? location.pathname, isLatest);
   if (!fresh || !isLatest()) return;
   markFaulty?.(fresh.getElementById('findings')?.dataset.faulty ?? '');
   updateLiveParts(fresh);
+}
+
+/**
+ * Asks for a page until it comes, or until more has been typed.
+ * @param {string} address
+ * @param {() => boolean} isLatest
+ * @returns {Promise<Document | undefined>}
+ */
+async function fetchPreview(address, isLatest) {
+  while (isLatest()) {
+    const fresh = await fetchPage(address);
+    if (fresh) return fresh;
+    await pause(RETRY_MS);
+  }
+  return undefined;
 }
 
 /** @param {HTMLSelectElement} kind */

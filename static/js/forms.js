@@ -28,7 +28,11 @@ addEventListener('submit', (event) => {
 });
 
 for (const form of forms) {
-  if (hasDraft(form)) restoreDraft(form);
+  if (hasDraft(form)) {
+    // Or Back would refill the fields from the browser's own memory: over newer values, and for whoever is there now.
+    form.setAttribute('autocomplete', 'off');
+    restoreDraft(form);
+  }
   form.addEventListener('input', () => {
     callOff(form);
     if (hasDraft(form)) saveDraft(form);

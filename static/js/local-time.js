@@ -11,6 +11,7 @@ const reported = format.resolvedOptions().timeZone;
 // Browsers still report this zone under its former name.
 const zone = reported === 'Europe/Kiev' ? 'Europe/Kyiv' : reported;
 document.cookie = `loopquiz_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
-for (const option of document.querySelectorAll('option')) {
-  if (option.parentElement?.hasAttribute('data-guess-zone') && option.value === zone) option.selected = true;
+// A restored draft has the zone that its user chose.
+for (const option of document.querySelectorAll('form:not([data-unsaved]) [data-guess-zone] option')) {
+  if (option instanceof HTMLOptionElement && option.value === zone) option.selected = true;
 }
