@@ -36,7 +36,7 @@ test('on a phone, a guest answers, signs up, switches language, wins a race and 
   await site.restart();
   await page.reload();
   assert.equal(await page.getAttribute('html', 'lang'), 'ru');
-  assert.equal(await page.textContent('.door'), 'Мар’яна');
+  assert.equal(await page.textContent('.account-link span'), 'Мар’яна');
   assert.equal(await page.locator('.course-map .solved').count(), 2);
   await assertAccessible(page);
 });
@@ -77,12 +77,12 @@ test('an order is built by keyboard and by dragging, undone, and kept across a r
       targetPosition: { x: 20, y: 30 },
     });
   assert.deepEqual(await built(page), [a, c, b]);
-  await page.locator('.built [name=up]').last().press('Enter');
-  await page.locator('.built [name=remove]').first().press('Enter');
+  await page.locator('.built [value^="up:"]').last().press('Enter');
+  await page.locator('.built [value^="remove:"]').first().press('Enter');
   assert.deepEqual(await built(page), [b, c]);
 
   await page.keyboard.press('Control+z');
-  await page.click('[name=undo]');
+  await page.click('[value=undo]');
   await chip(page, d).click();
   await page.reload();
   assert.deepEqual(await built(page), [a, c, b, d]);
@@ -95,7 +95,7 @@ test('with JavaScript off, an order is built and stepped through', async () => {
   });
   for (const selector of [
     '.pool button:enabled',
-    '[name=undo]',
+    '[value=undo]',
     '.pool button:enabled',
     '.pool button:enabled',
     '#check',
@@ -127,7 +127,7 @@ test('the other pages are accessible at both sizes and in both themes', async ()
     await page.fill('#source', 'alert(1)');
     await follow(page, '#run');
     await assertAccessible(page);
-    await follow(page, '[name=mend]');
+    await follow(page, '[value^="repair:"]');
     assert.equal(await page.textContent('.orders samp'), '1');
     await assertAccessible(page);
   }

@@ -23,7 +23,7 @@ const KINDS = {
     wrong: (page) => page.locator('.pool button').first().click(),
     read: shownOrders,
     async right(page, [lines]) {
-      while (await page.locator('.built [name=remove]').count()) await page.click('[name=undo]');
+      while (await page.locator('.built [value^="remove:"]').count()) await page.click('[value=undo]');
       for (const line of lines) await chip(page, line).click();
     },
   },

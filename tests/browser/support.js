@@ -9,6 +9,7 @@ import { after } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
+import { startProxy } from './proxy.js';
 
 const BINARY = process.env.LOOPQUIZ ?? fileURLToPath(new URL('../../target/debug/loopquiz', import.meta.url));
 
@@ -19,7 +20,10 @@ export const PHONE = {
 };
 export const LAPTOP = { viewport: { width: 1280, height: 800 } };
 
-export async function startSite() {
+export const PASSWORD = 'correct horse';
+
+/** Starts a server with no data. If it `isSlow`, the browser reaches it through the proxy. */
+export async function startSite({ isSlow = false } = {}) {
   const data = mkdtempSync(join(tmpdir(), 'loopquiz-'));
   let server;
   async function start(address) {
@@ -35,6 +39,8 @@ export async function startSite() {
     await once(server, 'exit');
   }
   const [url, setUpLink] = await start('127.0.0.1:0');
+  const proxy = isSlow ? await startProxy(url) : undefined;
+  const baseURL = proxy?.url ?? url;
   const browser = await chromium.launch({
     executablePath:
       process.env.CHROMIUM ??
@@ -46,27 +52,43 @@ export async function startSite() {
   const problems = [];
   after(async () => {
     await browser.close();
+    proxy?.close();
     await stop();
     rmSync(data, { recursive: true });
     assert.deepEqual(problems, []);
   });
 
   return {
-    setUpLink,
+    proxy,
+    setUpLink: new URL(setUpLink).pathname,
     api: async (path) => (await fetch(`${url}/api/v1${path}`)).json(),
+    stop,
+    start: () => start(new URL(url).host),
     restart: () => stop().then(() => start(new URL(url).host)),
+    /** Opens a page in a browser of its own, with no cookies. */
     async visit(path, options) {
-      const page = await (await browser.newContext({ baseURL: url, locale: 'uk', ...options })).newPage();
-      page.on('pageerror', (error) => problems.push(error.message));
-      page.on(
-        'console',
-        (message) => message.text().includes('Content Security Policy') && problems.push(message.text()),
-      );
+      const context = await browser.newContext({ baseURL, locale: 'uk', ...options });
+      context.on('weberror', (failure) => problems.push(failure.error().message));
+      context.on('console', (message) => {
+        if (message.text().includes('Content Security Policy')) problems.push(message.text());
+      });
+      const page = await context.newPage();
       await page.goto(path);
       return page;
     },
   };
 }
+
+/** Opens a page in another tab of the same browser. */
+export async function openTab(page, path) {
+  const tab = await page.context().newPage();
+  await tab.goto(path);
+  return tab;
+}
+
+export const button = (name) => `role=button[name="${name}"]`;
+export const link = (name) => `role=link[name="${name}"]`;
+export const pathOf = (page) => new URL(page.url()).pathname;
 
 export const chip = (page, text) =>
   page.locator('.pool').getByRole('button', { name: text, exact: true, disabled: false }).first();

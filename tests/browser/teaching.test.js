@@ -1,13 +1,22 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
-import { LAPTOP, PHONE, assertAccessible, built, chip, follow, isRight, startSite } from './support.js';
+import {
+  LAPTOP,
+  PASSWORD,
+  PHONE,
+  assertAccessible,
+  built,
+  button,
+  chip,
+  follow,
+  isRight,
+  link,
+  startSite,
+} from './support.js';
 
-const PASSWORD = 'correct horse';
 const RACE = "setTimeout(() => console.log('timer'), 0);\nsetImmediate(() => console.log('immediate'));";
 const site = await startSite();
-const button = (name) => `role=button[name="${name}"]`;
-const link = (name) => `role=link[name="${name}"]`;
 let instructor, classPage, learners;
 
 /** The rows of a workbook's first sheet, read without the library that wrote it. */
@@ -57,7 +66,7 @@ test('from the set-up link to two different valid orders with full marks in the 
   await follow(instructor, button('Перевірити список'));
   await instructor.getByLabel('Зайвий Рядок').uncheck();
   await follow(instructor, button('Додати до групи'));
-  const codes = await instructor.locator('.slips .code-word').allTextContents();
+  const codes = await instructor.locator('.codes .code-word').allTextContents();
   await assertAccessible(instructor);
   await assign('Перегони', () => instructor.getByLabel('Хто перший').check());
 
@@ -100,7 +109,7 @@ test('moves made while the connection is lost are saved when it returns, and sur
   await follow(learner, button('Почати'));
   const question = learner.url();
   const place = () => learner.locator('.pool button:enabled').first().tap();
-  const saved = () => learner.locator('.saving[data-state=saved]').waitFor();
+  const saved = () => learner.locator('.saving:not(:empty)').waitFor();
   await place();
   await saved();
 
