@@ -75,7 +75,8 @@ pub async fn sweep(database: &Database, now: Time) -> sqlx::Result<()> {
     let guests = "
         DELETE FROM users WHERE id IN (
             SELECT id FROM users
-            WHERE login_key IS NULL AND id NOT IN (SELECT user_id FROM sessions WHERE expires_at > ?) LIMIT 50
+            WHERE login_key IS NULL AND NOT EXISTS (SELECT 1 FROM sessions WHERE user_id = users.id AND expires_at > ?)
+            LIMIT 50
         )";
     let codes = "DELETE FROM one_time_codes WHERE expires_at <= ?";
     let rooms = "DELETE FROM rooms WHERE created_at < ?";

@@ -2,6 +2,8 @@
 
 use std::{net::IpAddr, path::Path, sync::Arc};
 
+use tokio::sync::Mutex;
+
 use crate::{
     accounts::{Guesses, User, sessions::Token},
     course::{catalog::LiveCatalog, updating},
@@ -24,6 +26,8 @@ pub struct Site {
     pub grader: Grader,
     pub limits: Limits,
     pub guesses: Guesses,
+    /// Held while overdue answers are submitted, so that nobody grades the same ones meanwhile.
+    pub submitting_overdue: Mutex<()>,
 }
 
 /// Whoever sent a request, through a page or the API.
@@ -46,6 +50,7 @@ impl Site {
             grader: Grader::new(database.clone(), sandbox.clone()),
             limits: Limits::default(),
             guesses: Guesses::default(),
+            submitting_overdue: Mutex::default(),
             database,
             sandbox,
         })

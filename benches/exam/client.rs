@@ -42,7 +42,8 @@ fn parse(bytes: &[u8]) -> Option<Reply> {
         else {
             return None;
         };
-        (end, has_chunks) = (end + start + size as usize + 2, size > 0);
+        end += start + size as usize + 2;
+        has_chunks = size > 0;
     }
     (bytes.len() >= end).then(|| Reply {
         status: response.code.unwrap(),
@@ -78,8 +79,10 @@ impl Client {
             ("POST", format!("csrf={}&{form}", self.person.fresh_csrf()))
         });
         let request = format!(
-            "{method} {} HTTP/1.1\r\nHost: {}\r\nAccept: text/html\r\nAccept-Language: uk-UA,uk;q=0.9\r\nAccept-Encoding: gzip, deflate\r\n\
-             Cookie: loopquiz_session={}\r\nSec-Fetch-Site: same-origin\r\nContent-Type: application/x-www-form-urlencoded\r\n\
+            "{method} {} HTTP/1.1\r\nHost: {}\r\nAccept: text/html\r\nAccept-Language: uk-UA,uk;q=0.9\r\n\
+             Accept-Encoding: gzip, deflate\r\n\
+             Cookie: loopquiz_session={}\r\nSec-Fetch-Site: same-origin\r\n\
+             Content-Type: application/x-www-form-urlencoded\r\n\
              Content-Length: {}\r\n\r\n{body}",
             path.split('#').next().unwrap(),
             self.host,

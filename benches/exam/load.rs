@@ -38,7 +38,10 @@ impl Times {
             .borrow_mut()
             .push(due.elapsed().as_secs_f64() * 1e3);
         match reply {
-            Ok((status, location)) if status == expected => return Some(location),
+            // A refused form is redirected too, to an address that names it.
+            Ok((status, location)) if status == expected && !location.contains("form=") => {
+                return Some(location);
+            }
             other => self.errors.borrow_mut().push(format!("{path}: {other:?}")),
         }
         None
@@ -181,7 +184,8 @@ impl<'a> Exam<'a> {
                     ),
                     _ => self.submit(&mut client, due, &path, &fields, true).await,
                 }
-                (due, step) = (due + CYCLE / 3, (step + 1) % 3);
+                due += CYCLE / 3;
+                step = (step + 1) % 3;
             }
         };
         all((0..).zip(&self.school.learners).map(taker)).await;

@@ -7,7 +7,7 @@ mod load;
 mod measuring;
 mod pages;
 mod school;
-#[allow(dead_code, reason = "the tests use the rest")]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/server/mod.rs"]
 mod server;
 

@@ -52,7 +52,8 @@ impl Timings {
         let server = &school.server;
         let person = &school.learners[0];
         let free = format!(
-            "SELECT exercise_id FROM attempts WHERE user_id = 2 AND exercise_id NOT IN (SELECT exercise_id FROM questions WHERE assignment_id = {EXAM}) LIMIT 1"
+            "SELECT exercise_id FROM attempts WHERE user_id = 2 \
+             AND exercise_id NOT IN (SELECT exercise_id FROM questions WHERE assignment_id = {EXAM}) LIMIT 1"
         );
         let mut learner = school.browser(person);
         let exercise = format!("/exercises/{}", server.sql(&free)[0]);

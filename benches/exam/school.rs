@@ -153,22 +153,33 @@ impl School {
         server.sql(&format!(
             "PRAGMA cache_size = -400000; BEGIN;
              CREATE TEMP TABLE models (n INTEGER PRIMARY KEY, revision_id, exercise_id, concept, correct, score, response, feedback);
-             INSERT INTO models SELECT id - 1, revision_id, exercise_id, concept, correct, score, response, feedback FROM attempts;
-             CREATE TEMP TABLE numbers AS WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < {attempts}) SELECT n FROM up;
+             INSERT INTO models SELECT id - 1, revision_id, exercise_id, concept, correct, score, response, feedback
+                 FROM attempts;
+             CREATE TEMP TABLE numbers AS WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1
+                 FROM up WHERE n < {attempts}) SELECT n FROM up;
              INSERT INTO users (id, login, login_key, password_hash)
-                 SELECT n + 10, 'learner' || n, 'learner' || n, (SELECT password_hash FROM users WHERE id = 1) FROM numbers WHERE n <= {learners};
-             INSERT INTO sessions SELECT unhex(value), key + 11, unixepoch('now', '+60 days'), 0, unixepoch() FROM json_each('{hashes}');
-             INSERT INTO classes SELECT n, 'Клас ' || n, 'Europe/Kyiv', 'CLASS23' || (n + 1), 1 FROM numbers WHERE n <= 3;
+                 SELECT n + 10, 'learner' || n, 'learner' || n, (SELECT password_hash FROM users WHERE id = 1)
+                 FROM numbers WHERE n <= {learners};
+             INSERT INTO sessions SELECT unhex(value), key + 11, unixepoch('now', '+60 days'), 0, unixepoch()
+                 FROM json_each('{hashes}');
+             INSERT INTO classes SELECT n, 'Клас ' || n, 'Europe/Kyiv', 'CLASS23' || (n + 1), 1
+                 FROM numbers WHERE n <= 3;
              INSERT INTO instructors SELECT 1, id FROM classes;
-             INSERT INTO members (class_id, user_id, name) SELECT classes.id, users.id, 'Студент ' || hex(randomblob(6)) FROM classes CROSS JOIN users
-                 WHERE users.id - 10 BETWEEN 1 AND CASE classes.id WHEN 1 THEN {class} / 10 WHEN 2 THEN {class} ELSE {learners} END;
+             INSERT INTO members (class_id, user_id, name)
+                 SELECT classes.id, users.id, 'Студент ' || hex(randomblob(6)) FROM classes CROSS JOIN users
+                 WHERE users.id - 10 BETWEEN 1 AND CASE classes.id WHEN 1 THEN {class} / 10 WHEN 2 THEN {class}
+                 ELSE {learners} END;
              INSERT INTO assignments SELECT n, min(n, 3), 'Завдання ' || n, 1, iif(n = 4, unixepoch('now', '+1 day'), 0),
-                 unixepoch('now', iif(n < 3, '-1 day', '+2 days')), NULL, iif(n = 4, 45, NULL), n = 4, 'best', 1 FROM numbers WHERE n <= 4;
-             INSERT INTO questions (assignment_id, position, exercise_id, points) SELECT {EXAM}, key, value, 1 FROM json_each('{exam_ids}');
-             INSERT INTO questions (assignment_id, position, concept, difficulty, points) SELECT {TIMED_EXAM}, n, 'phases', 2, 1 FROM numbers WHERE n <= 10;
+                 unixepoch('now', iif(n < 3, '-1 day', '+2 days')), NULL, iif(n = 4, 45, NULL), n = 4, 'best', 1
+                 FROM numbers WHERE n <= 4;
+             INSERT INTO questions (assignment_id, position, exercise_id, points) SELECT {EXAM}, key, value, 1
+                 FROM json_each('{exam_ids}');
+             INSERT INTO questions (assignment_id, position, concept, difficulty, points)
+                 SELECT {TIMED_EXAM}, n, 'phases', 2, 1 FROM numbers WHERE n <= 10;
              INSERT INTO questions (assignment_id, position, exercise_id, points)
                  SELECT n, 0, id, 1 FROM numbers, (SELECT id FROM exercises LIMIT 100) WHERE n < 3 ORDER BY n;
-             UPDATE questions SET revision_id = (SELECT max(id) FROM revisions WHERE exercise_id = questions.exercise_id);
+             UPDATE questions SET revision_id = (SELECT max(id)
+                 FROM revisions WHERE exercise_id = questions.exercise_id);
              INSERT INTO attempts (user_id, exercise_id, revision_id, engine_version, lang, kind, concept, correct, score,
                      member_id, question_id, try_number, submission, response, feedback)
                  SELECT user_id, models.exercise_id, models.revision_id, 1, 'uk', 'order', models.concept, correct, score,
@@ -179,9 +190,12 @@ impl School {
              INSERT INTO attempts (user_id, exercise_id, revision_id, engine_version, lang, kind, concept, correct, score,
                      submission, created_at, response, feedback)
                  SELECT 11 + iif(numbers.n <= {own_attempts}, 0, numbers.n % {learners}),
-                     iif(numbers.n <= {own_attempts} AND numbers.n % 10 > 0, 'p_' || numbers.n, exercise_id), revision_id, 1, 'uk', 'order',
-                     concept, correct, score, hex(randomblob(10)), unixepoch() - 60 * max({own_attempts} - numbers.n, 0), response, feedback
-                 FROM numbers CROSS JOIN models ON models.n = (numbers.n * 7919 + numbers.n / {learners}) % (SELECT count(*) FROM models)
+                     iif(numbers.n <= {own_attempts} AND numbers.n % 10 > 0, 'p_' || numbers.n, exercise_id),
+                 revision_id, 1, 'uk', 'order',
+                     concept, correct, score, hex(randomblob(10)),
+                 unixepoch() - 60 * max({own_attempts} - numbers.n, 0), response, feedback
+                 FROM numbers CROSS JOIN models ON models.n = (numbers.n * 7919 + numbers.n / {learners})
+                 % (SELECT count(*) FROM models)
                  WHERE numbers.n <= {attempts} - (SELECT count(*) FROM attempts);
              COMMIT; PRAGMA wal_checkpoint(TRUNCATE)"
         ));

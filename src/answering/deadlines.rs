@@ -18,7 +18,7 @@ use crate::{
     course::Revision,
     error::{Error, Rejection, Result},
     grading::{
-        Ending, KeyedExercise, Response,
+        KeyedExercise, MissingEnding, Response,
         attempts::{self, NewAttempt, SubmissionId},
     },
     site::Site,
@@ -82,6 +82,7 @@ fn log_failure(outcome: Result<()>) {
 }
 
 async fn submit_overdue(site: &Site, scope: Scope) -> Result<()> {
+    let _turn = site.submitting_overdue.lock().await;
     let overdue = work::store::overdue(&site.database, scope, clock::now()).await?;
     submit_each(
         site,
@@ -140,14 +141,14 @@ async fn try_saved(
     }
     let once = format!("saved {} {}", work.question.id, work.tries);
     let attempt = NewAttempt {
-        submission: SubmissionId::new(user, Some(&once), &saved.response),
+        submission_id: SubmissionId::new(user, Some(&once), &saved.response),
         user,
         revision: &revision,
         lang: saved.lang,
         response: &saved.response,
         verdict: &site
             .grader
-            .grade(&keyed, &saved.response, Ending::Required)
+            .grade(&keyed, &saved.response, MissingEnding::CostsALine)
             .await?,
         in_assignment: Some(questions::next_try(sitting, work)),
     };

@@ -8,7 +8,7 @@ use crate::{
     course::Revision,
     error::{Forbidden, Result, Unknown, require},
     grading::{
-        Ending, Solution, Verdict,
+        MissingEnding, Solution, Verdict,
         attempts::{self, NewAttempt, SubmissionId},
     },
     ids::{AssignmentId, AttemptId, ExerciseId},
@@ -88,12 +88,12 @@ pub async fn answer(
 
     let verdict = site
         .grader
-        .grade(&keyed, response, Ending::Optional)
+        .grade(&keyed, response, MissingEnding::Ignored)
         .await?;
     deadlines::note_reveal(site, &claims).await?;
     let user = user_or_guest(site, caller).await?;
     let attempt = NewAttempt {
-        submission: SubmissionId::new(user, submission.once.as_deref(), response),
+        submission_id: SubmissionId::new(user, submission.once.as_deref(), response),
         user,
         revision: &revision,
         lang: caller.lang,

@@ -148,7 +148,8 @@ impl AttemptRecord {
         let verdict = VerdictRecord {
             correct: verdict.correct,
             score: verdict.score,
-            misconceptions: (visibility >= Visibility::Verdict).then_some(verdict.feedback.misconceptions),
+            misconceptions: (visibility >= Visibility::Verdict)
+                .then_some(verdict.feedback.misconceptions),
         };
         Self {
             id: attempt.id,

@@ -22,7 +22,7 @@ use crate::{
     accounts::sessions,
     course::Revision,
     error::{Conflict, Result, require},
-    grading::{Question, Response},
+    grading::{QuestionContent, Response},
     i18n::Lang,
     ids::{RevisionId, UserId},
     site::{Caller, Site},
@@ -31,7 +31,7 @@ use crate::{
 /// A question that is ready to be shown. Nothing in it gives the answer away.
 pub struct Asked {
     pub revision: Arc<Revision>,
-    pub question: Question,
+    pub question: QuestionContent,
 }
 
 /// An answer as it arrives.

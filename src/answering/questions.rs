@@ -15,7 +15,7 @@ use crate::{
     course::Revision,
     error::{Conflict, Forbidden, Result, Unknown, require},
     grading::{
-        Ending, KeyedExercise, Response,
+        KeyedExercise, MissingEnding, Response,
         attempts::{self, NewAttempt, SubmissionId, Try},
     },
     ids::{AssignmentId, AttemptId, MemberId, QuestionId, RevisionId, UserId},
@@ -50,7 +50,8 @@ pub struct OpenQuestion {
 pub enum Submitted {
     /// Its verdict can be seen at once.
     Graded(AttemptId),
-    /// Its verdict is withheld. `next` is the next question that has no answer.
+    /// Its verdict is withheld. `next` is the nearest later question with nothing submitted, or
+    /// with a change saved since.
     Taken { next: Option<QuestionId> },
 }
 
@@ -95,7 +96,8 @@ pub async fn open(
 }
 
 /// Saves an answer without submitting it. `tries_seen` is how many tries there had been when its
-/// page was opened, so that a save which its own answer overtook is refused.
+/// page was opened, so that a save which its own answer overtook is refused. One that is
+/// overtaken on its way to the disk is dropped by `work::store::save`.
 pub async fn save(
     site: &Site,
     caller: &Caller,
@@ -112,9 +114,9 @@ pub async fn save(
 
     // Merely looking saves nothing, or the deadline would submit what the learner never chose.
     let keyed = site.grader.keyed(&revision, caller.lang).await?;
-    let is_blank = response.is_empty()
+    let has_nothing_new = response.is_empty()
         || *response == untouched_response(site, &work, &revision, &keyed).await?;
-    if is_blank && work.saved.is_none() {
+    if has_nothing_new && work.saved.is_none() {
         return Ok(());
     }
     require(
@@ -126,7 +128,7 @@ pub async fn save(
         lang: caller.lang,
         response: response.clone(),
     };
-    let saved = if is_blank { None } else { Some(&saved) };
+    let saved = if has_nothing_new { None } else { Some(&saved) };
     Ok(work::store::save(&site.database, sitting.member_id, &work, saved).await?)
 }
 
@@ -154,14 +156,14 @@ pub async fn submit(
     let keyed = site.grader.keyed(&revision, caller.lang).await?;
     keyed.check_complete(&submission.response)?;
     let attempt = NewAttempt {
-        submission: as_try(work.tries + 1),
+        submission_id: as_try(work.tries + 1),
         user,
         revision: &revision,
         lang: caller.lang,
         response: &submission.response,
         verdict: &site
             .grader
-            .grade(&keyed, &submission.response, Ending::Required)
+            .grade(&keyed, &submission.response, MissingEnding::CostsALine)
             .await?,
         in_assignment: Some(next_try(&sitting, &work)),
     };

@@ -15,7 +15,7 @@ use crate::{
     engine::{Answer, Queue, grade, teaching::Analysis},
     error::{Forbidden, Result, Unknown, require},
     grading::{
-        KeyedExercise, Question, Response, Solution, Verdict,
+        KeyedExercise, QuestionContent, Response, Solution, Verdict,
         attempts::{self, Attempt},
         kinds,
     },
@@ -34,13 +34,13 @@ pub enum Hint {
     Counts,
     /// Each line's queue.
     Queues,
-    Answer,
+    Solution,
 }
 
 /// An attempt, with only what its reader may see.
 pub struct Review {
     pub revision: Arc<Revision>,
-    pub question: Question,
+    pub question: QuestionContent,
     /// The program as the learner saw or made it.
     pub sample: Sample,
     pub response: Response,
@@ -106,7 +106,7 @@ impl From<u8> for Hint {
             0 => Self::None,
             1 => Self::Counts,
             2 => Self::Queues,
-            _ => Self::Answer,
+            _ => Self::Solution,
         }
     }
 }
@@ -134,7 +134,7 @@ impl Readable {
         match visibility {
             Visibility::Nothing => return Err(Forbidden::Withheld.into()),
             Visibility::Score => return Err(Forbidden::ExerciseReserved.into()),
-            Visibility::Verdict | Visibility::Answer => {}
+            Visibility::Verdict | Visibility::Solution => {}
         }
         let catalog = site.catalog.current();
         let revision = catalog
@@ -151,17 +151,18 @@ impl Readable {
 
     /// The help to show, when the reader has asked for this much.
     fn hint(&self, asked_for: Hint) -> Hint {
-        if self.visibility < Visibility::Answer {
+        if self.visibility < Visibility::Solution {
             Hint::None
         } else if self.attempt.verdict.correct || !self.is_own {
-            Hint::Answer
+            Hint::Solution
         } else {
             asked_for
         }
     }
 
-    /// Comes before the answer is shown. A learner who gave it in a running question keeps their tries.
-    async fn note_reveal(&self, site: &Site) -> Result<()> {
+    /// Comes before the solution is shown. While a running question reserves the exercise, it is
+    /// shown only beside a right answer, and that costs no tries.
+    async fn before_showing_solution(&self, site: &Site) -> Result<()> {
         if self.claims.reserved_by().is_some() {
             return Ok(());
         }
@@ -261,6 +262,8 @@ fn lines_by_queue(analysis: &Analysis) -> BTreeMap<Queue, Vec<String>> {
     by_queue
 }
 
+/// Opens an attempt with as much help as was asked for and is allowed. Showing help is stored,
+/// since no later try at the exercise may count.
 pub async fn review(
     site: &Site,
     caller: &Caller,
@@ -271,20 +274,20 @@ pub async fn review(
     let readable = Readable::find(site, caller, id, now).await?;
     let hint = readable.hint(asked_for);
     if hint > Hint::None || readable.claims.verdict_reveals() {
-        readable.note_reveal(site).await?;
+        readable.before_showing_solution(site).await?;
     }
 
     let keyed = site.grader.keyed(&readable.revision, caller.lang).await?;
     let kind = kinds::of(keyed.exercise);
     let mut verdict = readable.attempt.verdict.clone();
-    if hint < Hint::Answer {
-        kind.hide_answer(&mut verdict.feedback);
+    if hint < Hint::Solution {
+        kind.hide_solution(&mut verdict.feedback);
     }
     let candidate = verdict.feedback.candidate;
     let analysis = keyed.key.candidate(candidate).ok();
-    let is_guarded = readable.visibility < Visibility::Answer;
+    let is_guarded = readable.visibility < Visibility::Solution;
     let shows_solved =
-        hint == Hint::Answer && !verdict.correct && keyed.solved_candidate() != candidate;
+        hint == Hint::Solution && !verdict.correct && keyed.solved_candidate() != candidate;
     Ok(Review {
         revision: readable.revision.clone(),
         question: keyed.question(),
@@ -300,13 +303,13 @@ pub async fn review(
         next_hint: if kind.has_queue_hints() {
             Hint::from(u8::from(hint) + 1)
         } else {
-            Hint::Answer
+            Hint::Solution
         },
         lines_by_queue: match hint {
             Hint::Counts | Hint::Queues => analysis.map(lines_by_queue),
-            Hint::None | Hint::Answer => None,
+            Hint::None | Hint::Solution => None,
         },
-        orders: if hint == Hint::Answer {
+        orders: if hint == Hint::Solution {
             readable.own_orders(&keyed)
         } else {
             None
@@ -322,10 +325,10 @@ pub async fn review(
 pub async fn replay(site: &Site, caller: &Caller, id: AttemptId) -> Result<Replay> {
     let readable = Readable::find(site, caller, id, clock::now()).await?;
     require(
-        readable.visibility == Visibility::Answer,
+        readable.visibility == Visibility::Solution,
         Forbidden::AnswerGuarded,
     )?;
-    readable.note_reveal(site).await?;
+    readable.before_showing_solution(site).await?;
     let keyed = site.grader.keyed(&readable.revision, caller.lang).await?;
     Ok(Replay {
         orders: readable.own_orders(&keyed).ok_or(Unknown::NotFound)?,
@@ -340,9 +343,7 @@ pub async fn cost_of_giving_up(site: &Site, caller: &Caller, id: AttemptId) -> R
         attempt, claims, ..
     } = Readable::find(site, caller, id, clock::now()).await?;
     claims.check_may_give_up(attempt.question_id)?;
-    Ok(claims
-        .reserved_by()
-        .map_or(0, |claim| claim.work.tries_left(&claim.sitting)))
+    Ok(claims.tries_at_stake())
 }
 
 /// Gives up the remaining tries at an attempt's question, for a look at its answer.

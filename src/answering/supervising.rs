@@ -22,7 +22,7 @@ use crate::{
     },
     clock,
     error::{Result, Unknown},
-    grading::{Ending, Verdict},
+    grading::{MissingEnding, Verdict},
     i18n::Lang,
     ids::{AssignmentId, AttemptId, MemberId},
     progress::{
@@ -169,7 +169,7 @@ impl Preview {
         let keyed = site.grader.keyed(&self.asked.revision, lang).await?;
         keyed.check_complete(&submission.response)?;
         site.grader
-            .grade(&keyed, &submission.response, Ending::Required)
+            .grade(&keyed, &submission.response, MissingEnding::CostsALine)
             .await
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     database::Database,
     engine::teaching::Concept,
     error::{Forbidden, Result, Unknown, require},
-    grading::{Feedback, Group, Question, Response, Solution, tally},
+    grading::{Feedback, Group, QuestionContent, Response, Solution, tally},
     i18n::Lang,
     ids::{ClassId, ExerciseId, LessonId, RevisionId, UserId},
     site::Site,
@@ -193,7 +193,7 @@ pub struct FirstTry {
 
 /// How learners did at their first attempt.
 pub struct Statistics {
-    pub question: Question,
+    pub question: QuestionContent,
     pub total: usize,
     pub right: usize,
     pub wrong: Vec<Group<FirstTry>>,

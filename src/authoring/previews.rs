@@ -15,7 +15,7 @@ use crate::{
     },
     error::{Invalid, Result},
     grading::{
-        KeyedExercise, Question,
+        KeyedExercise, QuestionContent,
         validation::{self, Examination, Finding},
     },
     i18n::Lang,
@@ -30,7 +30,7 @@ pub struct ExercisePreview {
     /// What the program does as it is written, if the engine can tell.
     pub analysis: Option<Analysis>,
     /// What a learner would be asked, if the exercise can be asked at all.
-    pub question: Option<Question>,
+    pub question: Option<QuestionContent>,
     pub finding: Option<Finding>,
     /// Offered when the program is not stable.
     pub stable_rewrites: Vec<StableRewrite>,

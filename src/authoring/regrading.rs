@@ -13,8 +13,8 @@ use crate::{
     course::{KindName, Revision},
     error::{Conflict, Result, Unknown, require},
     grading::{
-        Ending, Feedback, Group, KeyedExercise, Question, Response, Verdict, attempts::Attempt,
-        percent, tally,
+        Feedback, Group, KeyedExercise, MissingEnding, QuestionContent, Response, Verdict,
+        attempts::Attempt, percent, tally,
     },
     i18n::Lang,
     ids::{AttemptId, ExerciseId, QuestionId, RevisionId},
@@ -67,7 +67,7 @@ pub struct Change {
 /// What a regrade would do.
 pub struct DryRun {
     pub counts: Counts,
-    pub question: Question,
+    pub question: QuestionContent,
     /// The answers whose percentage would change.
     pub changes: Vec<Group<Change>>,
 }
@@ -240,7 +240,7 @@ struct Regrader<'a> {
     regrade: &'a Regrade<'a>,
     /// Whether each earlier revision asks the same as the current one.
     comparable: HashMap<RevisionId, bool>,
-    verdicts: HashMap<(Lang, Response, Ending), Option<Arc<Verdict>>>,
+    verdicts: HashMap<(Lang, Response, MissingEnding), Option<Arc<Verdict>>>,
 }
 
 impl Regrader<'_> {
@@ -250,9 +250,9 @@ impl Regrader<'_> {
             return Ok(None);
         }
         let ending = if attempt.question_id.is_some() {
-            Ending::Required
+            MissingEnding::CostsALine
         } else {
-            Ending::Optional
+            MissingEnding::Ignored
         };
         let answer = (attempt.lang, attempt.response.clone(), ending);
         if let Some(known) = self.verdicts.get(&answer) {

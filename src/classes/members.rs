@@ -64,7 +64,7 @@ async fn select(
              password_hash IS NOT NULL AS has_password,
              role IS 'learner' AND made_in IS class_id AND NOT removed AS is_resettable
          FROM members LEFT JOIN users ON users.id = user_id
-         WHERE class_id = ? AND members.id = coalesce(?, members.id)",
+         WHERE class_id = ?1 AND members.id BETWEEN coalesce(?2, 0) AND coalesce(?2, 1 << 62)",
     )
     .bind(class.id())
     .bind(only)

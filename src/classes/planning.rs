@@ -109,7 +109,7 @@ pub async fn change(
     let before = Assignment::find(&mut *transaction, class, id).await?;
     let questions = before.all_questions(&mut *transaction).await?;
     let plan = edit.apply_to(&Plan::of(&before, &questions))?;
-    if plan.terms.due_at > now {
+    if before.terms.withholds_feedback && before.terms.due_at <= now && now < plan.terms.due_at {
         for sitting in sittings::store::of_assignment(&mut transaction, id).await? {
             work::store::close_released(&mut transaction, &sitting, now).await?;
         }

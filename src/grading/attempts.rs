@@ -92,7 +92,7 @@ impl SubmissionId {
 
 /// A graded answer that is ready to be stored.
 pub struct NewAttempt<'a> {
-    pub submission: SubmissionId,
+    pub submission_id: SubmissionId,
     pub user: UserId,
     pub revision: &'a Revision,
     pub lang: Lang,
@@ -133,7 +133,13 @@ impl BatchedWrite for InsertAttempt<'_> {
             value ->> 'engine_version', value ->> 'lang', value ->> 'kind', value ->> 'concept',
             value ->> 'correct', value ->> 'score', value ->> 'member', value ->> 'question',
             value ->> 'try_number', value ->> 'created_at', value -> 'response', value -> 'feedback'
-        FROM jsonb_each(?) WHERE true
+        FROM jsonb_each(?)
+        -- The trigger would refuse a try that is taken, and with it the whole batch.
+        WHERE NOT EXISTS (
+            SELECT 1 FROM work
+            WHERE member_id = value ->> 'member' AND question_id = value ->> 'question'
+                AND tries >= value ->> 'try_number'
+        )
         ON CONFLICT DO NOTHING
         RETURNING submission || exercise_id, id";
 }
@@ -153,7 +159,8 @@ impl NewAttempt<'_> {
         match database.insert_batched(&self.row()).await {
             Ok(Some(id)) => return Ok(id),
             Ok(None) => {}
-            // Another answer has taken this try, unless that was this very submission.
+            // The try has been taken, perhaps by this very submission, or the solution was shown
+            // or the account deleted meanwhile.
             Err(error) if database::is_violation(&error) => {}
             Err(error) => return Err(error.into()),
         }
@@ -166,7 +173,7 @@ impl NewAttempt<'_> {
     fn row(&self) -> InsertAttempt<'_> {
         let exercise = &self.revision.exercise;
         InsertAttempt {
-            submission: &self.submission,
+            submission: &self.submission_id,
             user: self.user,
             exercise: &exercise.id,
             revision: self.revision.id,
@@ -191,7 +198,7 @@ impl NewAttempt<'_> {
         )
         .bind(self.user)
         .bind(&self.revision.exercise.id)
-        .bind(&self.submission)
+        .bind(&self.submission_id)
         .fetch_optional(database.reader())
         .await
     }

@@ -11,7 +11,7 @@ mod verdict;
 use std::sync::Arc;
 
 pub use keys::Key;
-pub use kinds::{KeyedExercise, Question, Solution};
+pub use kinds::{KeyedExercise, QuestionContent, Solution};
 pub use response::{MAX_ANSWER_LINES, Response};
 pub use tally::{Group, tally};
 pub use verdict::{Feedback, Verdict, percent};
@@ -26,12 +26,12 @@ use crate::{
     sandbox::{Sandbox, Workload, jobs::ReviewAnswer},
 };
 
-/// Whether a response must say how the program ends, where its question asks that.
+/// How a response is scored that does not say how the program ends, where its question asks that.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Ending {
-    Optional,
-    /// In an assignment, where a missing one counts as one missing line.
-    Required,
+pub enum MissingEnding {
+    Ignored,
+    /// In an assignment, whose deadline can submit such a response.
+    CostsALine,
 }
 
 /// Holds the answer keys, and the workers that explain wrong answers.
@@ -63,7 +63,7 @@ impl Grader {
         &self,
         keyed: &KeyedExercise<'_>,
         response: &Response,
-        ending: Ending,
+        ending: MissingEnding,
     ) -> Result<Verdict> {
         let Judgement {
             score,
@@ -78,7 +78,7 @@ impl Grader {
             score,
             feedback,
         };
-        if ending == Ending::Required && keyed.lacks_ending(response) {
+        if ending == MissingEnding::CostsALine && keyed.lacks_ending(response) {
             return Ok(verdict.without_ending(response.lines.len()));
         }
         Ok(verdict)

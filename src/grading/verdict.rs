@@ -26,10 +26,11 @@ pub struct Feedback {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub refuted: Vec<String>,
     /// Whether each option or line was dealt with rightly.
-    pub marks: Vec<bool>,
+    #[serde(rename = "marks")]
+    pub parts_right: Vec<bool>,
     /// An order that a `fix` answer still lets the program print.
     pub counter_example: Option<Order>,
-    /// The index of the candidate program that it is about.
+    /// The index of the candidate program that it is about, under the name that it is stored by.
     #[serde(rename = "variant")]
     pub candidate: usize,
 }

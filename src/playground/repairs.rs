@@ -98,7 +98,8 @@ fn with_straight_quotes(source: &str) -> String {
         repaired.push(if is_delimiter { straight } else { letter });
         open = match open {
             None => is_delimiter.then_some((letter, straight)),
-            Some((_, quote)) => open.filter(|_| !is_delimiter && (letter != '\n' || quote == '`')),
+            Some((_, quote)) if is_delimiter || (letter == '\n' && quote != '`') => None,
+            Some(_) => open,
         };
     }
     repaired

@@ -6,6 +6,9 @@ use actix_web::{HttpResponse, http::header};
 use serde::{Serialize, Serializer};
 use url::form_urlencoded;
 
+const LONGEST_GIVEN: usize = 8 * 1024;
+const PARAMETER_OVERHEAD_BYTES: usize = 128;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocalAddress {
     path: String,
@@ -35,6 +38,15 @@ impl LocalAddress {
         }
     }
 
+    /// The same for an address that a form or a link names, which may be of any length.
+    pub fn given(text: &str) -> Self {
+        Self::new(if text.len() <= LONGEST_GIVEN {
+            text
+        } else {
+            "/"
+        })
+    }
+
     /// The address of a request. Its query may hold characters that a link would have escaped.
     pub fn of_request(request: &actix_web::HttpRequest) -> Self {
         let query = form_urlencoded::parse(request.query_string().as_bytes());
@@ -42,6 +54,11 @@ impl LocalAddress {
             query: query.into_owned().collect(),
             ..Self::new(request.path())
         }
+    }
+
+    /// About how many bytes it takes in memory.
+    pub fn size(&self) -> usize {
+        self.to_string().len() + self.query.len() * PARAMETER_OVERHEAD_BYTES
     }
 
     pub fn path(&self) -> &str {

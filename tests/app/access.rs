@@ -98,7 +98,7 @@ POST /teach/classes/{class}/members/{member}                    oa    action=res
 GET /teach/classes/{class}/roster                               oa
 POST /teach/classes/{class}/roster                              oa    @text=Name
 GET /teach/classes/{class}/enrol                                oa
-POST /teach/classes/{class}/enrol                               oa
+POST /teach/classes/{class}/enrol                               oa    @people=[]
 GET /teach/classes/{class}/codes                                oa
 POST /teach/classes/{class}/codes                               oa
 GET /teach/classes/{class}/insight                              oa

@@ -41,7 +41,8 @@ fn every_bundled_item_goes_through_its_editor_unchanged() {
             .without("notice wrong");
         admin.send(&page.form("[value=publish]")).expect(200);
     }
-    let changed = "SELECT exercise_id FROM current_revisions WHERE bundled != fingerprint UNION SELECT id FROM lessons WHERE bundled != fingerprint";
+    let changed = "SELECT exercise_id FROM current_revisions WHERE bundled != fingerprint \
+                UNION SELECT id FROM lessons WHERE bundled != fingerprint";
     assert_eq!(
         (server.sql(changed), server.sql("SELECT id FROM drafts")),
         (vec![], vec![])

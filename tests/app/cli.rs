@@ -30,7 +30,8 @@ fn check_grades_the_three_founding_programs() {
         );
     }
     // No test could sit through this program's last timer.
-    let blocked = "setTimeout(() => console.log('t')); const end = Date.now() + 2000; while (Date.now() < end); console.log('s'); setTimeout(() => console.log('h'), 3600e3)";
+    let blocked = "setTimeout(() => console.log('t')); const end = Date.now() + 2000; while (Date.now() < end); \
+                console.log('s'); setTimeout(() => console.log('h'), 3600e3)";
     assert_eq!(check(blocked, "s\nt\nh").0, 0);
     let (status, report) = check(blocked, "t\ns\nh");
     assert_eq!(
@@ -141,7 +142,8 @@ fn one_node_line_can_be_asked_for() {
 #[test]
 fn a_program_finds_the_files_beside_it_and_its_package_type() {
     let source = "const fs = require('fs'); const next = fs.readFileSync('data/first.txt', 'utf8');
-                  console.log(fs.readFileSync(next, 'utf8'), fs.readdirSync('data')); fs.readFile('none', (error) => console.log(error.code))";
+                  console.log(fs.readFileSync(next, 'utf8'), fs.readdirSync('data')); \
+                fs.readFile('none', (error) => console.log(error.code))";
     let (_, report) = json_of(
         &[
             ("app/a.js", source),

@@ -198,7 +198,8 @@ async fn an_upgrade_revises_what_changed_and_leaves_edits_alone() {
     let [unchanged, changed, edited, dropped] =
         [0, 1, 2, 3].map(|index| course.exercises[index].id.clone());
     install(&database, &course).await.unwrap();
-    let edit = "INSERT INTO revisions (exercise_id, content, fingerprint) SELECT exercise_id, content, 'edited' FROM revisions WHERE exercise_id = ?";
+    let edit = "INSERT INTO revisions (exercise_id, content, fingerprint) \
+                SELECT exercise_id, content, 'edited' FROM revisions WHERE exercise_id = ?";
     sqlx::query(edit)
         .bind(&edited)
         .execute(database.writer())

@@ -159,7 +159,8 @@ fn sigterm_finishes_a_request_in_flight() {
     let mut socket =
         std::net::TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
     let head = format!(
-        "POST /api/v1{ATTEMPTS} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\nExpect: 100-continue\r\nContent-Length: {}\r\n\r\n",
+        "POST /api/v1{ATTEMPTS} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\
+                Expect: 100-continue\r\nContent-Length: {}\r\n\r\n",
         body.len()
     );
     socket.write_all(head.as_bytes()).unwrap();
@@ -309,7 +310,8 @@ fn an_older_database_is_backed_up_and_migrated_whole_and_a_newer_one_is_refused(
          INSERT INTO sessions SELECT token_hash, user_id, expires_at FROM new.sessions;
          INSERT INTO exercises SELECT id, position, bundled, archived FROM new.exercises;
          INSERT INTO revisions SELECT * FROM new.revisions;
-         INSERT INTO attempts SELECT id, user_id, exercise_id, revision_id, engine_version, lang, correct, score, x'01', created_at, response, feedback FROM new.attempts",
+         INSERT INTO attempts SELECT id, user_id, exercise_id, revision_id, engine_version, lang, \
+                correct, score, x'01', created_at, response, feedback FROM new.attempts",
         current.data.path().display()
     );
     sql(data.path(), &copy);

@@ -3,7 +3,7 @@
 use loopquiz::clock;
 
 use crate::{
-    school::{CHAIN, CLASS, RIGHT, School, answer, publish, shared_path},
+    school::{CHAIN, CLASS, RIGHT, School, answer, draft, publish, shared_path},
     server::{Browser, FORM, PASSWORD, Reply, Server},
 };
 
@@ -307,5 +307,78 @@ fn a_form_of_a_megabyte_is_read_and_a_larger_one_is_refused() {
         let mut body = format!("csrf={}&padding=", guest.csrf()).into_bytes();
         body.resize(size, b'a');
         guest.request("POST", "/quizzes", FORM, body).expect(status);
+    }
+}
+
+#[test]
+fn a_yes_that_comes_too_late_leaves_the_form_as_it_is_stored() {
+    let mut school = School::open();
+    let page = draft(&mut school.owner, CHAIN);
+    let discard = school.owner.open(&page).form("[value=discard]");
+    let question = school.owner.send(&discard);
+    school.crash_and_restart();
+    let editor = school
+        .owner
+        .confirm(&question)
+        .expect(410)
+        .without(" data-unsaved>");
+    assert_eq!(
+        editor.form("#editor").values("source"),
+        discard.values("source")
+    );
+}
+
+#[test]
+fn a_long_roster_is_enrolled_from_a_preview_opened_before_a_restart() {
+    let mut school = School::open();
+    let list: String = (0..300)
+        .map(|number| format!("Коваль Олег\tlogin{number}@example.org\n"))
+        .collect();
+    let preview = school
+        .owner
+        .upload(&format!("{CLASS}/roster"), &[("text", "", list.as_bytes())]);
+    school.crash_and_restart();
+    assert_eq!(
+        school
+            .owner
+            .send(&preview.form("#enrol"))
+            .texts(".code-word")
+            .len(),
+        300
+    );
+}
+
+#[test]
+fn an_answer_refused_as_out_of_date_is_not_saved_by_its_page() {
+    let mut school = School::open();
+    let chain = publish(&mut school.owner, CHAIN, &[]);
+    let set = school.assign(&[("exercise", &chain)]);
+    let mut learner = school.learner("Ірина", "iryna");
+    let old_tab = learner.open(&set.questions[0]).form("[value=go-to-list]");
+    answer(&mut learner, &set.questions[0], "abcde", &[]).showing(RIGHT);
+    let refused = learner.send(&old_tab.and("line", "e")).expect(409);
+    assert_eq!(lines_on(&refused), "e");
+    assert_eq!(refused.texts("form[data-unsaved]"), [""; 0]);
+}
+
+#[test]
+fn signing_out_of_a_session_that_has_ended_succeeds() {
+    let mut school = School::open();
+    let form = school.owner.open("/account").form("[action='/sign-out']");
+    school
+        .admin
+        .submit_and_confirm("/admin/users/2", &[("action", "sign-out")]);
+    assert_eq!(school.owner.send(&form).expect(200).path, "/");
+}
+
+#[test]
+fn an_upload_has_at_most_6000_parts() {
+    let server = Server::start();
+    let mut guest = server.browser("uk");
+    // The CSRF token is one more.
+    for (count, status) in [(5_999, 200), (6_000, 413)] {
+        guest
+            .upload("/quizzes", &vec![("padding", "", &b""[..]); count])
+            .expect(status);
     }
 }

@@ -27,6 +27,8 @@ impl ImportFinder {
         let (mut whole, rest) = match path.first().map(String::as_str) {
             Some("crate") => (Vec::new(), &path[1..]),
             Some("self" | "super") => (self.module.clone(), path),
+            // As after `use crate::classes;`. These hold verdicts, and no inner module has their names.
+            Some("classes" | "grading" | "lectures") if path.len() > 1 => (Vec::new(), path),
             _ => return,
         };
         for segment in rest {
@@ -160,6 +162,7 @@ fn an_import_against_the_order_is_found_however_it_is_written() {
         "use super::super::classes as groups;",
         "fn f(_: Vec<crate::classes::Class>) {}",
         "fn f() { println!(\"{}\", [crate::classes::JOIN_CODE_LENGTH][0]); }",
+        "fn f() { classes::work::store::find(); }",
         "mod inner { use super::super::super::classes::*; }",
     ] {
         let source = Source {

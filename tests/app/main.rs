@@ -16,6 +16,7 @@ mod openapi;
 mod pages;
 mod playground;
 mod progress;
+mod released;
 mod repeats;
 #[path = "../support/runaways.rs"]
 mod runaways;

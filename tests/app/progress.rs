@@ -123,7 +123,8 @@ impl<'a> Oracle<'a> {
             }
             ("select", _) => {
                 let marks = marks(json!([0]));
-                return json!({ "choices": (0..count(&marks)).filter(|option| marks[option] == (*option == 0)).collect::<Vec<_>>() });
+                let valid = (0..count(&marks)).filter(|option| marks[option] == (*option == 0));
+                return json!({ "choices": valid.collect::<Vec<_>>() });
             }
             ("queues", _) => {
                 let lines = count(&shown["lines"]);
@@ -133,7 +134,14 @@ impl<'a> Oracle<'a> {
                     .iter()
                     .map(|queue| (queue, marks(json!(vec![queue; lines]))))
                     .collect();
-                return json!({ "choices": (0..lines).map(|line| tried.iter().find(|(_, marks)| marks[line] == true).unwrap().0).collect::<Vec<_>>() });
+                let queue_of = |line: usize| {
+                    tried
+                        .iter()
+                        .find(|(_, marks)| marks[line] == true)
+                        .unwrap()
+                        .0
+                };
+                return json!({ "choices": (0..lines).map(queue_of).collect::<Vec<_>>() });
             }
             (_, Some(Kind::Timing { line })) => {
                 let sample = &self.course[id].sample;
@@ -141,7 +149,9 @@ impl<'a> Oracle<'a> {
                     earliest: Some(sample.wording.for_engine(line)),
                     ..Default::default()
                 };
-                return json!({ "time": loopquiz::engine::teaching::analyze(&sample.for_engine(), &extras).unwrap().earliest.unwrap().ms });
+                let analysis =
+                    loopquiz::engine::teaching::analyze(&sample.for_engine(), &extras).unwrap();
+                return json!({ "time": analysis.earliest.unwrap().ms });
             }
             (_, Some(Kind::Fix { slots, .. })) => {
                 let extend = |all: Vec<Vec<usize>>, slot: &Vec<String>| {
@@ -281,7 +291,8 @@ fn one_who_guesses_masters_nothing_even_with_every_answer_revealed_and_copied() 
                 json!({ "choices": (0..count(&shown["lines"])).map(|_| pick(&mut random)).collect::<Value>() })
             }
             "fix" => {
-                json!({ "choices": shown["options"].as_array().unwrap().iter().map(|slot| random.usize(..count(slot))).collect::<Value>() })
+                let slots = shown["options"].as_array().unwrap().iter();
+                json!({ "choices": slots.map(|slot| random.usize(..count(slot))).collect::<Value>() })
             }
             "timing" => json!({ "time": 100 * random.u32(..10) }),
             _ => {
@@ -304,10 +315,8 @@ fn progress_rebuilt_from_attempts_is_the_same() {
     for _ in 0..130 {
         let (id, _) = learner.next().unwrap();
         let mut answer = oracle.right(&id);
-        if let Some(lines) = answer
-            .get_mut("lines")
-            .and_then(Value::as_array_mut)
-            .filter(|_| random.bool())
+        if let Some(lines) = answer.get_mut("lines").and_then(Value::as_array_mut)
+            && random.bool()
         {
             lines.rotate_right(1);
         }

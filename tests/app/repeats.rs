@@ -35,6 +35,9 @@ fn destination(reply: &Reply) -> &str {
 
 impl DoubleClicker {
     /// Sends a form twice at once, and again when it is over. Returns the page that it leads to.
+    ///
+    /// All copies must lead to one address, and the late ones must store nothing. That the first two
+    /// made one thing between them, the callers check by counting.
     #[track_caller]
     fn send(&mut self, browser: &mut Browser, form: Form) -> Reply {
         let path = form.target.split(['?', '#']).next().unwrap();
@@ -326,7 +329,12 @@ fn hold_an_exam(
     exercise: &str,
 ) {
     let new = format!("{CLASS}/assignments/new");
-    let plan = [("title", "Тест"), ("minutes", "30"), ("most_tries", "3"), ("exercise", exercise)];
+    let plan = [
+        ("title", "Тест"),
+        ("minutes", "30"),
+        ("most_tries", "3"),
+        ("exercise", exercise),
+    ];
     let edit = path_of(&clicker.fill(owner, &new, "#plan", &plan));
     let another = [("exercise", "top-level-pair")];
     let preview = path_of(&clicker.fill(owner, &edit, "[value=save-and-preview]", &another));

@@ -184,7 +184,8 @@ fn each_cause_gets_its_own_rule() {
             "error-listener-at-once",
         ),
         (
-            "process.on('unhandledRejection', (r) => { log(r); process.nextTick(log, r + r) }); Promise.reject('a'); Promise.reject('b')",
+            "process.on('unhandledRejection', (r) => { log(r); process.nextTick(log, r + r) }); \
+                Promise.reject('a'); Promise.reject('b')",
             "a aa b bb",
             "rejections-together",
         ),
@@ -204,7 +205,8 @@ fn each_cause_gets_its_own_rule() {
 
 #[test]
 fn an_explanation_names_the_lines_their_source_and_the_rule() {
-    let source = "require('fs').readFile(__filename, () => {\nsetTimeout(() => log('timeout'));\nsetImmediate(() => log('immediate'));\n})";
+    let source = "require('fs').readFile(__filename, () => {\nsetTimeout(() => log('timeout'));\n\
+                setImmediate(() => log('immediate'));\n})";
     let reason = diagnose(&program(source), &answer("timeout immediate")).reason;
     assert_eq!(
         in_english(&reason),

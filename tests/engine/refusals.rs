@@ -92,7 +92,8 @@ fn what_is_not_modelled_is_refused_by_name_and_line() {
             "",
         ),
         (
-            "let n = 0, done; setTimeout(() => (done = true), 50); (function turn() { n++; done ? log(n) : setImmediate(turn) })()",
+            "let n = 0, done; setTimeout(() => (done = true), 50); \
+                (function turn() { n++; done ? log(n) : setImmediate(turn) })()",
             Cause::MachineSpeed,
             "setImmediate",
         ),

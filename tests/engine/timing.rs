@@ -61,7 +61,8 @@ fn a_busy_wait_ends_at_its_deadline_wherever_that_was_counted_from() {
         &["t i"],
     );
     // The wait ends at 300 ms from the start, not 300 ms after the timer, so `soon` is due at 400.
-    let wait = "const s = Date.now(); setTimeout(log, 500, 'late'); setTimeout(() => { while (Date.now() - s < 300); setTimeout(log, 100, 'soon') }, 200)";
+    let wait = "const s = Date.now(); setTimeout(log, 500, 'late'); \
+                setTimeout(() => { while (Date.now() - s < 300); setTimeout(log, 100, 'soon') }, 200)";
     assert_orders(wait, &["soon late"]);
 }
 
@@ -167,7 +168,8 @@ fn silent_jobs_and_spins_have_one_order() {
     ] {
         assert_orders(
             &format!(
-                "let done; const stop = () => (done = true); {start}; (function turn() {{ done ? log('end') : setImmediate(turn) }})()"
+                "let done; const stop = () => (done = true); {start}; \
+                (function turn() {{ done ? log('end') : setImmediate(turn) }})()"
             ),
             &["end"],
         );

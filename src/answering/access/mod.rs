@@ -8,6 +8,8 @@ mod tests;
 
 use std::collections::HashMap;
 
+use futures_util::future::try_join_all;
+
 use crate::{
     classes::{
         sittings::{self, Sitting},
@@ -29,7 +31,7 @@ pub enum Visibility {
     /// What they answered, and why it is wrong.
     Verdict,
     /// Also hints, the valid orders and the stepper.
-    Answer,
+    Solution,
 }
 
 /// What one question demands of its exercise at one moment.
@@ -121,13 +123,13 @@ impl Claims {
             return Visibility::Nothing;
         }
         if !self.any(Demand::Running) {
-            return Visibility::Answer;
+            return Visibility::Solution;
         }
         let is_own_question_running = self
             .with(Demand::Running)
             .any(|claim| claim.is_of(question));
         match (is_own_question_running, is_correct) {
-            (true, true) => Visibility::Answer,
+            (true, true) => Visibility::Solution,
             (true, false) => Visibility::Verdict,
             (false, _) => Visibility::Score,
         }
@@ -151,6 +153,13 @@ impl Claims {
         } else {
             Ok(())
         }
+    }
+
+    /// How many tries the learner loses by seeing the solution now.
+    pub fn tries_at_stake(&self) -> u32 {
+        self.with(Demand::Running)
+            .map(|claim| claim.work.tries_left(&claim.sitting))
+            .sum()
     }
 
     /// Whether reading a verdict is as good as seeing the answer, as it is where feedback waited
@@ -179,11 +188,14 @@ impl AllClaims {
         let Some(account) = account else {
             return Ok(all);
         };
-        for sitting in sittings::store::of_user(database, account).await? {
-            if sitting.is_over(now) && !sitting.is_withheld(now) {
-                continue;
-            }
-            for work in work::store::of_sitting(database, &sitting).await? {
+        let mut unfinished = sittings::store::of_user(database, account).await?;
+        unfinished.retain(|sitting| !sitting.is_over(now) || sitting.is_withheld(now));
+        // Reads that wait together share one statement.
+        let reads = unfinished
+            .iter()
+            .map(|sitting| work::store::of_sitting(database, sitting));
+        for (sitting, all_work) in unfinished.iter().zip(try_join_all(reads).await?) {
+            for work in all_work {
                 if let Some(exercise) = work.exercise_id().cloned() {
                     all.0.entry(exercise).or_default().0.push(Claim::new(
                         sitting.clone(),

@@ -2,7 +2,7 @@
 
 use super::{
     Claim, Claims,
-    Visibility::{self, Answer, Nothing, Score, Verdict},
+    Visibility::{self, Nothing, Score, Solution, Verdict},
 };
 use crate::{
     classes::{
@@ -91,46 +91,46 @@ fn claim(id: i64, words: &str) -> Claim {
 /// may be answered outside assignments.
 #[rustfmt::skip]
 const TABLE: &[(&str, &str, Visibility, Visibility, bool)] = &[
-    ("",                                   "",                             Answer,  Answer,  true),
+    ("",                                   "",                             Solution, Solution, true),
     // Feedback at once
-    ("open",                               "",                             Verdict, Answer,  false),
-    ("out-of-tries",                       "",                             Verdict, Answer,  false),
-    ("upcoming",                           "",                             Verdict, Answer,  false),
-    ("in-grace",                           "",                             Verdict, Answer,  false),
-    ("past-due extended",                  "",                             Verdict, Answer,  false),
-    ("revealed",                           "",                             Answer,  Answer,  true),
-    ("past-due",                           "",                             Answer,  Answer,  true),
-    ("handed-in",                          "",                             Answer,  Answer,  true),
-    ("timed started-long-ago",             "",                             Answer,  Answer,  true),
-    ("dropped",                            "",                             Answer,  Answer,  true),
-    ("removed",                            "",                             Answer,  Answer,  true),
+    ("open",                               "",                             Verdict,  Solution, false),
+    ("out-of-tries",                       "",                             Verdict,  Solution, false),
+    ("upcoming",                           "",                             Verdict,  Solution, false),
+    ("in-grace",                           "",                             Verdict,  Solution, false),
+    ("past-due extended",                  "",                             Verdict,  Solution, false),
+    ("revealed",                           "",                             Solution, Solution, true),
+    ("past-due",                           "",                             Solution, Solution, true),
+    ("handed-in",                          "",                             Solution, Solution, true),
+    ("timed started-long-ago",             "",                             Solution, Solution, true),
+    ("dropped",                            "",                             Solution, Solution, true),
+    ("removed",                            "",                             Solution, Solution, true),
     // Feedback after the due time
-    ("withholding",                        "",                             Nothing, Nothing, false),
-    ("withholding handed-in",              "",                             Nothing, Nothing, false),
-    ("withholding timed started-long-ago", "",                             Nothing, Nothing, false),
-    ("withholding in-grace",               "",                             Nothing, Nothing, false),
-    ("withholding past-due extended",      "",                             Nothing, Nothing, false),
-    ("withholding upcoming",               "",                             Nothing, Nothing, false),
-    ("withholding revealed",               "",                             Nothing, Nothing, false),
-    ("withholding removed",                "",                             Nothing, Nothing, false),
-    ("withholding dropped",                "",                             Nothing, Nothing, false),
-    ("withholding past-due",               "",                             Answer,  Answer,  true),
+    ("withholding",                        "",                             Nothing,  Nothing,  false),
+    ("withholding handed-in",              "",                             Nothing,  Nothing,  false),
+    ("withholding timed started-long-ago", "",                             Nothing,  Nothing,  false),
+    ("withholding in-grace",               "",                             Nothing,  Nothing,  false),
+    ("withholding past-due extended",      "",                             Nothing,  Nothing,  false),
+    ("withholding upcoming",               "",                             Nothing,  Nothing,  false),
+    ("withholding revealed",               "",                             Nothing,  Nothing,  false),
+    ("withholding removed",                "",                             Nothing,  Nothing,  false),
+    ("withholding dropped",                "",                             Nothing,  Nothing,  false),
+    ("withholding past-due",               "",                             Solution, Solution, true),
     // An attempt outside assignments, at an exercise that one asks
-    ("",                                   "untried",                      Score,   Score,   false),
-    ("",                                   "untried timed",                Score,   Score,   false),
-    ("",                                   "untried upcoming",             Answer,  Answer,  true),
-    ("",                                   "revealed",                     Answer,  Answer,  true),
-    ("",                                   "past-due",                     Answer,  Answer,  true),
-    ("",                                   "untried withholding",          Nothing, Nothing, false),
-    ("",                                   "untried withholding upcoming", Answer,  Answer,  true),
+    ("",                                   "untried",                      Score,    Score,    false),
+    ("",                                   "untried timed",                Score,    Score,    false),
+    ("",                                   "untried upcoming",             Solution, Solution, true),
+    ("",                                   "revealed",                     Solution, Solution, true),
+    ("",                                   "past-due",                     Solution, Solution, true),
+    ("",                                   "untried withholding",          Nothing,  Nothing,  false),
+    ("",                                   "untried withholding upcoming", Solution, Solution, true),
     // One exercise in two assignments
-    ("open",                               "untried",                      Verdict, Answer,  false),
-    ("open",                               "untried withholding",          Nothing, Nothing, false),
-    ("open",                               "past-due",                     Verdict, Answer,  false),
-    ("past-due",                           "untried",                      Score,   Score,   false),
-    ("revealed",                           "untried",                      Score,   Score,   false),
-    ("past-due",                           "untried withholding",          Nothing, Nothing, false),
-    ("past-due",                           "past-due",                     Answer,  Answer,  true),
+    ("open",                               "untried",                      Verdict,  Solution, false),
+    ("open",                               "untried withholding",          Nothing,  Nothing,  false),
+    ("open",                               "past-due",                     Verdict,  Solution, false),
+    ("past-due",                           "untried",                      Score,    Score,    false),
+    ("revealed",                           "untried",                      Score,    Score,    false),
+    ("past-due",                           "untried withholding",          Nothing,  Nothing,  false),
+    ("past-due",                           "past-due",                     Solution, Solution, true),
 ];
 
 fn claims(own: &str, other: &str) -> Claims {
@@ -180,5 +180,17 @@ fn seeing_the_answer_forfeits_every_question_that_has_opened() {
             forfeited,
             "{other}"
         );
+    }
+}
+
+#[test]
+fn the_tries_at_stake_are_those_of_every_running_question() {
+    for (own, other, tries) in [
+        ("open", "", 2),
+        ("out-of-tries", "open", 2),
+        ("open", "past-due", 2),
+        ("out-of-tries", "", 0),
+    ] {
+        assert_eq!(claims(own, other).tries_at_stake(), tries, "{own}; {other}");
     }
 }

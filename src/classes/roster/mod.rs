@@ -4,7 +4,7 @@ mod columns;
 mod matching;
 mod table;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use matching::{Enrolment, Entry};
 
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// One row of a list.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Person {
     pub name: String,
     /// Empty if the list gives none.

@@ -3,7 +3,7 @@
 //! Each way to fill the slots is a candidate program. They are numbered with the first slot as the
 //! lowest digit.
 
-use super::{Judgement, KeyedExercise, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
 use crate::{
     course::{Sample, problems::Mistake},
     engine::{
@@ -173,15 +173,15 @@ impl QuestionKind for FixRace<'_> {
         }
     }
 
-    fn question(&self, keyed: &KeyedExercise) -> Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
         let shown = |lines: &[String]| keyed.shown(lines.iter().map(String::as_str));
-        Question {
+        QuestionContent {
             lines: shown(self.target),
             options: self.slots.iter().map(|slot| shown(slot)).collect(),
             start: self
                 .starting_choices(&keyed.exercise.sample)
                 .unwrap_or_default(),
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 

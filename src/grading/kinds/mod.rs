@@ -60,9 +60,9 @@ pub trait QuestionKind {
     }
 
     /// Takes out of feedback what would give the right answer away.
-    fn hide_answer(&self, _feedback: &mut Feedback) {}
+    fn hide_solution(&self, _feedback: &mut Feedback) {}
 
-    fn question(&self, keyed: &KeyedExercise) -> Question;
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent;
 
     fn judge(&self, keyed: &KeyedExercise, response: &Response) -> Result<Judgement>;
 }
@@ -93,7 +93,7 @@ pub fn candidate(exercise: &Exercise, index: usize) -> Sample {
 
 /// What a learner is shown beside the program. It must not reveal the answer.
 #[derive(Default, Serialize)]
-pub struct Question {
+pub struct QuestionContent {
     /// The lines that it is about.
     pub lines: Vec<String>,
     /// The exit codes to choose from, where the program may fail.
@@ -164,7 +164,7 @@ pub struct KeyedExercise<'a> {
 }
 
 impl KeyedExercise<'_> {
-    pub fn question(&self) -> Question {
+    pub fn question(&self) -> QuestionContent {
         of(self.exercise).question(self)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Judgement, KeyedExercise, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
 use crate::{
     course::problems::Mistake,
     engine::{
@@ -39,15 +39,15 @@ impl QuestionKind for PutInOrder<'_> {
         printed.is_empty().then_some(Mistake::PrintsNothing)
     }
 
-    fn question(&self, keyed: &KeyedExercise) -> Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
         let decoys = keyed.wording().all_for_engine(self.decoys);
         let mut pool = printable_lines(keyed.key.main());
         pool.extend(decoys.iter().map(String::as_str));
         pool.sort_by_cached_key(|line| keyed.shuffle_key(line));
-        Question {
+        QuestionContent {
             lines: keyed.shown(pool),
             endings: endings(keyed),
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 
@@ -59,10 +59,10 @@ impl QuestionKind for PutInOrder<'_> {
 pub struct TypeOutput;
 
 impl QuestionKind for TypeOutput {
-    fn question(&self, keyed: &KeyedExercise) -> Question {
-        Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
+        QuestionContent {
             endings: endings(keyed),
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 

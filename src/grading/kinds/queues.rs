@@ -1,6 +1,6 @@
 //! Name the phase or queue of each line.
 
-use super::{Judgement, KeyedExercise, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
 use crate::{
     course::problems::Mistake,
     engine::{
@@ -53,7 +53,7 @@ impl QuestionKind for NameQueues {
         lines(keyed).is_empty().then_some(Mistake::PrintsNothing)
     }
 
-    fn question(&self, keyed: &KeyedExercise) -> Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
         let mentions_exit = keyed
             .exercise
             .sample
@@ -64,10 +64,10 @@ impl QuestionKind for NameQueues {
         let offered = Queue::ALL
             .into_iter()
             .filter(|queue| *queue != Queue::Exit || mentions_exit);
-        Question {
+        QuestionContent {
             lines: keyed.shown(lines(keyed).iter().map(|line| line.text)),
             choices: offered.map(id_of).collect(),
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 
@@ -87,8 +87,8 @@ impl QuestionKind for NameQueues {
         let is_right = |(line, choice): (&Line, &String)| {
             line.queues.iter().any(|queue| id_of(queue) == *choice)
         };
-        let marks: Vec<bool> = lines.iter().zip(choices).map(is_right).collect();
-        let first_mistake = marks
+        let parts_right: Vec<bool> = lines.iter().zip(choices).map(is_right).collect();
+        let first_mistake = parts_right
             .iter()
             .position(|right| !right)
             .map(|index| &lines[index]);
@@ -97,9 +97,9 @@ impl QuestionKind for NameQueues {
                 .printed("line", line.text)
                 .with("queue", Fact::Phase(line.queues[0]))
         }));
-        let right = marks.iter().filter(|right| **right).count();
+        let right = parts_right.iter().filter(|right| **right).count();
         judgement.score = right as f64 / lines.len().max(1) as f64;
-        judgement.feedback.marks = marks;
+        judgement.feedback.parts_right = parts_right;
         Ok(judgement)
     }
 }

@@ -1,6 +1,6 @@
 //! Guaranteed or a race: for the whole program, or for a pair of lines.
 
-use super::{Judgement, KeyedExercise, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
 use crate::{
     course::problems::Mistake,
     engine::{
@@ -67,11 +67,11 @@ fn likeliest_swap(Outcome { order, queues, .. }: &Outcome) -> Option<Answer> {
 pub struct WholeProgram;
 
 impl QuestionKind for WholeProgram {
-    fn question(&self, _: &KeyedExercise) -> Question {
+    fn question(&self, _: &KeyedExercise) -> QuestionContent {
         let choices = WHOLE_CHOICES.iter().map(RaceChoice::to_string).collect();
-        Question {
+        QuestionContent {
             choices,
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 
@@ -178,11 +178,11 @@ impl QuestionKind for Pair<'_> {
         (!fits).then_some(Mistake::Pair)
     }
 
-    fn question(&self, keyed: &KeyedExercise) -> Question {
-        Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
+        QuestionContent {
             lines: keyed.shown(self.0.iter().map(String::as_str)),
             choices: PAIR_CHOICES.iter().map(RaceChoice::to_string).collect(),
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 

@@ -1,6 +1,6 @@
 //! Tick every possible order.
 
-use super::{Judgement, KeyedExercise, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
 use crate::{
     course::{Wording, problems::Mistake},
     engine::{
@@ -101,17 +101,17 @@ impl QuestionKind for SelectOrders {
             .then_some(Mistake::NoWrongOption)
     }
 
-    fn hide_answer(&self, feedback: &mut Feedback) {
-        feedback.marks.clear();
+    fn hide_solution(&self, feedback: &mut Feedback) {
+        feedback.parts_right.clear();
     }
 
-    fn question(&self, keyed: &KeyedExercise) -> Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
         let shown = |option: &OfferedOrder| keyed.shown(option.lines.iter().map(String::as_str));
         let options: Vec<Vec<String>> = options(keyed).iter().map(shown).collect();
-        Question {
+        QuestionContent {
             choices: (0..options.len()).map(|index| index.to_string()).collect(),
             options,
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 
@@ -141,7 +141,7 @@ impl QuestionKind for SelectOrders {
         // Ticking at random gets half of the options right, and earns nothing.
         judgement.score =
             options.len().saturating_sub(2 * mistakes.len()) as f64 / options.len() as f64;
-        judgement.feedback.marks = (0..options.len()).map(is_right).collect();
+        judgement.feedback.parts_right = (0..options.len()).map(is_right).collect();
         Ok(judgement)
     }
 }

@@ -1,6 +1,6 @@
 //! How soon can this line print?
 
-use super::{Judgement, KeyedExercise, Question, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
 use crate::{
     course::{Wording, problems::Mistake},
     engine::teaching::{Extras, Statement},
@@ -90,14 +90,14 @@ impl QuestionKind for HowSoon<'_> {
     }
 
     /// Only "too soon" or "too late" stays, since the reason for a time gives it away.
-    fn hide_answer(&self, feedback: &mut Feedback) {
+    fn hide_solution(&self, feedback: &mut Feedback) {
         feedback.reasons.truncate(1);
     }
 
-    fn question(&self, keyed: &KeyedExercise) -> Question {
-        Question {
+    fn question(&self, keyed: &KeyedExercise) -> QuestionContent {
+        QuestionContent {
             lines: keyed.shown([self.line]),
-            ..Question::default()
+            ..QuestionContent::default()
         }
     }
 

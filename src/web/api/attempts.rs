@@ -191,7 +191,7 @@ impl Feedback {
                 .map(|reading| reading.href),
             first_wrong: feedback.first_wrong,
             misconceptions: feedback.misconceptions.clone(),
-            marks: feedback.marks.clone(),
+            marks: feedback.parts_right.clone(),
             counter_example: feedback
                 .counter_example
                 .as_ref()

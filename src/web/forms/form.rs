@@ -12,7 +12,7 @@ use super::Confirmation;
 use crate::web::error::{Error, Result};
 
 /// The hidden fields and buttons of our forms, as opposed to what people type.
-const CONTROLS: [&str; 13] = [
+const CONTROLS: [&str; 16] = [
     "csrf",
     "from",
     "leave",
@@ -26,7 +26,13 @@ const CONTROLS: [&str; 13] = [
     "version",
     "number",
     "question",
+    "list",
+    "people",
+    "row",
 ];
+
+/// What a file takes in memory besides its name and content.
+const FILE_OVERHEAD_BYTES: usize = 2048;
 
 #[derive(Clone, Default)]
 pub struct Form {
@@ -127,7 +133,7 @@ impl Form {
             + self
                 .files
                 .iter()
-                .map(|file| file.name.len() + file.bytes.len())
+                .map(|file| FILE_OVERHEAD_BYTES + file.name.len() + file.bytes.len())
                 .sum::<usize>()
     }
 

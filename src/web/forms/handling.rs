@@ -74,7 +74,7 @@ struct Exchange {
     visitor: Rc<Visitor>,
     form: Form,
     envelope: Envelope,
-    token: SentToken,
+    csrf: SentToken,
     target: LocalAddress,
     is_from_script: bool,
     /// The browser cookie, which is made if a form has to be kept.
@@ -133,10 +133,10 @@ impl Exchange {
         let visitor = Visitor::of(request.request());
         let form = reading::read(&visitor, request).await?;
         let envelope: Envelope = form.fields()?;
-        let token = SentToken::parse(&envelope.csrf);
+        let csrf = SentToken::parse(&envelope.csrf);
         // Another site's form is not even kept, or that site could fill in our pages.
         let address = &visitor.app.address;
-        let is_genuine = token.is_from(&visitor.caller.token, token.account);
+        let is_genuine = csrf.is_from(&visitor.caller.token, csrf.account);
         if address.is_cross_site(request.request())
             || (!is_genuine && address.may_be_cross_site(request.request()))
         {
@@ -145,7 +145,7 @@ impl Exchange {
         Ok(Self {
             form,
             envelope,
-            token,
+            csrf,
             target: LocalAddress::of_request(request.request()),
             is_from_script: is_from_script(request.request()),
             browser: visitor.browser.clone().unwrap_or_else(Token::random),
@@ -196,6 +196,10 @@ impl Exchange {
         request: ServiceRequest,
         next: Next<BoxBody>,
     ) -> actix_web::Result<(HttpRequest, Result<Outcome>)> {
+        // A session that has ended is as signed out as it can be.
+        if self.target.path() == "/sign-out" && self.visitor.caller.user.is_none() {
+            return Ok((request.into_parts().0, Ok(Outcome::go_to("/"))));
+        }
         if let Err(error) = self
             .check_sender()
             .and_then(|()| self.take_up_confirmed_form())
@@ -217,11 +221,10 @@ impl Exchange {
     fn check_sender(&self) -> Result<()> {
         let caller = &self.visitor.caller;
         // Otherwise an answer would silently become a guest's, or the next user's.
-        if self.token.account.is_some() && self.token.account != caller.account_id() {
+        if self.csrf.account.is_some() && self.csrf.account != caller.account_id() {
             return Err(Fault::SessionEnded.into());
         }
-        if self.envelope.leave.is_none() && !self.token.is_from(&caller.token, caller.account_id())
-        {
+        if self.envelope.leave.is_none() && !self.csrf.is_from(&caller.token, caller.account_id()) {
             return Err(Fault::StaleForm.into());
         }
         Ok(())
@@ -242,7 +245,7 @@ impl Exchange {
 
     /// The address of the form's page as it was, with any earlier kept form.
     fn page_as_it_was(&self) -> LocalAddress {
-        LocalAddress::new(self.envelope.from.as_deref().unwrap_or(self.target.path()))
+        LocalAddress::given(self.envelope.from.as_deref().unwrap_or(self.target.path()))
     }
 
     fn page(&self) -> LocalAddress {
@@ -258,7 +261,7 @@ impl Exchange {
             from: self.page(),
             failure,
             browser_hash: self.browser.hash(),
-            owner: self.token.account.or(account.map(|account| account.id)),
+            owner: self.csrf.account.or(account.map(|account| account.id)),
         };
         let is_instructors = account.is_some_and(|account| account.role >= Role::Instructor);
         address.with(

@@ -49,8 +49,8 @@ impl KeptForms {
     /// Returns the form's id.
     pub(super) fn keep(&self, mut kept: KeptForm, is_instructors: bool) -> String {
         kept.form = kept.form.without_passwords();
-        // No page can put a file back in its field.
-        if kept.error().is_some() {
+        // No page can put a file back in its field, and only instructors' forms take any.
+        if kept.error().is_some() || !is_instructors {
             kept.form.files.clear();
         }
         let store = if is_instructors {
@@ -58,7 +58,7 @@ impl KeptForms {
         } else {
             &self.of_others
         };
-        let bytes = kept.form.size() + kept.from.to_string().len() + kept.target.to_string().len();
+        let bytes = kept.form.size() + kept.from.size() + kept.target.size();
         store.insert(kept, bytes)
     }
 
@@ -109,7 +109,8 @@ impl Visitor {
             .kept_form
             .as_deref()
             .filter(|kept| kept.target.path() == target)?;
-        Some(&kept.form)
+        // A "yes" that failed holds none of the fields of the form that it was about.
+        kept.form.value("confirms").is_none().then_some(&kept.form)
     }
 
     /// The fields of that form.

@@ -25,6 +25,9 @@ pub const MAX_BODY_BYTES: usize = 1024 * 1024;
 /// For the forms with files, which only instructors have.
 const MAX_UPLOAD_BYTES: usize = 8 * 1024 * 1024;
 
+/// Enough for a ticked box beside each row of the longest roster.
+const MOST_PARTS: usize = 6_000;
+
 pub async fn read(visitor: &Visitor, request: &mut ServiceRequest) -> Result<Form> {
     if request.content_type() != "multipart/form-data" {
         return Ok(Form::new(
@@ -64,6 +67,9 @@ async fn split_parts(headers: &HeaderMap, body: Bytes) -> Result<Form> {
     let mut fields = Vec::new();
     let mut files = Vec::new();
     while let Some(mut part) = parts.try_next().await.map_err(Error::malformed)? {
+        if fields.len() + files.len() == MOST_PARTS {
+            return Err(Fault::TooLarge.into());
+        }
         let field_name = part.name().unwrap_or_default().to_owned();
         let file_name = part
             .content_disposition()

@@ -1,6 +1,6 @@
 //! Makes a form that is sent twice act once.
 //!
-//! A browser's forms are handled one at a time, and its last successful one is remembered. A
+//! A session's forms are handled one at a time, and its last successful one is remembered. A
 //! repeat of that gets the same reply, even where the first has replaced the session.
 
 use std::{convert::Infallible, sync::Arc};
@@ -15,7 +15,9 @@ use crate::{
 };
 
 const REMEMBERED_FOR: SignedDuration = clock::minutes(10);
-const MOST_BROWSERS: usize = 50_000;
+/// A longer address holds a half-built answer, whose form stored nothing and may as well run again.
+const LONGEST_LOCATION: usize = 256;
+const MOST_SESSIONS: usize = 50_000;
 
 /// Where a successful form led, and the session that it started.
 #[derive(Clone)]
@@ -32,15 +34,15 @@ struct LastForm {
 
 type Slot = Arc<Mutex<Option<LastForm>>>;
 
-/// Each browser's last form, by the hash of its session token.
+/// Each session's last form, by the hash of its token.
 pub struct Repeats(Cache<[u8; 32], Slot>);
 
-/// A browser's turn. Its other forms wait until this is dropped.
+/// A session's turn. Its other forms wait until this is dropped.
 pub struct Turn(OwnedMutexGuard<Option<LastForm>>);
 
 impl Default for Repeats {
     fn default() -> Self {
-        Self(Cache::new(MOST_BROWSERS))
+        Self(Cache::new(MOST_SESSIONS))
     }
 }
 
@@ -53,6 +55,10 @@ impl Repeats {
     }
 
     pub(super) fn remember(&self, mut turn: Turn, fingerprint: [u8; 32], success: Success) {
+        if success.session.is_none() && success.location.len() > LONGEST_LOCATION {
+            *turn.0 = None;
+            return;
+        }
         // The repeat may come with the old cookie or with the new one.
         if let Some(session) = &success.session {
             self.0
@@ -75,7 +81,7 @@ impl Repeats {
 }
 
 impl Turn {
-    /// What this very form led to, if it is the browser's last.
+    /// What this very form led to, if it is the session's last.
     pub fn earlier_success(&self, fingerprint: [u8; 32]) -> Option<Success> {
         let last = self.0.as_ref()?;
         (last.fingerprint == fingerprint && clock::now() < last.expires_at)

@@ -8,7 +8,7 @@ use crate::{
     answering::reviews::{self, Hint, Review, WayBack},
     course::{Exercise, KindName, catalog::Catalog},
     engine::{Queue, teaching::Concept},
-    grading::{Question, Response, percent},
+    grading::{QuestionContent, Response, percent},
     i18n::Lang,
     ids::AttemptId,
     web::{
@@ -31,7 +31,7 @@ struct AttemptPage<'a> {
     exercise: ExerciseHeading,
     concept: Concept,
     program: Code,
-    question: &'a Question,
+    question: &'a QuestionContent,
     response: GivenAnswer<'a>,
     attempt: AttemptView,
     feedback: FeedbackView,
@@ -213,7 +213,7 @@ pub async fn show(visitor: Anyone, id: Path<AttemptId>) -> Result<HttpResponse> 
             .solved_sample
             .as_ref()
             .map(|sample| Code::of(sample.in_language(lang))),
-        explanation: if review.hint == Hint::Answer {
+        explanation: if review.hint == Hint::Solution {
             prose(&exercise.explanation, lang)
         } else {
             None
@@ -234,6 +234,6 @@ pub async fn give_up(visitor: Anyone, id: Path<AttemptId>, form: Form) -> Result
     reviews::give_up(visitor.site(), &visitor.caller, *id).await?;
     Ok(Outcome::go_to(format!(
         "/attempts/{id}?hint={}#hint",
-        u8::from(Hint::Answer)
+        u8::from(Hint::Solution)
     )))
 }

@@ -46,6 +46,11 @@ pub async fn show(learner: SignedIn, path: Path<QuestionPath>) -> Result<HttpRes
         return Ok(list_address(*path).redirect());
     };
     let brought = answer_form::brought_answer(&learner);
+    // An answer that was refused as out of date is shown, but must not be saved by itself.
+    let was_overtaken = matches!(
+        learner.form_error(),
+        Some(Error::Rejected(Rejection::Conflict(_)))
+    );
     let frame = Frame {
         assignment: SittingView::of(&open.sitting, learner.now),
         question: path.question,
@@ -57,7 +62,7 @@ pub async fn show(learner: SignedIn, path: Path<QuestionPath>) -> Result<HttpRes
         barred: open
             .barred
             .map(|reason| Error::from(reason).message(learner.lang).to_html()),
-        is_unsaved: brought.is_some(),
+        is_unsaved: brought.is_some() && !was_overtaken,
     };
     let kind = open.asked.revision.exercise.kind.name();
     let fields = brought.unwrap_or_else(|| AnswerFields::of(open.response, kind));

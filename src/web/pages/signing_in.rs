@@ -61,7 +61,7 @@ impl Fields {
     }
 
     fn next(&self) -> LocalAddress {
-        LocalAddress::new(if self.next.starts_with("/sign-") {
+        LocalAddress::given(if self.next.starts_with("/sign-") {
             "/"
         } else {
             &self.next

@@ -6,7 +6,7 @@ use super::Translator;
 use crate::{
     course::{Exercise, KindName},
     engine::teaching::Statement,
-    grading::{Question, Response, kinds::RaceChoice},
+    grading::{QuestionContent, Response, kinds::RaceChoice},
     i18n::{Lang, Locale},
 };
 
@@ -23,7 +23,7 @@ pub struct AnswerGroup {
 /// Puts the answers to one question into lines of text.
 pub struct AnswerWriter<'a> {
     pub exercise: &'a Exercise,
-    pub question: &'a Question,
+    pub question: &'a QuestionContent,
     pub lang: Lang,
 }
 

@@ -64,7 +64,7 @@ pub struct FeedbackView {
     reading: Option<Reading>,
     misconceptions: Vec<MisconceptionView>,
     first_wrong: Option<usize>,
-    marks: Vec<bool>,
+    parts_right: Vec<bool>,
     counter_example: Option<Vec<String>>,
 }
 
@@ -83,7 +83,7 @@ impl FeedbackView {
                 .map(|id| MisconceptionView::of(catalog, id, lang))
                 .collect(),
             first_wrong: feedback.first_wrong,
-            marks: feedback.marks.clone(),
+            parts_right: feedback.parts_right.clone(),
             counter_example: counter_example
                 .map(|order| order.graded().map(|line| translator.line(line)).collect()),
         }

@@ -6,7 +6,7 @@ use super::course::{Code, ExerciseHeading};
 use crate::{
     course::{Exercise, KindName, Wording},
     engine::Program,
-    grading::{Question, Response, kinds::split_at_slots},
+    grading::{QuestionContent, Response, kinds::split_at_slots},
     i18n::Lang,
     web::{markup, visitor::Visitor},
 };
@@ -67,7 +67,7 @@ pub struct Workspace {
     program: Code,
     /// For a `fix`, each line of the code in parts, with a slot between every two.
     slotted: Option<Vec<Vec<CodePart>>>,
-    question: Question,
+    question: QuestionContent,
     pool: Vec<PoolLine>,
     answer: ShownAnswer,
 }
@@ -98,7 +98,7 @@ impl Workspace {
     pub fn new(
         visitor: &Visitor,
         exercise: &Exercise,
-        question: Question,
+        question: QuestionContent,
         fields: AnswerFields,
     ) -> Self {
         let lang = visitor.lang;

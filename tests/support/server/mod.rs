@@ -51,7 +51,11 @@ struct Options {
 
 impl Options {
     fn new(flags: &'static [&'static str]) -> Self {
-        Self { flags, log: NamedTempFile::new().unwrap(), clock_offset: NamedTempFile::new().unwrap() }
+        Self {
+            flags,
+            log: NamedTempFile::new().unwrap(),
+            clock_offset: NamedTempFile::new().unwrap(),
+        }
     }
 
     fn clock_offset(&self) -> SignedDuration {
@@ -158,10 +162,11 @@ impl Server {
 
     /// Moves the server's clock on.
     pub fn wait(&self, duration: SignedDuration) {
- self.options.set_clock_offset(self.options.clock_offset() + duration);
- }
+        self.options
+            .set_clock_offset(self.options.clock_offset() + duration);
+    }
 
-pub fn log(&self) -> String {
+    pub fn log(&self) -> String {
         fs::read_to_string(self.options.log.path()).unwrap()
     }
 
@@ -176,7 +181,8 @@ pub fn log(&self) -> String {
     /// Every stored row, except the progress that reading a page may store.
     pub fn dump(&self) -> Dump {
         let queries = self.sql(
-            "SELECT 'SELECT ''' || tables.name || ' '' || ' || group_concat('quote(\"' || columns.name || '\")', ' || '' '' || ') || ' FROM ' || tables.name
+            "SELECT 'SELECT ''' || tables.name || ' '' || ' || group_concat('quote(\"' || columns.name || '\")', ' || '' '' || ') \
+                || ' FROM ' || tables.name
              FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
              WHERE tables.type = 'table' AND tables.name NOT IN ('progress', 'answer_keys')
              GROUP BY tables.name",

@@ -1,6 +1,7 @@
 //! A list of learners: sent, previewed, enrolled, and printed as first-login codes.
 //!
-//! From sending to enrolling, the list is a kept form.
+//! The preview reads the list from a kept form. Its own form then carries the people, so that
+//! enrolling needs nothing from the server's memory.
 
 use std::collections::HashSet;
 
@@ -16,7 +17,7 @@ use crate::{
     codes,
     error::Invalid,
     web::{
-        error::{Fault, Result},
+        error::{Error, Fault, Result},
         forms::{Confirmation, Form, KEPT_FORM, Notice, Outcome, Receipt},
         local_address::LocalAddress,
     },
@@ -33,6 +34,8 @@ struct PastedList {
 struct Choice {
     /// The id of the kept form that holds the list.
     list: String,
+    /// Everyone in the list, as JSON.
+    people: String,
     /// The indexes of the ticked people.
     row: HashSet<usize>,
 }
@@ -40,6 +43,7 @@ struct Choice {
 #[derive(Serialize)]
 struct PreviewPage<'a> {
     list: &'a str,
+    people: String,
     rows: Vec<PreviewRow>,
     new: usize,
 }
@@ -75,8 +79,10 @@ async fn people_in(form: &Form) -> Result<Vec<Person>> {
     Ok(people?)
 }
 
-async fn people_in_kept(instructor: &InClass, id: &str) -> Result<Vec<Person>> {
-    people_in(&instructor.find_kept_form(id).ok_or(Fault::Expired)?.form).await
+impl Choice {
+    fn people(&self) -> Result<Vec<Person>> {
+        serde_json::from_str(&self.people).map_err(Error::malformed)
+    }
 }
 
 pub async fn show(instructor: InClass) -> Result<HttpResponse> {
@@ -103,7 +109,11 @@ pub async fn preview(instructor: InClass) -> Result<HttpResponse> {
         Some(choice) => &choice.list,
         None => instructor.here.parameter(KEPT_FORM).ok_or(Fault::Expired)?,
     };
-    let people = people_in_kept(&instructor, list).await?;
+    let people = match &choice {
+        Some(choice) => choice.people()?,
+        None => people_in(&instructor.kept_form.as_ref().ok_or(Fault::Expired)?.form).await?,
+    };
+    let as_json = serde_json::to_string(&people).map_err(anyhow::Error::from)?;
     let entries = roster::preview(
         instructor.database(),
         &instructor.class,
@@ -123,6 +133,7 @@ pub async fn preview(instructor: InClass) -> Result<HttpResponse> {
     };
     let page = PreviewPage {
         list,
+        people: as_json,
         rows: entries.into_iter().enumerate().map(row).collect(),
         new,
     };
@@ -131,10 +142,7 @@ pub async fn preview(instructor: InClass) -> Result<HttpResponse> {
 
 pub async fn enrol(instructor: InClass, form: Form) -> Result<Outcome> {
     let choice: Choice = form.fields()?;
-    let listed = people_in_kept(&instructor, &choice.list)
-        .await?
-        .into_iter()
-        .enumerate();
+    let listed = choice.people()?.into_iter().enumerate();
     let ticked = listed
         .filter(|(index, _)| choice.row.contains(index))
         .map(|(_, person)| person);
