@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 
-use super::{access::Claims, questions};
+use super::{access::Claims, asking, questions};
 use crate::{
     classes::{
         Class,
@@ -164,7 +164,7 @@ async fn revision_to_grade(
     work: &Work,
     saved: &SavedAnswer,
 ) -> Result<Arc<Revision>> {
-    let asked = questions::revision_for(site, sitting, work).await?;
+    let asked = asking::revision_for(site, sitting, work).await?;
     if !saved.response.lines.is_empty() && asked.exercise.kind.name().asks_for_output() {
         return Ok(asked);
     }

@@ -4,6 +4,7 @@
 //! API call the same functions here, and have no other way to a stored verdict or an answer key.
 
 mod access;
+mod asking;
 pub mod assignments;
 pub mod deadlines;
 pub mod exercises;

@@ -5,10 +5,10 @@
 use super::{
     Asked, Submission,
     access::AllClaims,
+    asking,
     assignments::Summary,
     deadlines,
     history::{self, History, Paging},
-    questions,
 };
 use crate::{
     classes::{
@@ -148,7 +148,7 @@ pub async fn preview(
         .checked_sub(1)
         .and_then(|index| questions.get(index))
         .ok_or(Unknown::NotFound)?;
-    let revision = questions::revision_of(site, question, None).await?;
+    let revision = asking::revision_of(site, question, None).await?;
     Ok(Preview {
         asked: Asked::new(site, revision, lang).await?,
         points: question.points,

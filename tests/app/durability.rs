@@ -336,7 +336,7 @@ fn an_older_database_is_backed_up_and_migrated_whole_and_a_newer_one_is_refused(
     assert_eq!(upgraded.sql(&in_backup), ["1", "1"]);
 
     upgraded.stop();
-    upgraded.sql("UPDATE _sqlx_migrations SET version = 999 WHERE version = 3");
+    upgraded.sql("UPDATE _sqlx_migrations SET version = 999 WHERE version = 1");
     let (status, text) = run_in(
         upgraded.data.path(),
         &["--data", ".", "--listen", "127.0.0.1:0"],
