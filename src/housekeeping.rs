@@ -6,13 +6,16 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use crate::{
     answering::deadlines,
+    classes::rescheduling,
     clock::{self, Time},
     database::{Database, backups},
     practice,
     site::Site,
 };
 
+const TWICE_A_SECOND: Duration = Duration::from_millis(500);
 const OFTEN: Duration = Duration::from_secs(3);
+const NOW_AND_THEN: Duration = Duration::from_secs(15);
 const EVERY_MINUTE: Duration = Duration::from_secs(60);
 const HOURLY: Duration = Duration::from_secs(60 * 60);
 /// A server that was restarted in the middle of an exam has better things to do at first.
@@ -22,7 +25,9 @@ const FIRST_SWEEP: Duration = Duration::from_secs(10 * 60);
 pub async fn run(site: &Site) {
     let database = &site.database;
     let load_course = async || Ok(site.refresh_catalog().await?);
-    let submit_overdue = async || Ok(deadlines::submit_all_overdue(site).await?);
+    let mark_past_due = async || Ok(deadlines::mark_past_due(site).await?);
+    let mark_overdue = async || Ok(deadlines::mark_all_overdue(site).await?);
+    let note_alive = async || Ok(rescheduling::heartbeat(database).await?);
     let forget_rates = async || {
         site.limits.forget_idle();
         Ok(())
@@ -33,10 +38,17 @@ pub async fn run(site: &Site) {
         every(OFTEN, OFTEN, "loading the course", load_course),
         every(
             Duration::ZERO,
-            OFTEN,
-            "submitting saved work",
-            submit_overdue
+            TWICE_A_SECOND,
+            "marking work that is due",
+            mark_past_due
         ),
+        every(
+            Duration::ZERO,
+            NOW_AND_THEN,
+            "marking work whose time is up",
+            mark_overdue
+        ),
+        every(OFTEN, OFTEN, "noting that the server runs", note_alive),
         every(EVERY_MINUTE, EVERY_MINUTE, "forgetting rates", forget_rates),
         every(
             FIRST_SWEEP,

@@ -13,7 +13,7 @@ mod authoring;
 
 pub mod site;
 
-mod classes;
+pub mod classes;
 mod lectures;
 mod practice;
 

@@ -26,8 +26,8 @@ pub struct Site {
     pub grader: Grader,
     pub limits: Limits,
     pub guesses: Guesses,
-    /// Held while overdue answers are submitted, so that nobody grades the same ones meanwhile.
-    pub submitting_overdue: Mutex<()>,
+    /// Held while overdue answers are marked, so that nobody grades the same ones meanwhile.
+    pub marking_overdue: Mutex<()>,
 }
 
 /// Whoever sent a request, through a page or the API.
@@ -50,7 +50,7 @@ impl Site {
             grader: Grader::new(database.clone(), sandbox.clone()),
             limits: Limits::default(),
             guesses: Guesses::default(),
-            submitting_overdue: Mutex::default(),
+            marking_overdue: Mutex::default(),
             database,
             sandbox,
         })

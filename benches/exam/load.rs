@@ -391,7 +391,7 @@ pub fn deadline(school: &School) {
     let waiting = || {
         school
             .server
-            .sql("SELECT count(*) FROM work WHERE saved IS NOT NULL")
+            .sql("SELECT count(*) FROM work WHERE awaits_marking")
             .remove(0)
     };
     let saved = waiting();

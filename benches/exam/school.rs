@@ -31,7 +31,7 @@ pub struct Size {
 
 impl Size {
     pub const LARGE: Self = Self {
-        learners: 10_000,
+        learners: 20_000,
         class: 3_000,
         attempts: 1_000_000,
         own_attempts: 10_000,
@@ -169,7 +169,9 @@ impl School {
                  SELECT classes.id, users.id, 'Студент ' || hex(randomblob(6)) FROM classes CROSS JOIN users
                  WHERE users.id - 10 BETWEEN 1 AND CASE classes.id WHEN 1 THEN {class} / 10 WHEN 2 THEN {class}
                  ELSE {learners} END;
-             INSERT INTO assignments SELECT n, min(n, 3), 'Завдання ' || n, 1, iif(n = 4, unixepoch('now', '+1 day'), 0),
+             INSERT INTO assignments (id, class_id, title, published, opens_at, due_at, most_tries, minutes,
+                     withholds_feedback, counted, partial_credit)
+                 SELECT n, min(n, 3), 'Завдання ' || n, 1, iif(n = 4, unixepoch('now', '+1 day'), 0),
                  unixepoch('now', iif(n < 3, '-1 day', '+2 days')), NULL, iif(n = 4, 45, NULL), n = 4, 'best', 1
                  FROM numbers WHERE n <= 4;
              INSERT INTO questions (assignment_id, position, exercise_id, points) SELECT {EXAM}, key, value, 1
@@ -187,6 +189,10 @@ impl School {
                  FROM questions CROSS JOIN members ON class_id = assignment_id
                  CROSS JOIN models ON n = (members.id + 7 * questions.id) % (SELECT count(*) FROM models)
                  WHERE assignment_id < 3;
+             INSERT INTO work (member_id, question_id, last_attempt, tries)
+                 SELECT member_id, question_id, id, json_array(json_object('score', score))
+                 FROM attempts WHERE question_id IS NOT NULL;
+             UPDATE assignments SET results_at = due_at;
              INSERT INTO attempts (user_id, exercise_id, revision_id, engine_version, lang, kind, concept, correct, score,
                      submission, created_at, response, feedback)
                  SELECT 11 + iif(numbers.n <= {own_attempts}, 0, numbers.n % {learners}),

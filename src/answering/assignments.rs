@@ -4,8 +4,9 @@ use super::{access::AllClaims, deadlines};
 use crate::{
     classes::{
         assignments::Question,
+        rescheduling,
         scoring::{rounded, total},
-        sittings::{self, Sitting, Stage},
+        sittings::{self, Sitting, Stage, schedule::MemberEvent},
         work::{self, State, Work},
     },
     clock::{self, Time},
@@ -19,6 +20,8 @@ pub struct Summary {
     pub sitting: Sitting,
     /// The total, if there is one yet and the reader may see it.
     pub earned: Option<f64>,
+    /// How many marks it leaves out, since another assignment withholds their exercises.
+    pub hidden_marks: usize,
     pub most: f64,
     pub answered: usize,
     pub count: usize,
@@ -36,40 +39,55 @@ pub struct Overview {
     pub summary: Summary,
     /// Empty until the learner's time starts.
     pub questions: Vec<QuestionSummary>,
-    /// The first question that has had no try.
+    /// The first question with something still to send.
     pub next: Option<QuestionId>,
 }
 
 impl Summary {
-    /// A summary with the total, for a reader who may see every mark.
+    /// A summary for a reader who may see every mark.
     pub(super) fn of(sitting: Sitting, all_work: &[Work], now: Time) -> Self {
-        let earned = total(all_work.iter().map(|work| work.earned(&sitting)));
-        let is_closed = sitting.stage(now) == Stage::Closed;
-        Self {
-            earned: if is_closed {
-                earned.or(Some(0.0))
-            } else {
-                earned
-            },
-            most: rounded(all_work.iter().map(|work| work.question.points).sum()),
-            answered: all_work.iter().filter(|work| work.tries > 0).count(),
-            count: all_work.len(),
-            sitting,
-        }
+        Self::showing(sitting, all_work, |_, _| true, now)
     }
 
     fn for_learner(sitting: Sitting, all_work: &[Work], claims: &AllClaims, now: Time) -> Self {
-        let shows_all = all_work
-            .iter()
-            .all(|work| claims.shows_mark(&sitting, work, now));
-        let summary = Self::of(sitting, all_work, now);
-        if shows_all {
-            summary
-        } else {
-            Self {
+        let is_withheld = sitting.is_withheld(now);
+        let shows_mark = |sitting: &Sitting, work: &Work| claims.shows_mark(sitting, work, now);
+        let summary = Self::showing(sitting, all_work, shows_mark, now);
+        if is_withheld {
+            return Self {
                 earned: None,
+                hidden_marks: 0,
                 ..summary
-            }
+            };
+        }
+        summary
+    }
+
+    fn showing(
+        sitting: Sitting,
+        all_work: &[Work],
+        shows_mark: impl Fn(&Sitting, &Work) -> bool,
+        now: Time,
+    ) -> Self {
+        let (shown, hidden): (Vec<&Work>, Vec<&Work>) =
+            all_work.iter().partition(|work| shows_mark(&sitting, work));
+        let earned = total(shown.iter().map(|work| work.earned(&sitting)));
+        let has_total = sitting.stage(now) == Stage::Closed || !hidden.is_empty();
+        let is_answered = |work: &&Work| {
+            let has_complete = work
+                .record
+                .answer_to_mark()
+                .is_some_and(|saved| saved.is_complete);
+            work.state(&sitting, now) == State::Answered
+                || (sitting.terms.withholds_feedback && has_complete)
+        };
+        Self {
+            earned: earned.or(has_total.then_some(0.0)),
+            hidden_marks: hidden.len(),
+            most: rounded(all_work.iter().map(|work| work.question.points).sum()),
+            answered: all_work.iter().filter(is_answered).count(),
+            count: all_work.len(),
+            sitting,
         }
     }
 }
@@ -108,7 +126,7 @@ pub async fn overview(site: &Site, account: UserId, id: AssignmentId) -> Result<
         let shows_mark = claims.shows_mark(&sitting, work, now);
         QuestionSummary {
             question: work.question.clone(),
-            state: work.state(),
+            state: work.state(&sitting, now),
             earned: if shows_mark {
                 work.earned(&sitting)
             } else {
@@ -126,7 +144,7 @@ pub async fn overview(site: &Site, account: UserId, id: AssignmentId) -> Result<
         questions,
         next: all_work
             .iter()
-            .find(|work| work.tries == 0)
+            .find(|work| work.state(&sitting, now) != State::Answered)
             .map(|work| work.question.id),
         summary: Summary::for_learner(sitting, &all_work, &claims, now),
     })
@@ -136,28 +154,28 @@ pub async fn overview(site: &Site, account: UserId, id: AssignmentId) -> Result<
 pub async fn start(site: &Site, account: UserId, id: AssignmentId) -> Result<Option<QuestionId>> {
     let now = clock::now();
     let mut sitting = sittings::store::find(&site.database, account, id).await?;
-    if sitting.stage(now) == Stage::Waiting {
-        sitting.started_at = Some(now);
-        sittings::store::store_times(&site.database, &sitting).await?;
+    let before = sitting.own_time;
+    sitting.start(now)?;
+    if sitting.own_time != before {
+        rescheduling::for_learner(&site.database, &sitting, MemberEvent::Start, now).await?;
     }
-    sitting.check_open(now)?;
     let outline = work::store::outline(&site.database, &sitting).await?;
     Ok(outline.first().map(|entry| entry.id))
 }
 
-/// Checks that the assignment is the learner's, and says whether it can still be handed in.
-pub async fn is_open(site: &Site, account: UserId, id: AssignmentId) -> Result<bool> {
-    let sitting = sittings::store::find(&site.database, account, id).await?;
-    Ok(sitting.check_open(clock::now()).is_ok())
+/// The learner's own sitting, which holds times and no marks.
+pub async fn sitting(site: &Site, account: UserId, id: AssignmentId) -> Result<Sitting> {
+    sittings::store::find(&site.database, account, id).await
 }
 
-/// Ends a sitting early, and submits what is saved in it.
+/// Ends a sitting early, and marks what is saved in it.
 pub async fn hand_in(site: &Site, account: UserId, id: AssignmentId) -> Result<()> {
     let now = clock::now();
     let mut sitting = sittings::store::find(&site.database, account, id).await?;
-    if sitting.check_open(now).is_ok() {
-        sitting.handed_in_at = Some(now);
-        sittings::store::store_times(&site.database, &sitting).await?;
+    let before = sitting.own_time;
+    sitting.hand_in(now)?;
+    if sitting.own_time != before {
+        rescheduling::for_learner(&site.database, &sitting, MemberEvent::HandIn, now).await?;
     }
     deadlines::settled_work(site, &sitting, now).await?;
     Ok(())

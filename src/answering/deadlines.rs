@@ -1,190 +1,202 @@
-//! Submits the answers that were saved when a sitting ended.
+//! Marks the answers that were saved when a sitting ended.
 //!
-//! `housekeeping` does it by the clock. Whatever is about to show a mark or an answer does it
-//! first, so that nobody sees a sitting half submitted.
+//! `housekeeping` does it by the clock. Whatever is about to show a mark or a solution does it
+//! first, so that nobody sees a sitting half marked.
 
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 
-use super::{access::Claims, asking, questions};
+use super::{access::Claims, asking, saved_answers};
 use crate::{
     classes::{
         Class,
         sittings::Sitting,
-        work::{self, SavedAnswer, Work, WorkInSitting, store::Scope},
+        work::{
+            self, SavedAnswer, Work, WorkInSitting,
+            events::{Judged, WorkEvent},
+            store::{MOST_RETRIES, Scope, Stored},
+        },
     },
     clock::{self, Time},
     course::Revision,
-    error::{Error, Rejection, Result},
+    error::{Conflict, Result},
     grading::{
-        KeyedExercise, MissingEnding, Response,
-        attempts::{self, NewAttempt, SubmissionId},
+        MissingEnding, Response,
+        attempts::{NewAttempt, SubmissionId},
     },
     site::Site,
 };
 
-/// Enough for many answers to share each sync to disk.
-const SUBMITTED_AT_ONCE: usize = 64;
+/// Enough for many answers to share each sync to disk, and few enough for others not to wait.
+const MARKED_AT_ONCE: usize = 500;
+const LOADED_AT_ONCE: u32 = 4_000;
 
-/// Submits the saved answers of everyone whose time is up.
-pub async fn submit_all_overdue(site: &Site) -> Result<()> {
-    submit_overdue(site, Scope::Everyone).await
+/// Marks the saved answers of assignments that are due. It costs little while none is.
+pub async fn mark_past_due(site: &Site) -> Result<()> {
+    mark_overdue(site, Scope::PastDue).await
+}
+
+/// Marks also those whose time limit has run out.
+pub async fn mark_all_overdue(site: &Site) -> Result<()> {
+    mark_overdue(site, Scope::Everyone).await
 }
 
 /// Comes before a class's marks are read, which a failure here must not prevent.
 pub(super) async fn catch_up_class(site: &Site, class: &Class) {
-    log_failure(submit_overdue(site, Scope::Class(class.id())).await);
+    log_failure(mark_overdue(site, Scope::Class(class.id())).await);
 }
 
 /// The work on the questions of a sitting that count. Once the sitting is over, its saved answers
-/// are submitted first.
+/// are marked first.
 pub(super) async fn settled_work(site: &Site, sitting: &Sitting, now: Time) -> Result<Vec<Work>> {
     let mut all_work = work::store::of_sitting(&site.database, sitting).await?;
-    let overdue: Vec<&Work> = all_work
-        .iter()
-        .filter(|work| is_overdue(sitting, work, now))
-        .collect();
-    if !overdue.is_empty() {
-        log_failure(submit_each(site, overdue.into_iter().map(|work| (sitting, work))).await);
+    if all_work.iter().any(|work| work.is_overdue(sitting, now)) {
+        let overdue = all_work
+            .into_iter()
+            .filter(|work| work.is_overdue(sitting, now));
+        log_failure(mark_each(site, overdue.map(|work| (sitting, work)), now).await);
         all_work = work::store::of_sitting(&site.database, sitting).await?;
     }
     all_work.retain(|work| !work.question.dropped);
     Ok(all_work)
 }
 
-/// The learner is about to see an exercise's answer, so no later try at it counts, not even after
-/// an extension.
+/// The learner is about to see an exercise's solution, so no later answer to it counts, not even
+/// after an extension.
 pub(super) async fn note_reveal(site: &Site, claims: &Claims) -> Result<()> {
     for claim in claims.forfeited_by_reveal() {
-        // What was saved before the end was not written with the answer in view.
-        if is_overdue(&claim.sitting, &claim.work, clock::now()) {
-            submit_saved(site, &claim.sitting, &claim.work).await?;
-        }
-        work::store::reveal(
-            &site.database,
-            claim.sitting.member_id,
-            claim.work.question.id,
-        )
-        .await?;
+        reveal(site, &claim.sitting, claim.work.clone()).await?;
     }
     Ok(())
 }
 
-fn is_overdue(sitting: &Sitting, work: &Work, now: Time) -> bool {
-    work.saved.is_some() && !work.question.dropped && !sitting.removed && sitting.is_over(now)
+async fn reveal(site: &Site, sitting: &Sitting, mut work: Work) -> Result<()> {
+    let database = &site.database;
+    let now = clock::now();
+    for _ in 0..MOST_RETRIES {
+        // What was saved before the end was not written with the solution in view.
+        if work.is_overdue(sitting, now) {
+            mark_saved(site, sitting, work.clone(), now).await?;
+        } else {
+            let record = work.apply(sitting, WorkEvent::Reveal, now)?;
+            if work::store::store(database, sitting, &work, &record, None).await?
+                != Stored::Overtaken
+            {
+                return Ok(());
+            }
+        }
+        work = work::store::reload(database, sitting, &work).await?;
+    }
+    Err(Conflict::AnsweredElsewhere.into())
 }
 
 fn log_failure(outcome: Result<()>) {
     if let Err(error) = outcome {
-        tracing::error!(%error, "saved work could not be submitted, and will be tried again");
+        tracing::error!(%error, "saved work could not be marked, and will be tried again");
     }
 }
 
-async fn submit_overdue(site: &Site, scope: Scope) -> Result<()> {
-    let _turn = site.submitting_overdue.lock().await;
-    let overdue = work::store::overdue(&site.database, scope, clock::now()).await?;
-    submit_each(
-        site,
-        overdue
+async fn mark_overdue(site: &Site, scope: Scope) -> Result<()> {
+    let _turn = site.marking_overdue.lock().await;
+    loop {
+        let now = clock::now();
+        let overdue = work::store::overdue(&site.database, scope, now, LOADED_AT_ONCE).await?;
+        let is_last = overdue.len() < LOADED_AT_ONCE as usize / 2;
+        let each = overdue
             .iter()
-            .map(|WorkInSitting { sitting, work }| (sitting, work)),
-    )
-    .await
+            .map(|WorkInSitting { sitting, work }| (sitting, work.clone()));
+        mark_each(site, each, now).await?;
+        if is_last {
+            return Ok(());
+        }
+    }
 }
 
 /// Returns the first failure. One answer that fails does not hold up the others.
-async fn submit_each<'a>(
+async fn mark_each<'a>(
     site: &Site,
-    overdue: impl Iterator<Item = (&'a Sitting, &'a Work)>,
+    overdue: impl Iterator<Item = (&'a Sitting, Work)>,
+    now: Time,
 ) -> Result<()> {
     let outcomes = stream::iter(overdue)
-        .map(|(sitting, work)| submit_saved(site, sitting, work))
-        .buffer_unordered(SUBMITTED_AT_ONCE);
+        .map(|(sitting, work)| mark_saved(site, sitting, work, now))
+        .buffer_unordered(MARKED_AT_ONCE);
     outcomes
         .fold(Ok(()), async |first, outcome| first.and(outcome))
         .await
 }
 
-/// Makes a try of a saved answer, or clears it if it cannot count.
-async fn submit_saved(site: &Site, sitting: &Sitting, work: &Work) -> Result<()> {
-    let Some(saved) = &work.saved else {
-        return Ok(());
+/// Work that has changed since it was loaded is left for the next round.
+async fn mark_saved(site: &Site, sitting: &Sitting, mut work: Work, now: Time) -> Result<()> {
+    let database = &site.database;
+    let saved = work.record.answer_to_mark().cloned();
+    let Some((saved, user)) = saved.zip(sitting.user_id) else {
+        return mark_nothing(site, sitting, &work, now).await;
     };
-    match try_saved(site, sitting, work, saved).await {
-        // Another request is submitting it too.
-        Ok(true) | Err(Error::Rejected(Rejection::Conflict(_))) => Ok(()),
-        // What was saved may be no answer, such as a word where a time was asked for.
-        Ok(false) | Err(Error::Rejected(Rejection::Invalid(_))) => {
-            Ok(work::store::save(&site.database, sitting.member_id, work, None).await?)
-        }
-        Err(error) => Err(error),
-    }
-}
-
-/// Returns whether the saved answer became a try.
-async fn try_saved(
-    site: &Site,
-    sitting: &Sitting,
-    work: &Work,
-    saved: &SavedAnswer,
-) -> Result<bool> {
-    let Some(user) = sitting.user_id else {
-        return Ok(false);
-    };
-    let revision = revision_to_grade(site, sitting, work, saved).await?;
+    let (revision, response) = to_grade(site, sitting, &work, &saved).await?;
     let keyed = site.grader.keyed(&revision, saved.lang).await?;
-    if work.tries_left(sitting) == 0
-        || is_unfinished_retry(site, work, &keyed, &saved.response).await?
-    {
-        return Ok(false);
+    let is_complete = saved_answers::check_complete(&keyed, &response).is_ok();
+    if response.is_empty() && !is_complete {
+        return mark_nothing(site, sitting, &work, now).await;
     }
-    let once = format!("saved {} {}", work.question.id, work.tries);
+    let verdict = match site
+        .grader
+        .grade(&keyed, &response, MissingEnding::CostsALine)
+        .await
+    {
+        // What was saved may be no answer, such as a word where a time was asked for.
+        Err(error) if error.is_invalid() => return mark_nothing(site, sitting, &work, now).await,
+        graded => graded?,
+    };
+
+    work.record.has_few_choices = saved_answers::has_few_choices(&keyed);
+    let judged = Judged {
+        score: verdict.score,
+        is_complete,
+    };
+    let record = work.apply(sitting, WorkEvent::Mark(Some(judged)), now)?;
+    let once = format!("saved {} {}", work.question.id, work.record.tries.count());
     let attempt = NewAttempt {
-        submission_id: SubmissionId::new(user, Some(&once), &saved.response),
+        submission_id: SubmissionId::new(user, Some(&once), &response),
         user,
         revision: &revision,
         lang: saved.lang,
-        response: &saved.response,
-        verdict: &site
-            .grader
-            .grade(&keyed, &saved.response, MissingEnding::CostsALine)
-            .await?,
-        in_assignment: Some(questions::next_try(sitting, work)),
+        response: &response,
+        verdict: &verdict,
     };
-    attempt.store(&site.database).await?;
-    Ok(true)
+    let is_a_try = record.tries.count() > work.record.tries.count();
+    work::store::store(
+        database,
+        sitting,
+        &work,
+        &record,
+        is_a_try.then_some(&attempt),
+    )
+    .await?;
+    Ok(())
 }
 
-/// After a regrade, lines still mean the same. A choice by number may not, so it is graded against
-/// the revision that it was made in.
-async fn revision_to_grade(
+async fn mark_nothing(site: &Site, sitting: &Sitting, work: &Work, now: Time) -> Result<()> {
+    let record = work.apply(sitting, WorkEvent::Mark(None), now)?;
+    work::store::store(&site.database, sitting, work, &record, None).await?;
+    Ok(())
+}
+
+/// A saved answer is graded against what is asked now. If a regrade has made it mean nothing
+/// there, it is graded against the revision that it was made in.
+async fn to_grade(
     site: &Site,
     sitting: &Sitting,
     work: &Work,
     saved: &SavedAnswer,
-) -> Result<Arc<Revision>> {
+) -> Result<(Arc<Revision>, Response)> {
     let asked = asking::revision_for(site, sitting, work).await?;
-    if !saved.response.lines.is_empty() && asked.exercise.kind.name().asks_for_output() {
-        return Ok(asked);
+    match saved_answers::carried_over(site, &saved.response, saved.revision, &asked).await? {
+        Some(response) => Ok((asked, response)),
+        None => {
+            let answered = Revision::find(&site.database, saved.revision).await?;
+            Ok((answered, saved.response.clone()))
+        }
     }
-    Ok(site
-        .catalog
-        .current()
-        .revision(&site.database, &asked.exercise.id, saved.revision)
-        .await?)
-}
-
-/// An answer that is only partly built again must not displace a finished one.
-async fn is_unfinished_retry(
-    site: &Site,
-    work: &Work,
-    keyed: &KeyedExercise<'_>,
-    response: &Response,
-) -> Result<bool> {
-    let Some(last) = work.last_attempt else {
-        return Ok(false);
-    };
-    let last = attempts::find(&site.database, last).await?;
-    Ok(response.lines.len() < last.response.lines.len() || keyed.check_complete(response).is_err())
 }

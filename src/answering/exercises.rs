@@ -99,7 +99,6 @@ pub async fn answer(
         lang: caller.lang,
         response,
         verdict: &verdict,
-        in_assignment: None,
     };
     let attempt = attempt.store(&site.database).await?;
     let solution = if verdict.correct {

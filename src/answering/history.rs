@@ -141,10 +141,8 @@ impl AttemptRecord {
         AttemptWithExercise { attempt, exercise }: AttemptWithExercise,
         claims: &AllClaims,
     ) -> Self {
+        let visibility = claims.on(&attempt.exercise_id).visibility_of(&attempt);
         let verdict = attempt.verdict;
-        let visibility = claims
-            .on(&attempt.exercise_id)
-            .visibility(attempt.question_id, verdict.correct);
         let verdict = VerdictRecord {
             correct: verdict.correct,
             score: verdict.score,

@@ -9,12 +9,14 @@ pub mod assignments;
 pub mod deadlines;
 pub mod exercises;
 pub mod history;
+pub mod marks;
 pub mod playground;
 pub mod practice;
 pub mod questions;
 pub mod quizzes;
 pub mod reviews;
 pub mod rooms;
+mod saved_answers;
 pub mod supervising;
 
 use std::sync::Arc;

@@ -37,7 +37,7 @@ pub fn is_offered(site: &Site, caller: &Caller) -> bool {
     teaches || !site.settings.current().playground_closed
 }
 
-/// Checks that the caller may use it now. A timed assignment closes it while its clock runs.
+/// Checks that the caller may use it now. An exam closes it while its clock runs or is paused.
 pub async fn check_open(site: &Site, caller: &Caller) -> Result<()> {
     require(is_offered(site, caller), Forbidden::PlaygroundClosed)?;
     let Some(account) = caller.account_id() else {
@@ -45,10 +45,10 @@ pub async fn check_open(site: &Site, caller: &Caller) -> Result<()> {
     };
     let now = clock::now();
     let sittings = sittings::store::of_user(&site.database, account).await?;
-    let is_being_timed = sittings
+    let is_in_exam = sittings
         .iter()
-        .any(|sitting| !sitting.removed && sitting.is_being_timed(now));
-    require(!is_being_timed, Forbidden::PlaygroundDuringExam)
+        .any(|sitting| !sitting.removed && sitting.is_under_way(now));
+    require(!is_in_exam, Forbidden::PlaygroundDuringExam)
 }
 
 async fn analyze(site: &Site, caller: &Caller, program: &Program) -> Result<Analysis> {

@@ -1,19 +1,28 @@
 //! One question of an assignment: opening it, saving an answer, and submitting one.
+//!
+//! Each change loads the work, applies one `WorkEvent` to it and stores the result.
 
-use super::{Asked, Submission, asking::revision_for};
+use std::sync::Arc;
+
+use super::{Asked, Submission, asking::revision_for, saved_answers};
 use crate::{
     classes::{
         sittings::Sitting,
-        work::{self, OutlineEntry, SavedAnswer, State, Work, WorkInSitting},
+        work::{
+            self, OutlineEntry, SavedAnswer, State, WillCount, Work, WorkInSitting,
+            events::{Tab, WorkEvent},
+            store::{MOST_RETRIES, Stored},
+        },
     },
-    clock,
+    clock::{self, Time},
     course::Revision,
     error::{Conflict, Forbidden, Result, Unknown, require},
     grading::{
         KeyedExercise, MissingEnding, Response,
-        attempts::{self, NewAttempt, SubmissionId, Try},
+        attempts::{self, NewAttempt, SubmissionId},
     },
-    ids::{AssignmentId, AttemptId, QuestionId, RevisionId, UserId},
+    i18n::Lang,
+    ids::{AssignmentId, AttemptId, QuestionId, UserId},
     site::{Caller, Site},
 };
 
@@ -24,211 +33,353 @@ pub struct QuestionPath {
     pub question: QuestionId,
 }
 
+pub enum Opening {
+    Question(Box<OpenQuestion>),
+    /// Its sitting has not started, is paused or is over.
+    NotOpen,
+    Dropped,
+}
+
 /// A question as its learner finds it.
 pub struct OpenQuestion {
     pub asked: Asked,
     pub sitting: Sitting,
     /// What the form starts from: the saved answer, or else the last one.
     pub response: Response,
+    /// What the page sends back as `Tab::edits_seen`.
+    pub edits: u32,
     pub outline: Vec<OutlineEntry>,
     pub points: f64,
-    pub tries: u32,
-    pub tries_left: u32,
-    /// The last attempt, if its result may be opened.
-    pub last_result: Option<AttemptId>,
+    pub standing: Standing,
     /// Why it cannot be answered now.
     pub barred: Option<Forbidden>,
+}
+
+/// What becomes of an answer to the question.
+pub enum Standing {
+    /// Feedback comes at once, for a number of tries.
+    Tries {
+        /// `None` where they are not limited.
+        left: Option<u32>,
+        has_few_choices: bool,
+        last_result: Option<AttemptId>,
+    },
+    /// Results are withheld, and one answer is marked at the end.
+    Withheld {
+        will_count: WillCount,
+        /// The earlier answer, if that is the one.
+        earlier: Option<Response>,
+    },
 }
 
 /// Where a submitted answer leads.
 pub enum Submitted {
     /// Its verdict can be seen at once.
     Graded(AttemptId),
-    /// Its verdict is withheld. `next` is the nearest later question with nothing submitted, or
-    /// with a change saved since.
+    /// Its verdict is withheld. `next` is the nearest later question with nothing sent.
     Taken { next: Option<QuestionId> },
 }
 
-async fn find(site: &Site, caller: &Caller, path: QuestionPath) -> Result<WorkInSitting> {
-    let account = caller.account_id().ok_or(Unknown::NotFound)?;
-    work::store::find(&site.database, account, path.assignment, path.question).await
+/// A learner's work on a question, with what it asks them.
+struct Desk {
+    sitting: Sitting,
+    work: Work,
+    revision: Arc<Revision>,
+    user: UserId,
 }
 
-/// Opens a question. Returns `None` unless its sitting is open.
-pub async fn open(
-    site: &Site,
-    caller: &Caller,
-    path: QuestionPath,
-) -> Result<Option<OpenQuestion>> {
-    let now = clock::now();
-    let WorkInSitting { sitting, work } = find(site, caller, path).await?;
-    if sitting.check_open(now).is_err() {
-        return Ok(None);
+impl Desk {
+    async fn find(site: &Site, caller: &Caller, path: QuestionPath) -> Result<WorkInSitting> {
+        let account = caller.account_id().ok_or(Unknown::NotFound)?;
+        work::store::find(&site.database, account, path.assignment, path.question).await
     }
-    let revision = revision_for(site, &sitting, &work).await?;
-    let keyed = site.grader.keyed(&revision, caller.lang).await?;
-    let response = match &work.saved {
-        Some(saved) if still_fits(saved.revision, &revision) => saved.response.clone(),
-        _ => untouched_response(site, &work, &revision, &keyed).await?,
-    };
-    let question = keyed.question();
-    Ok(Some(OpenQuestion {
-        asked: Asked { revision, question },
-        response,
-        outline: work::store::outline(&site.database, &sitting).await?,
-        points: work.question.points,
-        tries: work.tries,
-        tries_left: work.tries_left(&sitting),
-        last_result: if sitting.is_withheld(now) {
-            None
+
+    async fn new(site: &Site, WorkInSitting { sitting, work }: WorkInSitting) -> Result<Self> {
+        Ok(Self {
+            revision: revision_for(site, &sitting, &work).await?,
+            user: sitting.user_id.ok_or(Unknown::NotFound)?,
+            sitting,
+            work,
+        })
+    }
+
+    /// Loads it for an answer that has arrived.
+    async fn for_answer(
+        site: &Site,
+        caller: &Caller,
+        path: QuestionPath,
+        now: Time,
+    ) -> Result<Self> {
+        let found = Self::find(site, caller, path).await?;
+        require(!found.work.question.dropped, Forbidden::QuestionDropped)?;
+        // Nothing may be made or told of a question that is still secret.
+        if let Err(reason @ Forbidden::AssignmentNotStarted) = found.sitting.check_open(now) {
+            return Err(reason.into());
+        }
+        Self::new(site, found).await
+    }
+
+    /// What the form holds when nothing is saved: the last try, or the slots' own choices.
+    async fn untouched_response(&self, site: &Site, keyed: &KeyedExercise<'_>) -> Result<Response> {
+        let Some(id) = self.work.last_attempt else {
+            return Ok(keyed.starting_response());
+        };
+        let attempt = attempts::find(&site.database, id).await?;
+        let last = saved_answers::in_form(
+            site,
+            &attempt.response,
+            attempt.revision_id,
+            &self.revision,
+            keyed.lang,
+        );
+        Ok(last.await?.unwrap_or_else(|| keyed.starting_response()))
+    }
+
+    async fn in_form(
+        &self,
+        site: &Site,
+        saved: Option<&SavedAnswer>,
+        lang: Lang,
+    ) -> Result<Option<Response>> {
+        let Some(saved) = saved else {
+            return Ok(None);
+        };
+        saved_answers::in_form(site, &saved.response, saved.revision, &self.revision, lang).await
+    }
+
+    async fn standing(&self, site: &Site, keyed: &KeyedExercise<'_>) -> Result<Standing> {
+        let Self { sitting, work, .. } = self;
+        if !sitting.terms.withholds_feedback {
+            return Ok(Standing::Tries {
+                left: work.most_tries(sitting).map(|_| work.tries_left(sitting)),
+                has_few_choices: work.record.has_few_choices,
+                last_result: work.last_attempt,
+            });
+        }
+        let earlier = work.record.last_complete.as_ref();
+        Ok(Standing::Withheld {
+            will_count: work.record.will_count(),
+            earlier: self.in_form(site, earlier, keyed.lang).await?,
+        })
+    }
+
+    /// The id of a submission as the try with this number.
+    fn submission_id(&self, submission: &Submission, try_number: u32) -> SubmissionId {
+        let question = self.work.question.id;
+        let once = submission
+            .once
+            .as_ref()
+            .map(|once| format!("{once} {question} {try_number}"));
+        SubmissionId::new(self.user, once.as_deref(), &submission.response)
+    }
+
+    /// The attempt of a form that repeats the latest try, even if that was the last one. A form that
+    /// repeats an earlier try is a new answer.
+    fn attempt_repeated_by(&self, submission: &Submission) -> Option<AttemptId> {
+        let record = &self.work.record;
+        let as_latest = self.submission_id(submission, record.tries.count());
+        if record.last_submission == Some(as_latest) {
+            self.work.last_attempt
         } else {
-            work.last_attempt
-        },
-        barred: work.check_answerable(&sitting, now).err(),
-        sitting,
-    }))
+            None
+        }
+    }
 }
 
-/// Saves an answer without submitting it. `tries_seen` is how many tries there had been when its
-/// page was opened, so that a save which its own answer overtook is refused. One that is
-/// overtaken on its way to the disk is dropped by `work::store::save`.
+pub async fn open(site: &Site, caller: &Caller, path: QuestionPath) -> Result<Opening> {
+    let found = Desk::find(site, caller, path).await?;
+    if found.sitting.check_open(clock::now()).is_err() {
+        return Ok(Opening::NotOpen);
+    }
+    if found.work.question.dropped {
+        return Ok(Opening::Dropped);
+    }
+    let mut desk = Desk::new(site, found).await?;
+    let revision = desk.revision.clone();
+    let keyed = site.grader.keyed(&revision, caller.lang).await?;
+    desk.work.record.has_few_choices = saved_answers::has_few_choices(&keyed);
+    let saved = desk.work.record.saved.as_ref();
+    let response = match desk.in_form(site, saved, caller.lang).await? {
+        Some(response) => response,
+        None => desk.untouched_response(site, &keyed).await?,
+    };
+    Ok(Opening::Question(Box::new(OpenQuestion {
+        response,
+        edits: desk.work.record.edits,
+        outline: work::store::outline(&site.database, &desk.sitting).await?,
+        points: desk.work.question.points,
+        standing: desk.standing(site, &keyed).await?,
+        barred: desk.work.check_unfinished(&desk.sitting).err(),
+        asked: Asked {
+            question: keyed.question(),
+            revision: desk.revision,
+        },
+        sitting: desk.sitting,
+    })))
+}
+
+/// Saves what the form holds. Returns which answer will count, if results are withheld.
 pub async fn save(
     site: &Site,
     caller: &Caller,
     path: QuestionPath,
     submission: &Submission,
-    tries_seen: Option<u32>,
-) -> Result<()> {
-    let WorkInSitting { sitting, work } = find(site, caller, path).await?;
-    work.check_answerable(&sitting, clock::now())?;
-    let revision = revision_for(site, &sitting, &work).await?;
-    let response = &submission.response;
-    submission.check_is_about(&revision)?;
-    response.check_size()?;
-
-    // Merely looking saves nothing, or the deadline would submit what the learner never chose.
-    let keyed = site.grader.keyed(&revision, caller.lang).await?;
-    let has_nothing_new = response.is_empty()
-        || *response == untouched_response(site, &work, &revision, &keyed).await?;
-    if has_nothing_new && work.saved.is_none() {
-        return Ok(());
+    tab: &Tab,
+) -> Result<Option<WillCount>> {
+    let now = clock::now();
+    for _ in 0..MOST_RETRIES {
+        let mut desk = Desk::for_answer(site, caller, path, now).await?;
+        if save_once(
+            site,
+            &mut desk,
+            caller.lang,
+            submission,
+            tab,
+            Button::NotPressed,
+            now,
+        )
+        .await?
+        {
+            let is_withheld = desk.sitting.terms.withholds_feedback;
+            return Ok(is_withheld.then(|| desk.work.record.will_count()));
+        }
     }
-    require(
-        tries_seen.is_none_or(|tries| tries == work.tries),
-        Conflict::AnsweredElsewhere,
-    )?;
-    let saved = SavedAnswer {
-        revision: revision.id,
-        lang: caller.lang,
-        response: response.clone(),
-    };
-    let saved = if has_nothing_new { None } else { Some(&saved) };
-    Ok(work::store::save(&site.database, sitting.member_id, &work, saved).await?)
+    Err(Conflict::AnsweredElsewhere.into())
 }
 
-/// Grades an answer, and stores it as the next try.
+/// What the form's main button does. Where feedback comes at once it takes a try. Where results
+/// are withheld it saves a complete answer, which can still be changed.
 pub async fn submit(
     site: &Site,
     caller: &Caller,
     path: QuestionPath,
     submission: &Submission,
+    tab: &Tab,
 ) -> Result<Submitted> {
-    let WorkInSitting { sitting, work } = find(site, caller, path).await?;
-    let user = sitting.user_id.ok_or(Unknown::NotFound)?;
-    // A form that repeats the latest try finds its attempt, even if that was the last try. One that
-    // repeats an earlier try, after the browser's "back", is a new answer.
-    let as_try = |number| submission_id(user, submission, path.question, number);
-    if let Some(attempt) = work.last_attempt
-        && work.last_submission == Some(as_try(work.tries))
-    {
-        return what_follows(site, &sitting, path.question, attempt).await;
+    let now = clock::now();
+    let lang = caller.lang;
+    for _ in 0..MOST_RETRIES {
+        let mut desk = Desk::for_answer(site, caller, path, now).await?;
+        if !desk.sitting.terms.withholds_feedback {
+            if let Some(attempt) = try_once(site, desk, lang, submission, tab, now).await? {
+                return Ok(Submitted::Graded(attempt));
+            }
+        } else if save_once(site, &mut desk, lang, submission, tab, Button::Pressed, now).await? {
+            let next = next_unsent(site, &desk.sitting, path.question).await?;
+            return Ok(Submitted::Taken { next });
+        }
     }
-
-    work.check_answerable(&sitting, clock::now())?;
-    let revision = revision_for(site, &sitting, &work).await?;
-    submission.check_is_about(&revision)?;
-    let keyed = site.grader.keyed(&revision, caller.lang).await?;
-    keyed.check_complete(&submission.response)?;
-    let attempt = NewAttempt {
-        submission_id: as_try(work.tries + 1),
-        user,
-        revision: &revision,
-        lang: caller.lang,
-        response: &submission.response,
-        verdict: &site
-            .grader
-            .grade(&keyed, &submission.response, MissingEnding::CostsALine)
-            .await?,
-        in_assignment: Some(next_try(&sitting, &work)),
-    };
-    let attempt = attempt.store(&site.database).await?;
-    what_follows(site, &sitting, path.question, attempt).await
+    Err(Conflict::AnsweredElsewhere.into())
 }
 
-fn submission_id(
-    user: UserId,
-    submission: &Submission,
-    question: QuestionId,
-    try_number: u32,
-) -> SubmissionId {
-    let once = submission
-        .once
-        .as_ref()
-        .map(|once| format!("{once} {question} {try_number}"));
-    SubmissionId::new(user, once.as_deref(), &submission.response)
+#[derive(Clone, Copy, PartialEq)]
+enum Button {
+    Pressed,
+    NotPressed,
 }
 
-pub(super) fn next_try(sitting: &Sitting, work: &Work) -> Try {
-    Try {
-        member: sitting.member_id,
-        question: work.question.id,
-        number: work.tries + 1,
-    }
-}
-
-async fn what_follows(
+/// Returns `false` if the work has been changed since it was loaded.
+async fn save_once(
     site: &Site,
-    sitting: &Sitting,
-    question: QuestionId,
-    attempt: AttemptId,
-) -> Result<Submitted> {
-    if !sitting.terms.withholds_feedback {
-        return Ok(Submitted::Graded(attempt));
+    desk: &mut Desk,
+    lang: Lang,
+    submission: &Submission,
+    tab: &Tab,
+    button: Button,
+    now: Time,
+) -> Result<bool> {
+    let response = &submission.response;
+    submission.check_is_about(&desk.revision)?;
+    response.check_size()?;
+    let revision = desk.revision.clone();
+    let keyed = site.grader.keyed(&revision, lang).await?;
+    let completeness = saved_answers::check_complete(&keyed, response);
+    let is_complete = completeness.is_ok();
+    if button == Button::Pressed {
+        completeness?;
     }
-    let outline = work::store::outline(&site.database, sitting).await?;
-    let mut later = outline.iter().skip_while(|entry| entry.id != question);
-    let next = later.find(|entry| entry.state != State::Answered);
-    Ok(Submitted::Taken {
-        next: next.map(|entry| entry.id),
+
+    // Merely looking saves nothing, or the clock would mark what the learner never chose.
+    let replaces_an_answer =
+        desk.sitting.terms.withholds_feedback && desk.work.record.saved.is_some();
+    let is_untouched = button == Button::NotPressed
+        && !replaces_an_answer
+        && *response == desk.untouched_response(site, &keyed).await?;
+    let answer = (!is_untouched).then(|| SavedAnswer {
+        revision: revision.id,
+        lang,
+        response: response.clone(),
+        is_complete,
+        is_sent: button == Button::Pressed,
+    });
+    desk.work.record.has_few_choices = saved_answers::has_few_choices(&keyed);
+    let record = desk
+        .work
+        .apply(&desk.sitting, WorkEvent::Save(answer, tab.clone()), now)?;
+    let stored =
+        work::store::store(&site.database, &desk.sitting, &desk.work, &record, None).await?;
+    desk.work.record = record;
+    Ok(stored != Stored::Overtaken)
+}
+
+/// Returns `None` if the work has been changed since it was loaded.
+async fn try_once(
+    site: &Site,
+    mut desk: Desk,
+    lang: Lang,
+    submission: &Submission,
+    tab: &Tab,
+    now: Time,
+) -> Result<Option<AttemptId>> {
+    if let Some(attempt) = desk.attempt_repeated_by(submission) {
+        return Ok(Some(attempt));
+    }
+    let response = &submission.response;
+    let submission_id = desk.submission_id(submission, desk.work.record.tries.count() + 1);
+    submission.check_is_about(&desk.revision)?;
+    let keyed = site.grader.keyed(&desk.revision, lang).await?;
+    desk.work.record.has_few_choices = saved_answers::has_few_choices(&keyed);
+    desk.sitting.check_takes_answers(now)?;
+    keyed.check_complete(response)?;
+    let verdict = site
+        .grader
+        .grade(&keyed, response, MissingEnding::CostsALine)
+        .await?;
+
+    let event = WorkEvent::Submit {
+        score: verdict.score,
+        tab: tab.clone(),
+    };
+    let record = desk.work.apply(&desk.sitting, event, now)?;
+    let attempt = NewAttempt {
+        submission_id,
+        user: desk.user,
+        revision: &desk.revision,
+        lang,
+        response,
+        verdict: &verdict,
+    };
+    let stored = work::store::store(
+        &site.database,
+        &desk.sitting,
+        &desk.work,
+        &record,
+        Some(&attempt),
+    );
+    Ok(match stored.await? {
+        Stored::WithAttempt(attempt) => Some(attempt),
+        Stored::Alone | Stored::Overtaken => None,
     })
 }
 
-/// Whether an answer to one revision can be shown in another. A regrade may have renumbered the
-/// choices, while lines still mean the same.
-fn still_fits(answered: RevisionId, revision: &Revision) -> bool {
-    answered == revision.id || revision.exercise.kind.name().asks_for_output()
-}
-
-/// What the form holds before the learner touches it: their last answer, or the slots' own choices.
-async fn untouched_response(
+async fn next_unsent(
     site: &Site,
-    work: &Work,
-    revision: &Revision,
-    keyed: &KeyedExercise<'_>,
-) -> Result<Response> {
-    if let Some(id) = work.last_attempt {
-        let attempt = attempts::find(&site.database, id).await?;
-        if still_fits(attempt.graded_by(), revision) {
-            let lines = revision
-                .exercise
-                .sample
-                .wording
-                .reword_all(&attempt.response.lines, keyed.lang);
-            return Ok(Response {
-                lines,
-                ..attempt.response
-            });
-        }
-    }
-    Ok(keyed.starting_response())
+    sitting: &Sitting,
+    after: QuestionId,
+) -> Result<Option<QuestionId>> {
+    let outline = work::store::outline(&site.database, sitting).await?;
+    let mut later = outline.iter().skip_while(|entry| entry.id != after);
+    Ok(later
+        .find(|entry| entry.state != State::Answered)
+        .map(|entry| entry.id))
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     access::{Claims, Visibility, can_still_count},
     deadlines,
+    marks::{self, MarkBreakdown},
 };
 use crate::{
-    classes::{self, work},
+    classes::{self, sittings::Stage, work},
     clock::{self, Time},
     course::{Revision, Sample},
     engine::{Answer, Queue, grade, teaching::Analysis},
@@ -61,6 +62,8 @@ pub struct Review {
     /// With the last hint, a program that solves a `fix`.
     pub solved_sample: Option<Sample>,
     pub assignment: Option<WayBack>,
+    /// In an assignment, the mark of its question.
+    pub mark: Option<MarkBreakdown>,
     /// Whether the reader can answer the exercise again outside any assignment.
     pub can_answer_again: bool,
 }
@@ -130,7 +133,12 @@ impl Readable {
 
         let learner = if is_own { caller.account_id() } else { None };
         let claims = Claims::on(database, learner, &attempt.exercise_id, now).await?;
-        let visibility = claims.visibility(attempt.question_id, attempt.verdict.correct);
+        // A pause hides the questions, and a verdict shows its question.
+        let is_paused = claims
+            .of_question(attempt.question_id)
+            .is_some_and(|claim| claim.sitting.stage(now) == Stage::Paused);
+        require(!is_paused, Forbidden::AssignmentPaused)?;
+        let visibility = claims.visibility_of(&attempt);
         match visibility {
             Visibility::Nothing => return Err(Forbidden::Withheld.into()),
             Visibility::Score => return Err(Forbidden::ExerciseReserved.into()),
@@ -225,9 +233,8 @@ impl Readable {
             question,
             can_retry: is_running && tries_left > 0,
             tries_left: claim
-                .sitting
-                .terms
-                .most_tries
+                .work
+                .most_tries(&claim.sitting)
                 .is_some()
                 .then_some(tries_left),
             next: outline
@@ -236,6 +243,29 @@ impl Readable {
                 .skip_while(|id| *id != question)
                 .nth(1),
         }))
+    }
+
+    async fn mark(&self, site: &Site, now: Time) -> Result<Option<MarkBreakdown>> {
+        let Attempt {
+            user_id,
+            exercise_id,
+            question_id,
+            ..
+        } = &self.attempt;
+        // An instructor has no claims of their own on it.
+        let learners_claims;
+        let claims = if self.is_own || question_id.is_none() {
+            &self.claims
+        } else {
+            learners_claims = Claims::on(&site.database, Some(*user_id), exercise_id, now).await?;
+            &learners_claims
+        };
+        match claims.of_question(*question_id) {
+            Some(claim) if !claim.work.question.dropped => Ok(Some(
+                marks::breakdown(site, &claim.sitting, &claim.work).await?,
+            )),
+            _ => Ok(None),
+        }
     }
 
     fn can_answer_again(&self, site: &Site) -> bool {
@@ -273,7 +303,7 @@ pub async fn review(
     let now = clock::now();
     let readable = Readable::find(site, caller, id, now).await?;
     let hint = readable.hint(asked_for);
-    if hint > Hint::None || readable.claims.verdict_reveals() {
+    if hint > Hint::None || readable.claims.verdict_reveals(&readable.attempt) {
         readable.before_showing_solution(site).await?;
     }
 
@@ -317,6 +347,7 @@ pub async fn review(
         solved_sample: shows_solved
             .then(|| kinds::candidate(keyed.exercise, keyed.solved_candidate())),
         assignment: readable.way_back(site, now).await?,
+        mark: readable.mark(site, now).await?,
         can_answer_again: readable.can_answer_again(site),
     })
 }

@@ -9,6 +9,7 @@ use super::{
     assignments::Summary,
     deadlines,
     history::{self, History, Paging},
+    marks::{self, MarkBreakdown},
 };
 use crate::{
     classes::{
@@ -17,14 +18,13 @@ use crate::{
         assignments::{self, Assignment, Question},
         gradebook::Gradebook,
         members::{self, Member},
-        sittings,
-        work::Work,
+        sittings::{self, schedule::Schedule},
     },
     clock,
     error::{Result, Unknown},
     grading::{MissingEnding, Verdict},
     i18n::Lang,
-    ids::{AssignmentId, AttemptId, MemberId},
+    ids::{AssignmentId, MemberId},
     progress::{
         Progress,
         folding::{self, Withheld},
@@ -42,11 +42,12 @@ pub struct SittingReport {
 
 pub struct QuestionReport {
     pub question: Question,
-    /// What the tries came to, whatever has been given by hand.
-    pub earned_by_tries: Option<f64>,
-    pub tries: u32,
-    pub last_attempt: Option<AttemptId>,
+    pub mark: MarkBreakdown,
     pub revealed: bool,
+    /// Whether it takes the instructor's permission to answer it again.
+    pub is_closed: bool,
+    /// Whether an answer is saved that the end of the sitting will mark.
+    pub awaits_marking: bool,
 }
 
 /// One member's work on the whole site.
@@ -84,6 +85,12 @@ pub async fn gradebook(
     Ok(Gradebook::read(database, class, assignments).await?)
 }
 
+/// When each member's time ends.
+pub async fn schedule(site: &Site, assignment: &Assignment) -> Result<Schedule> {
+    let mut connection = site.database.reader().acquire().await?;
+    Ok(sittings::store::schedule(&mut connection, assignment.id, None).await?)
+}
+
 pub async fn sitting(
     site: &Site,
     class: &Class,
@@ -94,19 +101,20 @@ pub async fn sitting(
     let member = members::find(site.database.reader(), class, member).await?;
     let sitting = sittings::store::of_member(site.database.reader(), member.id, assignment).await?;
     let all_work = deadlines::settled_work(site, &sitting, now).await?;
-    let report = |work: &Work| QuestionReport {
-        question: work.question.clone(),
-        earned_by_tries: sitting
-            .terms
-            .scoring
-            .earned_by_tries(work.scores, work.question.points),
-        tries: work.tries,
-        last_attempt: work.last_attempt,
-        revealed: work.revealed,
-    };
+    let mut questions = Vec::new();
+    for work in &all_work {
+        questions.push(QuestionReport {
+            question: work.question.clone(),
+            mark: marks::breakdown(site, &sitting, work).await?,
+            revealed: work.record.revealed,
+            is_closed: work.check_unfinished(&sitting).is_err()
+                || (sitting.is_over(now) && work.is_touched()),
+            awaits_marking: work.record.awaits_marking,
+        });
+    }
     Ok(SittingReport {
         member,
-        questions: all_work.iter().map(report).collect(),
+        questions,
         adjustments: Adjustments::of(&sitting, &all_work),
         summary: Summary::of(sitting, &all_work, now),
     })

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, SqliteExecutor, sqlite::SqliteRow};
 
-use super::{Class, scoring::Scoring};
+use super::{Class, scoring::Scoring, sittings::ClassTime};
 use crate::{
     clock::Time,
     course::Difficulty,
@@ -24,11 +24,11 @@ pub struct Terms {
     pub title: String,
     pub opens_at: Time,
     pub due_at: Time,
-    /// The limit on tries at each question.
+    /// The limit on tries at each question, where feedback comes at once.
     pub most_tries: Option<u32>,
     /// The time limit, counted from when each learner starts.
     pub minutes: Option<u32>,
-    /// Whether verdicts and marks wait for the due time.
+    /// Whether verdicts and marks wait until the last sitting has ended.
     pub withholds_feedback: bool,
     #[sqlx(flatten)]
     pub scoring: Scoring,
@@ -40,6 +40,8 @@ pub struct Assignment {
     pub published: bool,
     #[sqlx(flatten)]
     pub terms: Terms,
+    #[sqlx(flatten)]
+    pub class_time: ClassTime,
 }
 
 /// Where an assignment stands for its class as a whole.
@@ -49,6 +51,7 @@ pub enum Status {
     Draft,
     Upcoming,
     Open,
+    Paused,
     Closed,
 }
 
@@ -152,6 +155,8 @@ impl Assignment {
             Status::Draft
         } else if now < self.terms.opens_at {
             Status::Upcoming
+        } else if self.class_time.paused_at.is_some() {
+            Status::Paused
         } else if now < self.terms.due_at {
             Status::Open
         } else {

@@ -6,7 +6,7 @@ use super::{
     Class,
     assignments::{Assignment, Question},
     members::{self, Member},
-    scoring::{Scores, rounded, total},
+    scoring::{Tries, Try, rounded, total},
 };
 use crate::{
     database::Database,
@@ -45,7 +45,16 @@ struct Column {
 struct MemberScores {
     member: MemberId,
     #[sqlx(json)]
-    scores: Vec<(QuestionId, Scores)>,
+    scores: Vec<QuestionScores>,
+}
+
+/// One member's work on one question, read from a JSON array of these fields in this order.
+#[derive(serde::Deserialize)]
+struct QuestionScores {
+    question: QuestionId,
+    allowed_again_after: Option<u32>,
+    points_given: Option<f64>,
+    tries: Vec<Try>,
 }
 
 impl Sheet {
@@ -57,13 +66,14 @@ impl Sheet {
         total(self.rows[row].iter().map(|cell| cell.points))
     }
 
-    fn fill(&mut self, row: usize, column: usize, scores: Scores) {
+    fn fill(&mut self, row: usize, column: usize, scores: QuestionScores) {
+        let tries = Tries {
+            all: scores.tries,
+            allowed_again_after: scores.allowed_again_after,
+        };
+        let scoring = self.assignment.terms.scoring;
         self.rows[row][column] = Cell {
-            points: self
-                .assignment
-                .terms
-                .scoring
-                .earned(scores, self.questions[column].points),
+            points: scoring.earned(&tries, scores.points_given, self.questions[column].points),
             is_given_by_hand: scores.points_given.is_some(),
         };
     }
@@ -107,9 +117,7 @@ impl Gradebook {
         // One row for each member, since a row costs far more to fetch than a value in it.
         let stored: Vec<MemberScores> = sqlx::query_as(
             "SELECT members.id AS member, (
-                 SELECT json_group_array(json_array(
-                     question_id, json_array(first_score, best_score, last_score, points_given)
-                 ))
+                 SELECT json_group_array(json_array(question_id, allowed_again_after, points_given, json(tries)))
                  FROM work WHERE member_id = members.id AND question_id BETWEEN ? AND ?
              ) AS scores
              FROM members WHERE class_id = ? AND NOT removed",
@@ -129,8 +137,8 @@ impl Gradebook {
             let Some(&row) = rows.get(&member) else {
                 continue;
             };
-            for (question, scores) in scores {
-                if let Some(column) = columns.get(&question) {
+            for scores in scores {
+                if let Some(column) = columns.get(&scores.question) {
                     self.sheets[column.sheet].fill(row, column.index, scores);
                 }
             }

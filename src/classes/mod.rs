@@ -7,6 +7,7 @@ pub mod gradebook;
 pub mod insight;
 pub mod members;
 pub mod planning;
+pub mod rescheduling;
 pub mod roster;
 pub mod scoring;
 pub mod sittings;

@@ -9,9 +9,9 @@ use sqlx::SqliteConnection;
 use super::{
     Class,
     assignments::{Assignment, MOST_MINUTES, MOST_QUESTIONS, MOST_TRIES, Question, Source, Terms},
-    checked_name,
+    checked_name, rescheduling,
     scoring::{Counted, Scoring},
-    sittings, work,
+    sittings::schedule::TimeEvent,
 };
 use crate::{
     clock::{self, Time},
@@ -109,11 +109,9 @@ pub async fn change(
     let before = Assignment::find(&mut *transaction, class, id).await?;
     let questions = before.all_questions(&mut *transaction).await?;
     let plan = edit.apply_to(&Plan::of(&before, &questions))?;
-    if before.terms.withholds_feedback && before.terms.due_at <= now && now < plan.terms.due_at {
-        for sitting in sittings::store::of_assignment(&mut transaction, id).await? {
-            work::store::close_released(&mut transaction, &sitting, now).await?;
-        }
-    }
+    check(&plan.terms)?;
+    let event = TimeEvent::SetTerms(plan.terms.clone());
+    rescheduling::apply(&mut transaction, id, event, now).await?;
     store_terms(&mut transaction, class, Some(id), &plan.terms).await?;
     rearrange(&mut transaction, questions, &plan).await?;
     let assignment = finish(&mut transaction, catalog, class, id, additions).await?;
@@ -164,9 +162,9 @@ async fn store_terms(
     let id = sqlx::query_scalar(
         "INSERT INTO assignments (
              id, class_id, published, title, opens_at, due_at, most_tries, minutes,
-             withholds_feedback, counted, partial_credit
+             withholds_feedback, counted, partial_credit, results_at
          )
-         VALUES (?1, ?2, 0, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+         VALUES (?1, ?2, 0, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?5)
          ON CONFLICT DO UPDATE SET title = ?3, opens_at = ?4, due_at = ?5, most_tries = ?6, minutes = ?7,
              withholds_feedback = ?8, counted = ?9, partial_credit = ?10
          RETURNING id",
@@ -282,11 +280,9 @@ async fn append_question(
 /// Shows the assignment to its class, and fixes the revision of each question that has none yet.
 async fn publish(connection: &mut SqliteConnection, id: AssignmentId) -> sqlx::Result<()> {
     sqlx::query(
-        "UPDATE assignments SET published = 1 WHERE id = ?1;
+        "UPDATE assignments SET published = 1, published_at = ?2 WHERE id = ?1 AND NOT published;
          UPDATE questions SET revision_id = (SELECT max(id) FROM revisions WHERE exercise_id = questions.exercise_id)
-         WHERE assignment_id = ?1 AND revision_id IS NULL",
-    )
-    .bind(id)
+         WHERE assignment_id = ?1 AND revision_id IS NULL").bind(id).bind(clock::now())
     .execute(connection)
     .await?;
     Ok(())

@@ -26,34 +26,140 @@ pub struct Scoring {
     pub partial_credit: bool,
 }
 
-/// What one member's tries at a question came to. A score is from 0 to 1.
-#[derive(Clone, Copy, Default, Deserialize, sqlx::FromRow)]
-pub struct Scores {
-    pub first_score: Option<f64>,
-    pub best_score: Option<f64>,
-    pub last_score: Option<f64>,
-    /// Points given by the instructor, in place of what the tries earned.
-    pub points_given: Option<f64>,
+/// One marked answer to a question.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Try {
+    /// From 0 to 1.
+    pub score: f64,
+    #[serde(default, skip_serializing_if = "Origin::is_submitted")]
+    pub origin: Origin,
+}
+
+/// How an answer came to be marked.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// The learner sent it for feedback at once. Only these use up tries.
+    #[default]
+    Submitted,
+    /// Results were withheld, and it was the last complete answer. It replaces all before it.
+    Final,
+    /// The same, but the learner had not pressed the button for it.
+    LastSaved,
+    /// It was half-built when the sitting ended. It never lowers a mark.
+    Leftover,
+}
+
+/// One member's tries at a question, oldest first.
+#[derive(Clone, Default, PartialEq, Serialize, sqlx::FromRow)]
+pub struct Tries {
+    #[sqlx(json, rename = "tries")]
+    #[serde(rename = "tries")]
+    pub all: Vec<Try>,
+    /// How many there were when the instructor last allowed another.
+    pub allowed_again_after: Option<u32>,
+}
+
+impl Origin {
+    fn is_submitted(&self) -> bool {
+        *self == Self::Submitted
+    }
+
+    /// Whether the learner did not send it, and so may go on with it if the sitting is reopened.
+    pub fn is_by_the_clock(self) -> bool {
+        matches!(self, Self::LastSaved | Self::Leftover)
+    }
+}
+
+impl Tries {
+    pub fn count(&self) -> u32 {
+        self.all.len() as u32
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Whether any is more than a leftover.
+    pub fn has_deliberate(&self) -> bool {
+        self.all.iter().any(|it| it.origin != Origin::Leftover)
+    }
+
+    pub fn since_allowed_again(&self) -> &[Try] {
+        &self.all[self.allowed_again_after.unwrap_or(0) as usize..]
+    }
+
+    /// Whether the instructor has allowed one more try, which has not been taken.
+    pub fn has_unused_permission(&self) -> bool {
+        let is_used = self
+            .since_allowed_again()
+            .iter()
+            .any(|it| it.origin.is_submitted());
+        self.allowed_again_after.is_some() && !is_used
+    }
+
+    /// The index of the try that gives the mark.
+    pub fn counted(&self, rule: Counted) -> Option<usize> {
+        let is_final = |it: &Try| matches!(it.origin, Origin::Final | Origin::LastSaved);
+        let start = self.all.iter().rposition(is_final).unwrap_or(0);
+        let deliberate =
+            (start..self.all.len()).filter(|index| self.all[*index].origin != Origin::Leftover);
+        let fresh_start = self.allowed_again_after.unwrap_or(0) as usize;
+        let first_afresh = deliberate.clone().find(|index| *index >= fresh_start);
+        let chosen = match rule {
+            Counted::Best => self.best_of(deliberate.clone()),
+            Counted::First => first_afresh.or(deliberate.clone().next()),
+            Counted::Last => deliberate.clone().next_back(),
+        };
+        if rule == Counted::First && first_afresh.is_some() {
+            return chosen;
+        }
+        // A leftover stands in for the try that the learner had no time to send.
+        let after_last = deliberate.clone().next_back().map_or(0, |index| index + 1);
+        self.best_of(chosen.into_iter().chain(after_last..self.all.len()))
+    }
+
+    /// Whether a leftover with this score would give the mark.
+    pub fn would_count(&self, score: f64, rule: Counted) -> bool {
+        let mut with_it = self.clone();
+        with_it.all.push(Try {
+            score,
+            origin: Origin::Leftover,
+        });
+        with_it.counted(rule) == Some(self.all.len())
+    }
+
+    /// Of equal scores, the earliest.
+    fn best_of(&self, indexes: impl Iterator<Item = usize>) -> Option<usize> {
+        indexes.reduce(|best, next| {
+            if self.all[next].score > self.all[best].score {
+                next
+            } else {
+                best
+            }
+        })
+    }
 }
 
 impl Scoring {
-    /// The mark for a question that is worth `points`, if there is an answer or a mark by hand.
-    pub fn earned(self, scores: Scores, points: f64) -> Option<f64> {
-        scores.points_given.or(self.earned_by_tries(scores, points))
+    /// The mark for a question that is worth `most`, if there is a try or a mark by hand.
+    pub fn earned(self, tries: &Tries, points_given: Option<f64>, most: f64) -> Option<f64> {
+        // The question may have been worth more when they were given.
+        let by_hand = points_given.map(|points| points.min(most));
+        by_hand.or_else(|| {
+            let counted = tries.all[tries.counted(self.counted)?];
+            Some(self.points_for(counted.score, most))
+        })
     }
 
-    pub fn earned_by_tries(self, scores: Scores, points: f64) -> Option<f64> {
-        let score = match self.counted {
-            Counted::Best => scores.best_score,
-            Counted::First => scores.first_score,
-            Counted::Last => scores.last_score,
-        }?;
+    /// What a score earns in a question that is worth `most`.
+    pub fn points_for(self, score: f64, most: f64) -> f64 {
         let share = if self.partial_credit {
             score
         } else {
             score.floor()
         };
-        Some(rounded(points * share))
+        rounded(most * share)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     answering::{
         Asked, Submission, assignments,
         exercises::{self, Accept, Opened},
-        questions::{self, QuestionPath},
+        questions::{self, Opening, QuestionPath},
     },
     classes::{
         self, Class,
@@ -19,6 +19,7 @@ use crate::{
         planning::{self, Additions},
         roster::{self, Person},
         scoring::{Counted, Scoring},
+        work::events::Tab,
     },
     clock, codes,
     course::{KindName, Revision},
@@ -253,11 +254,12 @@ impl SimulatedLearner<'_> {
                 assignment,
                 question: summary.question.id,
             };
-            let open = questions::open(self.site, &self.caller, path)
-                .await?
-                .context("it is not open")?;
+            let Opening::Question(open) = questions::open(self.site, &self.caller, path).await?
+            else {
+                anyhow::bail!("the question is not open");
+            };
             let submission = self.answer(&open.asked).await?;
-            questions::submit(self.site, &self.caller, path, &submission).await?;
+            questions::submit(self.site, &self.caller, path, &submission, &Tab::default()).await?;
         }
         Ok(())
     }

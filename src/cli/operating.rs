@@ -15,6 +15,7 @@ use url::Url;
 use super::{Data, block_on, demo, emit, progress_bar};
 use crate::{
     accounts::{Role, directory},
+    classes::rescheduling,
     clock,
     database::{Database, backups, folder},
     housekeeping,
@@ -119,6 +120,7 @@ async fn run_site(data: &Path, address: SocketAddr, public: PublicAddress) -> Re
     let listener = web::listen(address)?;
     let _lock = folder::lock(data)?;
     let site = Arc::new(Site::open(data).await?);
+    rescheduling::give_back_downtime(&site.database).await?;
     tokio::select! {
         stopped = web::serve(site.clone(), listener, public) => stopped?,
         () = housekeeping::run(&site) => {}

@@ -65,7 +65,8 @@ pub enum Invalid {
     NoSuchExercise,
     ExtensionTooEarly,
     ExtensionInThePast,
-    ExtensionLacksMinutes { minutes: i64 },
+    ExtensionLacksMinutes,
+    NotRunning,
 
     // Authoring and the playground
     EmptyProgram,
@@ -130,7 +131,11 @@ pub enum Forbidden {
     RemovedFromClass,
     NotResettable,
     AssignmentNotStarted,
+    AssignmentPaused,
     AssignmentClosed,
+    /// A change to an answer arrived after the end.
+    TooLate,
+    QuestionDropped,
     NoTriesLeft,
     AnswerRevealed,
     AnswerGuarded,

@@ -2,6 +2,8 @@
 //!
 //! Pages do not read these. `answering` decides how much of one its reader may see.
 
+use std::fmt;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -10,11 +12,11 @@ use crate::{
     clock::{self, Time},
     codes,
     course::{Exercise, KindName, Revision},
-    database::{self, BatchedInsert, BatchedRead, BatchedWrite, Database},
+    database::{BatchedInsert, BatchedRead, BatchedWrite, Database},
     engine::{self, teaching::Concept},
-    error::{Conflict, Result, Unknown},
+    error::{Result, Unknown},
     i18n::Lang,
-    ids::{AttemptId, ExerciseId, MemberId, QuestionId, RevisionId, UserId},
+    ids::{AttemptId, ExerciseId, QuestionId, RevisionId, UserId},
 };
 
 #[derive(sqlx::FromRow)]
@@ -27,6 +29,8 @@ pub struct Attempt {
     pub regraded_by: Option<RevisionId>,
     /// Set in an assignment.
     pub question_id: Option<QuestionId>,
+    /// From 1.
+    pub try_number: Option<u32>,
     pub lang: Lang,
     pub created_at: Time,
     #[sqlx(json)]
@@ -63,19 +67,16 @@ pub struct AttemptWithExercise {
     pub exercise: Exercise,
 }
 
-/// Which try at which question of an assignment an attempt is.
-#[derive(Clone, Copy)]
-pub struct Try {
-    pub member: MemberId,
-    pub question: QuestionId,
-    /// From 1.
-    pub number: u32,
-}
-
 /// What tells a submission from its user's others, so that one sent twice is stored once.
 #[derive(Clone, PartialEq, Serialize, sqlx::Type)]
 #[sqlx(transparent)]
 pub struct SubmissionId(String);
+
+impl fmt::Display for SubmissionId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
 
 impl SubmissionId {
     /// `once` is the sender's idempotency key. Without one, every submission is new.
@@ -98,11 +99,11 @@ pub struct NewAttempt<'a> {
     pub lang: Lang,
     pub response: &'a Response,
     pub verdict: &'a Verdict,
-    pub in_assignment: Option<Try>,
 }
 
+/// An attempt as a statement takes it.
 #[derive(Serialize)]
-struct InsertAttempt<'a> {
+pub struct AttemptRow<'a> {
     submission: &'a SubmissionId,
     user: UserId,
     exercise: &'a ExerciseId,
@@ -113,38 +114,28 @@ struct InsertAttempt<'a> {
     concept: Concept,
     correct: bool,
     score: f64,
-    member: Option<MemberId>,
-    question: Option<QuestionId>,
-    try_number: Option<u32>,
+
     created_at: Time,
     response: &'a Response,
     feedback: &'a Feedback,
 }
 
-impl BatchedWrite for InsertAttempt<'_> {
+impl BatchedWrite for AttemptRow<'_> {
     const SQL: &'static str = "
         INSERT INTO attempts (
             submission, user_id, exercise_id, revision_id,
             engine_version, lang, kind, concept,
-            correct, score, member_id, question_id,
-            try_number, created_at, response, feedback
+            correct, score, created_at, response, feedback
         )
         SELECT value ->> 'submission', value ->> 'user', value ->> 'exercise', value ->> 'revision',
             value ->> 'engine_version', value ->> 'lang', value ->> 'kind', value ->> 'concept',
-            value ->> 'correct', value ->> 'score', value ->> 'member', value ->> 'question',
-            value ->> 'try_number', value ->> 'created_at', value -> 'response', value -> 'feedback'
-        FROM jsonb_each(?)
-        -- The trigger would refuse a try that is taken, and with it the whole batch.
-        WHERE NOT EXISTS (
-            SELECT 1 FROM work
-            WHERE member_id = value ->> 'member' AND question_id = value ->> 'question'
-                AND tries >= value ->> 'try_number'
-        )
+            value ->> 'correct', value ->> 'score', value ->> 'created_at', value -> 'response', value -> 'feedback'
+        FROM jsonb_each(?) WHERE true
         ON CONFLICT DO NOTHING
         RETURNING submission || exercise_id, id";
 }
 
-impl BatchedInsert for InsertAttempt<'_> {
+impl BatchedInsert for AttemptRow<'_> {
     type Id = AttemptId;
 
     fn key(&self) -> String {
@@ -153,26 +144,18 @@ impl BatchedInsert for InsertAttempt<'_> {
 }
 
 impl NewAttempt<'_> {
-    /// Stores the attempt, and returns its id once it is on disk. A submission that is already
-    /// there gives its earlier attempt.
+    /// Stores an attempt that is in no assignment, and returns its id once it is on disk. A
+    /// submission that is already there gives its earlier attempt.
     pub async fn store(&self, database: &Database) -> Result<AttemptId> {
-        match database.insert_batched(&self.row()).await {
-            Ok(Some(id)) => return Ok(id),
-            Ok(None) => {}
-            // The try has been taken, perhaps by this very submission, or the solution was shown
-            // or the account deleted meanwhile.
-            Err(error) if database::is_violation(&error) => {}
-            Err(error) => return Err(error.into()),
+        if let Some(id) = database.insert_batched(&self.row()).await? {
+            return Ok(id);
         }
-        Ok(self
-            .earlier(database)
-            .await?
-            .ok_or(Conflict::AnsweredElsewhere)?)
+        Ok(self.earlier(database).await?.ok_or(Unknown::NotFound)?)
     }
 
-    fn row(&self) -> InsertAttempt<'_> {
+    pub fn row(&self) -> AttemptRow<'_> {
         let exercise = &self.revision.exercise;
-        InsertAttempt {
+        AttemptRow {
             submission: &self.submission_id,
             user: self.user,
             exercise: &exercise.id,
@@ -183,9 +166,6 @@ impl NewAttempt<'_> {
             concept: self.revision.concept,
             correct: self.verdict.correct,
             score: self.verdict.score,
-            member: self.in_assignment.map(|the_try| the_try.member),
-            question: self.in_assignment.map(|the_try| the_try.question),
-            try_number: self.in_assignment.map(|the_try| the_try.number),
             created_at: clock::now(),
             response: self.response,
             feedback: &self.verdict.feedback,
@@ -212,7 +192,7 @@ struct FindAttempt {
 impl BatchedRead for FindAttempt {
     const SQL: &str = "
         SELECT caller.key, attempts.id, user_id, exercise_id, revision_id, regraded_by, question_id,
-            lang, created_at, response, correct, score, feedback
+            try_number, lang, created_at, response, correct, score, feedback
         FROM jsonb_each(?) AS caller
         CROSS JOIN attempts ON attempts.id = caller.value ->> 'attempt'";
     type Row = Attempt;

@@ -93,6 +93,7 @@ fn pages() -> Vec<Entry> {
     table! {
         GET "/assignments/{assignment}/questions/{question}" => question::show,
         FORM "/assignments/{assignment}/questions/{question}" => question::send,
+        GET "/assignments/{id}/clock" => assignment::clock,
         GET "/attempts/{id}" => attempt::show,
         GET "/exercises/{id}" => exercise::show,
         FORM "/exercises/{id}" => exercise::send,
@@ -181,6 +182,7 @@ fn pages() -> Vec<Entry> {
         FORM "/teach/classes/{class}/assignments/new" => teach::planning::create,
         GET "/teach/classes/{class}/assignments/0/edit" => teach::planning::moved_to_new,
         GET "/teach/classes/{class}/assignments/{id}" => teach::gradebook::of_assignment,
+        FORM "/teach/classes/{class}/assignments/{id}" => teach::timing::change,
         GET "/teach/classes/{class}/assignments/{id}/edit" => teach::planning::show,
         FORM "/teach/classes/{class}/assignments/{id}/edit" => teach::planning::change,
         GET "/teach/classes/{class}/assignments/{id}/preview/{number}" => teach::preview::show,

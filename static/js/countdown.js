@@ -5,7 +5,14 @@ const LAST_MINUTE = 60;
 /** The wait before leaving the page. The server takes answers for five more seconds, and only then closes. */
 const GRACE_SECONDS = 6;
 const TICK_MS = 500;
-const loadedAt = Date.now();
+
+/** When each countdown reaches zero, by the device's clock. */
+const ends = new Map(all(document, '.countdown').map((clock) => [clock, endAfter(Number(clock.dataset.seconds))]));
+
+/** @param {number} seconds */
+function endAfter(seconds) {
+  return Date.now() + 1000 * seconds;
+}
 
 /** @param {number} number */
 const twoDigits = (number) => String(Math.floor(number)).padStart(2, '0');
@@ -20,14 +27,19 @@ function formatDuration(seconds) {
   return `${hours}${twoDigits((seconds / 60) % 60)}:${twoDigits(seconds % 60)}`;
 }
 
-for (const clock of all(document, '.countdown')) {
-  const timer = setInterval(() => {
-    const left = Number(clock.dataset.seconds) - Math.floor((Date.now() - loadedAt) / 1000);
+/** @param {number} seconds What the server now says is left. */
+export function setTimeLeft(seconds) {
+  for (const clock of ends.keys()) ends.set(clock, endAfter(seconds));
+}
+
+setInterval(() => {
+  for (const [clock, end] of ends) {
+    const left = Math.ceil((end - Date.now()) / 1000);
     clock.textContent = formatDuration(Math.max(left, 0));
     clock.classList.toggle('wrong', left < LAST_MINUTE);
-    if (left <= -GRACE_SECONDS && navigator.onLine) {
-      clearInterval(timer);
-      location.assign(clock.dataset.then ?? '');
+    if (clock.dataset.then && left <= -GRACE_SECONDS && navigator.onLine) {
+      ends.delete(clock);
+      location.assign(clock.dataset.then);
     }
-  }, TICK_MS);
-}
+  }
+}, TICK_MS);

@@ -106,6 +106,15 @@ export function markDraftSent(form) {
  */
 const isFilledByServer = (form) => showsKeptForm && withStorage((storage) => storage.getItem(LAST_KEPT)) === form.id;
 
+/**
+ * Whether this account has a draft on some page under this path.
+ * @param {string} path
+ */
+export function hasDraftsUnder(path) {
+  const start = JSON.stringify([account, path]).slice(0, -'"]'.length);
+  return withStorage((storage) => Object.keys(storage).some((key) => key.startsWith(start))) ?? false;
+}
+
 export function forgetAllDrafts() {
   withStorage((storage) => storage.clear());
 }

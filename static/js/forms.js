@@ -15,7 +15,9 @@ let pressed = null;
 
 addEventListener('click', (event) => {
   pressed = closest(event, 'button');
-  const form = closest(event, '[data-forgets-draft]')?.closest('form');
+  // It names its form's id if it stands outside that form.
+  const link = closest(event, '[data-forgets-draft]');
+  const form = link?.closest('form') ?? forms.find((each) => each.id && each.id === link?.dataset.forgetsDraft);
   if (form) forgetDraft(form);
 });
 

@@ -15,6 +15,7 @@ import { findFileProblem } from './uploads.js';
  * @typedef {object} Reply
  * @property {string | null} [location]
  * @property {number | null} [version]
+ * @property {string | null} [will_count]
  * @property {Problem | null} [problem]
  */
 

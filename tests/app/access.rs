@@ -58,6 +58,7 @@ POST /join/{code}                                               glsoa
 GET /r/{code}                                                   glsoa
 POST /r/{code}                                                  glsoa line=a
 GET /assignments/{id}                                           l
+GET /assignments/{id}/clock                                     l
 POST /assignments/{id}/start                                    l
 GET /assignments/{assignment}/questions/{question}              l
 POST /assignments/{assignment}/questions/{question}             l     line=a
@@ -108,12 +109,13 @@ GET /teach/classes/{class}/assignments/new                      oa
 POST /teach/classes/{class}/assignments/new                     oa
 GET /teach/classes/{class}/assignments/0/edit                   oa
 GET /teach/classes/{class}/assignments/{id}                     oa
+POST /teach/classes/{class}/assignments/{id}                    oa    action=resume
 GET /teach/classes/{class}/assignments/{id}/edit                oa
 POST /teach/classes/{class}/assignments/{id}/edit               oa    action=delete
 GET /teach/classes/{class}/assignments/{id}/preview/{number}    oa
 POST /teach/classes/{class}/assignments/{id}/preview/{number}   oa    line=a
 GET /teach/classes/{class}/assignments/{id}/members/{member}    oa
-POST /teach/classes/{class}/assignments/{id}/members/{member}   oa    seen={"extension":{"extra_minutes":0},"points":{}}
+POST /teach/classes/{class}/assignments/{id}/members/{member}   oa    seen={"points":{}}
 GET /admin                                                      a
 POST /admin                                                     a     seen={}
 GET /admin/users                                                a

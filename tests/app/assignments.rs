@@ -44,7 +44,7 @@ fn the_counted_try_partial_credit_points_drops_and_overrides_make_the_mark() {
         school.change(&set, &[terms, &rows].concat()).expect(200);
         assert_eq!(school.marks(&set)[1], expected, "{terms:?}");
     }
-    learner.open(&set.questions[1]).expect(404);
+    learner.open(&set.questions[1]).showing("зняв це запитання");
     school
         .owner
         .edit(
@@ -252,6 +252,7 @@ fn withheld_feedback_shows_nowhere_until_the_deadline() {
         let mut learner = school.learner("Учень", &login);
         let token = school.server.token(&login, PASSWORD);
         answer(&mut learner, &set.questions[0], letters, &[]).expect(200);
+        learner.submit_and_confirm(&format!("{}/hand-in", set.for_learner()), &[]);
         // The instructor's look at it must not leave a stored state for the learner's pages to start from.
         for _ in 0..20 {
             school.server.post(
@@ -432,19 +433,25 @@ fn a_late_save_or_a_mere_look_does_not_replace_an_answer() {
     let chain = publish(&mut school.owner, CHAIN, &[]);
     let mut learner = school.learner("Ірина", "iryna");
     let set = school.assign(&[("exercise", &chain), ("counted", "last")]);
-    answer(&mut learner, &set.questions[0], "abcde", &[("tries", "0")]).showing(RIGHT);
+    answer(
+        &mut learner,
+        &set.questions[0],
+        "abcde",
+        &[("edits", "0"), ("tab", "1")],
+    )
+    .showing(RIGHT);
     answer(
         &mut learner,
         &set.questions[0],
         "abc",
-        &[("tries", "0"), ("action", "save")],
+        &[("edits", "0"), ("tab", "1"), ("action", "save")],
     )
     .expect(409);
     answer(
         &mut learner,
         &set.questions[0],
         "abcde",
-        &[("tries", "1"), ("action", "go-to-list")],
+        &[("edits", "1"), ("action", "go-to-list")],
     )
     .expect(200);
     learner
@@ -506,7 +513,7 @@ fn a_time_limit_runs_from_the_start_and_closes_the_playground() {
             &[("until", "2091-01-01T00:00")],
         )
         .expect(422)
-        .showing("додаткових хвилин");
+        .showing("скільки хвилин додати");
     school
         .owner
         .edit(&set.for_owner("/members/1"), &[("extra_minutes", "10")])
@@ -559,6 +566,7 @@ fn each_learner_keeps_a_variant_of_their_own() {
         }
         answer(&mut learner, &set.questions[0], &order, &[]).expect(200);
     }
+    school.end(&set);
     assert_eq!(programs.len(), 3);
     assert_eq!(
         school.marks(&set),
@@ -662,6 +670,7 @@ fn an_exercise_in_two_assignments_neither_leaks_nor_is_forfeited_through_the_oth
     school
         .change(&test, &[("withholds_feedback", "true")])
         .expect(200);
+    school.server.wait(clock::minutes(1));
     answer(&mut learner, &homework.questions[0], "abcde", &[]).expect(403);
     for path in ["/", "/progress", "/lessons/timers", &homework.for_learner()] {
         learner
@@ -689,6 +698,7 @@ fn a_hold_outlasts_a_removal_and_a_moved_opening() {
     let test = school.assign(&[("exercise", &chain), ("withholds_feedback", "true")]);
     let homework = school.assign(&[("exercise", &race)]);
     answer(&mut learner, &test.questions[0], "ba", &[]);
+    learner.submit_and_confirm(&format!("{}/hand-in", test.for_learner()), &[]);
     answer(&mut learner, &homework.questions[0], "a", &[]);
     school
         .change(
@@ -790,10 +800,11 @@ fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
         ("exercise", &race),
         ("withholds_feedback", "true"),
     ]);
-    learners
-        .iter_mut()
-        .for_each(|learner| drop(answer(learner, &set.questions[0], "ba", &[])));
+    for learner in &mut learners {
+        answer(learner, &set.questions[0], "ba", &[]);
+    }
     school.end(&set);
+    learners[0].open("/").showing("Бали: 0 з 2");
     school
         .owner
         .edit(

@@ -9,6 +9,7 @@ mod classes;
 mod cli;
 mod course;
 mod durability;
+mod exams;
 mod forms;
 mod languages;
 mod layers;
@@ -23,6 +24,7 @@ mod runaways;
 mod school;
 #[path = "../support/server/mod.rs"]
 mod server;
+mod sitting_model;
 mod sources;
 mod sql;
 

@@ -346,6 +346,11 @@ fn hold_an_exam(
     let question = clicker
         .press(learner, "/assignments/1", "[action$='/start']")
         .path;
+    let timing = format!("{CLASS}/assignments/1");
+    for button in ["[value=pause]", "[value=resume]", "[value=add-minutes]"] {
+        clicker.press(owner, &timing, button);
+    }
+    assert_eq!(clicker.count("assignments WHERE minutes = 40"), 1);
     let moved = clicker.press(learner, &question, ".pool button");
     assert_eq!(moved.form("#answer").values("line").len(), 1);
     let attempt = clicker.send(learner, moved.form("#check")).path;

@@ -1,5 +1,6 @@
 //! A site with an admin, an instructor and a class, all set up through the pages.
 
+use jiff::SignedDuration;
 use loopquiz::clock::{self, DAY, Time};
 
 use crate::server::{Browser, Fields, PASSWORD, Reply, Server};
@@ -196,6 +197,20 @@ impl School {
         let due_at = Time::from_seconds(self.server.sql(&query)[0].parse().unwrap());
         self.server
             .wait(due_at + clock::minutes(1) - self.server.now());
+    }
+
+    /// Kills the server, and starts it again when this much time has passed.
+    pub fn lose_power_for(&mut self, duration: SignedDuration) {
+        // It notes every few seconds that it runs, and has to catch up with a clock that jumped.
+        let now = self.server.now().seconds();
+        let lags = format!(
+            "SELECT id FROM assignments, (SELECT alive_at FROM uptime) WHERE minutes IS NOT NULL AND alive_at < {now}
+                 AND (due_at > alive_at OR EXISTS (SELECT 1 FROM sittings WHERE extended_to > alive_at))"
+        );
+        crate::eventually(|| self.server.sql(&lags).is_empty());
+        self.server.stop();
+        self.server.wait(duration);
+        self.crash_and_restart();
     }
 
     pub fn crash_and_restart(&mut self) {

@@ -18,6 +18,7 @@ use crate::{
     clock::Time,
     database::Database,
     error::Forbidden,
+    grading::attempts::Attempt,
     ids::{ExerciseId, QuestionId, UserId},
     progress::folding::Withheld,
 };
@@ -41,7 +42,7 @@ pub enum Demand {
     NotOpen,
     /// An answer can still count, so the right one is kept from the learner.
     Running,
-    /// Results wait for the due time.
+    /// Results wait for the last sitting to end.
     Withheld,
     /// Nothing, for now. Seeing the answer is noted, in case the sitting is reopened.
     Over,
@@ -64,13 +65,13 @@ pub struct AllClaims(HashMap<ExerciseId, Claims>);
 impl Claim {
     pub fn new(sitting: Sitting, work: Work, now: Time) -> Self {
         // Moving the opening to a later time does not free a question that has been answered.
-        let has_opened = now >= sitting.terms.opens_at || work.tries > 0;
+        let has_opened = now >= sitting.terms.opens_at || work.is_touched();
         let demand = if !has_opened {
             Demand::NotOpen
         } else if sitting.is_withheld(now) {
             // Being removed from the class lifts nothing, since one can be brought back.
             Demand::Withheld
-        } else if can_still_count(&sitting, &work, now) && !work.revealed {
+        } else if can_still_count(&sitting, &work, now) && !work.record.revealed {
             Demand::Running
         } else {
             Demand::Over
@@ -162,19 +163,37 @@ impl Claims {
             .sum()
     }
 
-    /// Whether reading a verdict is as good as seeing the answer, as it is where feedback waited
-    /// for the due time.
-    pub fn verdict_reveals(&self) -> bool {
-        self.0
-            .iter()
-            .any(|claim| claim.sitting.terms.withholds_feedback)
+    /// Whether reading an attempt's verdict closes its question for good. It does where that
+    /// verdict cost no try: after withheld results, and for an answer that the clock took.
+    pub fn verdict_reveals(&self, attempt: &Attempt) -> bool {
+        let withholds = |claim: &Claim| claim.sitting.terms.withholds_feedback;
+        self.0.iter().any(withholds) || self.is_by_the_clock(attempt)
+    }
+
+    fn is_by_the_clock(&self, attempt: &Attempt) -> bool {
+        let claim = self.of_question(attempt.question_id);
+        let the_try = claim
+            .zip(attempt.try_number)
+            .and_then(|(claim, number)| claim.work.record.tries.all.get(number as usize - 1));
+        the_try.is_some_and(|it| it.origin.is_by_the_clock())
+    }
+
+    /// How much the learner may see of a stored attempt.
+    pub fn visibility_of(&self, attempt: &Attempt) -> Visibility {
+        // An answer that cost no try gets no feedback while its question is running.
+        let question = if self.is_by_the_clock(attempt) {
+            None
+        } else {
+            attempt.question_id
+        };
+        self.visibility(question, attempt.verdict.correct)
     }
 
     /// The questions at which no later try counts once the learner has seen the answer.
     pub fn forfeited_by_reveal(&self) -> impl Iterator<Item = &Claim> {
         self.0
             .iter()
-            .filter(|claim| claim.demand != Demand::NotOpen && !claim.work.revealed)
+            .filter(|claim| claim.demand != Demand::NotOpen && !claim.work.record.revealed)
     }
 
     pub fn of_question(&self, question: Option<QuestionId>) -> Option<&Claim> {
@@ -213,11 +232,18 @@ impl AllClaims {
         self.0.get(exercise).unwrap_or(&NONE)
     }
 
-    /// Whether the learner may see the mark of a question. Another assignment may be withholding
-    /// the same exercise.
+    /// Whether the learner may see the mark of a question.
     pub fn shows_mark(&self, sitting: &Sitting, work: &Work, now: Time) -> bool {
-        let is_visible = |exercise| self.on(exercise).visibility(None, false) >= Visibility::Score;
-        !sitting.is_withheld(now) && work.exercise_id().is_none_or(is_visible)
+        // Another assignment may be withholding the same exercise. A try made since that one opened
+        // would tell whether its answer is right, while an earlier one tells nothing new.
+        let would_tell = |claim: &Claim| {
+            let Sitting {
+                terms, class_time, ..
+            } = &claim.sitting;
+            work.record.last_try_at > Some(terms.opens_at.max(class_time.published_at))
+        };
+        let is_hidden = |exercise| self.on(exercise).with(Demand::Withheld).any(would_tell);
+        !sitting.is_withheld(now) && !work.exercise_id().is_some_and(is_hidden)
     }
 
     /// What must be left out of the learner's progress.
@@ -226,7 +252,7 @@ impl AllClaims {
         for (exercise, claims) in &self.0 {
             for claim in claims.with(Demand::Withheld) {
                 withheld.exercises.insert(exercise.clone());
-                withheld.has_answers |= claim.work.tries > 0;
+                withheld.has_answers |= !claim.work.record.tries.is_empty();
             }
         }
         withheld

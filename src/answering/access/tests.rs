@@ -7,9 +7,9 @@ use super::{
 use crate::{
     classes::{
         assignments::{Question, Source, Terms},
-        scoring::{Counted, Scores, Scoring},
-        sittings::{Extension, Sitting},
-        work::Work,
+        scoring::{Counted, Origin, Scoring, Try},
+        sittings::{ClassTime, OwnTime, Sitting},
+        work::{Record, Work},
     },
     clock::{HOUR, SECOND, Time},
     ids::{ExerciseId, QuestionId},
@@ -18,6 +18,15 @@ use crate::{
 const NOW: Time = Time::from_seconds(1_000_000);
 const OWN: i64 = 1;
 const OTHER: i64 = 2;
+const WRONG_TRY: Try = Try {
+    score: 0.0,
+    origin: Origin::Submitted,
+};
+
+fn fall_due(sitting: &mut Sitting, at: Time) {
+    sitting.terms.due_at = at;
+    sitting.class_time.results_at = at;
+}
 
 /// A question that is open, gives feedback at once and has had one of its three tries, but for
 /// what the words say.
@@ -41,9 +50,11 @@ fn claim(id: i64, words: &str) -> Claim {
                 partial_credit: true,
             },
         },
-        extension: Extension::default(),
-        started_at: None,
-        handed_in_at: None,
+        class_time: ClassTime {
+            results_at: NOW + HOUR,
+            ..ClassTime::default()
+        },
+        own_time: OwnTime::default(),
     };
     let source = Source::Exercise {
         id: ExerciseId::new("shared"),
@@ -57,29 +68,30 @@ fn claim(id: i64, words: &str) -> Claim {
             dropped: false,
         },
         variant_id: None,
-        tries: 1,
-        scores: Scores::default(),
+        version: 0,
         last_attempt: None,
-        last_submission: None,
-        revealed: false,
-        saved: None,
+        record: Record::default(),
     };
+    work.record.tries.all.push(WRONG_TRY);
     for word in words.split(' ') {
         match word {
             "open" => {}
             "withholding" => sitting.terms.withholds_feedback = true,
             "upcoming" => sitting.terms.opens_at = NOW + SECOND,
-            "in-grace" => sitting.terms.due_at = NOW - 4 * SECOND,
-            "past-due" => sitting.terms.due_at = NOW - 5 * SECOND,
-            "extended" => sitting.extension.until = Some(NOW + HOUR),
-            "handed-in" => sitting.handed_in_at = Some(NOW),
+            "in-grace" => fall_due(&mut sitting, NOW - 4 * SECOND),
+            "past-due" => fall_due(&mut sitting, NOW - 5 * SECOND),
+            "others-extended" => sitting.class_time.results_at = NOW + HOUR,
+            "released" => sitting.class_time.results_at = NOW - HOUR,
+            "paused" => sitting.class_time.paused_at = Some(NOW - 10 * SECOND),
+            "extended" => sitting.own_time.extended_to = Some(NOW + HOUR),
+            "handed-in" => sitting.own_time.handed_in_at = Some(NOW),
             "timed" => sitting.terms.minutes = Some(30),
-            "started-long-ago" => sitting.started_at = Some(NOW - HOUR),
+            "started-long-ago" => sitting.own_time.started_at = Some(NOW - HOUR),
             "removed" => sitting.removed = true,
             "dropped" => work.question.dropped = true,
-            "revealed" => work.revealed = true,
-            "untried" => work.tries = 0,
-            "out-of-tries" => work.tries = 3,
+            "revealed" => work.record.revealed = true,
+            "untried" => work.record.tries.all.clear(),
+            "out-of-tries" => work.record.tries.all = vec![WRONG_TRY; 3],
             unknown => panic!("no such word: {unknown}"),
         }
     }
@@ -114,6 +126,10 @@ const TABLE: &[(&str, &str, Visibility, Visibility, bool)] = &[
     ("withholding revealed",               "",                             Nothing,  Nothing,  false),
     ("withholding removed",                "",                             Nothing,  Nothing,  false),
     ("withholding dropped",                "",                             Nothing,  Nothing,  false),
+    ("withholding past-due others-extended", "",                           Nothing,  Nothing,  false),
+    ("withholding past-due paused",        "",                             Nothing,  Nothing,  false),
+    ("withholding released",               "",                             Nothing,  Nothing,  false),
+    ("withholding released handed-in",     "",                             Solution, Solution, true),
     ("withholding past-due",               "",                             Solution, Solution, true),
     // An attempt outside assignments, at an exercise that one asks
     ("",                                   "untried",                      Score,    Score,    false),

@@ -1,10 +1,11 @@
 //! Loads and stores sittings. The `member_sittings` view joins their tables.
 
 use serde::Serialize;
-use sqlx::{SqliteConnection, SqliteExecutor};
+use sqlx::{SqliteConnection, SqliteExecutor, types::Json};
 
-use super::Sitting;
+use super::{OwnTime, Sitting, schedule::Schedule};
 use crate::{
+    classes::assignments::Assignment,
     clock::Time,
     database::{BatchedRead, BatchedWrite, Database},
     error::{Result, Unknown},
@@ -68,14 +69,64 @@ pub async fn of_member(
     Ok(sitting.ok_or(Unknown::NotFound)?)
 }
 
-pub async fn of_assignment(
+/// An assignment's schedule: with all of its sittings, or with one member's and the extended ones.
+pub async fn schedule(
     connection: &mut SqliteConnection,
     assignment: AssignmentId,
-) -> sqlx::Result<Vec<Sitting>> {
-    sqlx::query_as("SELECT * FROM member_sittings WHERE assignment_id = ?")
+    only: Option<MemberId>,
+) -> sqlx::Result<Schedule> {
+    let Assignment {
+        terms, class_time, ..
+    } = sqlx::query_as("SELECT * FROM assignments WHERE id = ?")
         .bind(assignment)
-        .fetch_all(connection)
-        .await
+        .fetch_one(&mut *connection)
+        .await?;
+    let sittings = sqlx::query_as(
+        "SELECT * FROM member_sittings
+         WHERE assignment_id = ?1 AND (?2 IS NULL OR member_id = ?2 OR extended_to IS NOT NULL)",
+    )
+    .bind(assignment)
+    .bind(only)
+    .fetch_all(connection)
+    .await?;
+    Ok(Schedule {
+        terms,
+        class_time,
+        sittings,
+    })
+}
+
+/// Stores the times that an event has changed.
+pub async fn store_schedule(
+    connection: &mut SqliteConnection,
+    assignment: AssignmentId,
+    before: &Schedule,
+    after: &Schedule,
+) -> sqlx::Result<()> {
+    let pairs = before.sittings.iter().zip(&after.sittings);
+    let changed: Vec<(MemberId, OwnTime)> = pairs
+        .filter(|(was, is)| was.own_time != is.own_time)
+        .map(|(_, is)| (is.member_id, is.own_time))
+        .collect();
+    sqlx::query(
+        "UPDATE assignments SET due_at = ?2, minutes = ?3, paused_at = ?4, results_at = ?5 WHERE id = ?1;
+
+         INSERT OR REPLACE INTO sittings (
+             member_id, assignment_id, started_at, handed_in_at, extended_to, extra_seconds
+         )
+         SELECT value ->> 0, ?1, value ->> '$[1].started_at', value ->> '$[1].handed_in_at',
+             value ->> '$[1].extended_to', value ->> '$[1].extra_seconds'
+         FROM jsonb_each(?6)",
+    )
+    .bind(assignment)
+    .bind(after.terms.due_at)
+    .bind(after.terms.minutes)
+    .bind(after.class_time.paused_at)
+    .bind(after.class_time.results_at)
+    .bind(Json(changed))
+    .execute(connection)
+    .await?;
+    Ok(())
 }
 
 /// Sets the times that are given, unless the sitting already has them.
@@ -98,32 +149,12 @@ impl BatchedWrite for SetTimes {
 }
 
 /// Stores when a sitting was started and handed in. Each is set once.
-pub async fn store_times(database: &Database, sitting: &Sitting) -> sqlx::Result<()> {
+pub async fn store_start_and_hand_in(database: &Database, sitting: &Sitting) -> sqlx::Result<()> {
     let change = SetTimes {
         member: sitting.member_id,
         assignment: sitting.assignment_id,
-        started_at: sitting.started_at,
-        handed_in_at: sitting.handed_in_at,
+        started_at: sitting.own_time.started_at,
+        handed_in_at: sitting.own_time.handed_in_at,
     };
     database.write_batched(&change).await
-}
-
-/// Stores a sitting's extension, and whether it is still handed in.
-pub async fn store_extension(
-    connection: &mut SqliteConnection,
-    sitting: &Sitting,
-) -> sqlx::Result<()> {
-    sqlx::query(
-        "INSERT INTO sittings (member_id, assignment_id, extended_to, extra_minutes, handed_in_at)
-         VALUES (?1, ?2, ?3, ?4, ?5)
-         ON CONFLICT DO UPDATE SET extended_to = ?3, extra_minutes = ?4, handed_in_at = ?5",
-    )
-    .bind(sitting.member_id)
-    .bind(sitting.assignment_id)
-    .bind(sitting.extension.until)
-    .bind(sitting.extension.extra_minutes)
-    .bind(sitting.handed_in_at)
-    .execute(connection)
-    .await?;
-    Ok(())
 }

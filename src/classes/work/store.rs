@@ -1,17 +1,17 @@
 //! Loads and stores work. The `member_work` view joins its tables.
-//!
-//! Storing an attempt updates its work's tries and scores by a trigger, in the same statement.
 
 use serde::Serialize;
 use sqlx::{SqliteConnection, types::Json};
 
-use super::{OutlineEntry, SavedAnswer, State, Work, WorkInSitting};
+use super::{OutlineEntry, Record, State, Work, WorkInSitting};
 use crate::{
-    classes::sittings::Sitting,
+    classes::sittings::{GRACE, Sitting},
     clock::Time,
-    database::{BatchedRead, BatchedWrite, Database},
+    codes,
+    database::{BatchedInsert, BatchedRead, BatchedWrite, Database},
     error::{Result, Unknown},
-    ids::{AssignmentId, ClassId, ExerciseId, MemberId, QuestionId, UserId},
+    grading::attempts::{AttemptRow, NewAttempt},
+    ids::{AssignmentId, AttemptId, ClassId, ExerciseId, MemberId, QuestionId, UserId},
 };
 
 #[derive(Serialize)]
@@ -27,7 +27,7 @@ impl BatchedRead for FindWork {
         CROSS JOIN member_sittings AS sitting
             ON user_id = caller.value ->> 'user' AND sitting.assignment_id = caller.value ->> 'assignment'
         CROSS JOIN member_work AS work USING (member_id, assignment_id)
-        WHERE question_id = caller.value ->> 'question' AND NOT removed AND NOT dropped";
+        WHERE question_id = caller.value ->> 'question' AND NOT removed";
     type Row = WorkInSitting;
 }
 
@@ -119,7 +119,15 @@ pub async fn of_sitting(database: &Database, sitting: &Sitting) -> sqlx::Result<
     database.read_batched(&query).await
 }
 
-/// The same, as a transaction sees it.
+/// Work as it is stored now.
+pub async fn reload(database: &Database, sitting: &Sitting, work: &Work) -> Result<Work> {
+    let mut all = of_sitting(database, sitting).await?.into_iter();
+    Ok(all
+        .find(|it| it.question.id == work.question.id)
+        .ok_or(Unknown::NotFound)?)
+}
+
+/// The work on each question of a sitting, as a transaction sees it.
 pub async fn of_sitting_in(
     connection: &mut SqliteConnection,
     sitting: &Sitting,
@@ -139,18 +147,18 @@ struct ReadOutline {
     assignment: AssignmentId,
 }
 
-/// Each question's position, id, whether an answer is saved, and tries.
+/// Each question's position, id, whether its saved answer was sent, and its number of tries.
 #[derive(sqlx::FromRow)]
 struct OutlineRow {
-    questions: Json<Vec<(i64, QuestionId, u8, u32)>>,
+    questions: Json<Vec<(i64, QuestionId, Option<u8>, u32)>>,
 }
 
 impl BatchedRead for ReadOutline {
     // One row for all, since every question's page needs them and a row costs more than a value.
     const SQL: &str = "
         SELECT caller.key, (
-            SELECT json_group_array(json_array(position, question_id, saved IS NOT NULL, tries))
-            FROM member_work
+            SELECT json_group_array(json_array(position, question_id, is_sent, json_array_length(tries)))
+            FROM (SELECT *, iif(saved IS NULL, NULL, saved ->> 'is_sent' IS 1) AS is_sent FROM member_work)
             WHERE member_id = caller.value ->> 'member' AND assignment_id = caller.value ->> 'assignment'
                 AND NOT dropped
         ) AS questions
@@ -167,47 +175,105 @@ pub async fn outline(database: &Database, sitting: &Sitting) -> sqlx::Result<Vec
     let row = database.read_batched(&query).await?.pop();
     let mut questions = row.map(|row| row.questions.0).unwrap_or_default();
     questions.sort_unstable();
-    let entry = |(_, id, is_saved, tries)| OutlineEntry {
+    let entry = |(_, id, is_sent, tries): (i64, QuestionId, Option<u8>, u32)| OutlineEntry {
         id,
-        state: State::of(is_saved > 0, tries),
+        state: State::of(is_sent.map(|sent| sent > 0), tries > 0),
     };
     Ok(questions.into_iter().map(entry).collect())
 }
 
+#[derive(Serialize)]
+struct ListAttempts<'a> {
+    user: Option<UserId>,
+    exercise: Option<&'a ExerciseId>,
+    question: QuestionId,
+}
+
+#[derive(sqlx::FromRow)]
+struct ListedAttempt {
+    id: AttemptId,
+}
+
+impl BatchedRead for ListAttempts<'_> {
+    const SQL: &'static str = "
+        SELECT caller.key, attempts.id FROM jsonb_each(?) AS caller
+        CROSS JOIN attempts ON user_id = caller.value ->> 'user' AND exercise_id = caller.value ->> 'exercise'
+        WHERE question_id = caller.value ->> 'question' ORDER BY try_number";
+    type Row = ListedAttempt;
+}
+
+/// The attempt of each try, oldest first.
+pub async fn attempts_of(
+    database: &Database,
+    sitting: &Sitting,
+    work: &Work,
+) -> sqlx::Result<Vec<AttemptId>> {
+    let query = ListAttempts {
+        user: sitting.user_id,
+        exercise: work.exercise_id(),
+        question: work.question.id,
+    };
+    let rows = database.read_batched(&query).await?;
+    Ok(rows.into_iter().map(|row| row.id).collect())
+}
+
 /// Whose saved answers to look for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
+    /// Those whose due time has passed.
+    PastDue,
     Everyone,
     Class(ClassId),
 }
 
-/// The work with a saved answer in sittings that are over.
+/// Some of the work that awaits marking in sittings that are over.
 pub async fn overdue(
     database: &Database,
     scope: Scope,
     now: Time,
+    most: u32,
 ) -> sqlx::Result<Vec<WorkInSitting>> {
     let class = match scope {
-        Scope::Everyone => None,
+        Scope::PastDue | Scope::Everyone => None,
         Scope::Class(class) => Some(class),
     };
-    // The last condition only leaves out sittings that cannot be over. `Sitting` decides.
+    // All answers of a running exam await marking, so the search starts from what has ended. Its
+    // conditions only narrow it down: `Work::is_overdue` decides.
     let mut found: Vec<WorkInSitting> = sqlx::query_as(
-        "SELECT sitting.*, whole.* FROM work INDEXED BY work_to_submit
-         CROSS JOIN questions ON questions.id = work.question_id
+        "WITH waiting AS MATERIALIZED (
+             SELECT id, due_at, minutes, coalesce(paused_at, ?2) AS ended_by FROM assignments
+             WHERE class_id = coalesce(?1, class_id) AND EXISTS (
+                 SELECT 1 FROM questions CROSS JOIN work INDEXED BY work_to_mark ON question_id = questions.id
+                 WHERE assignment_id = assignments.id AND awaits_marking AND NOT dropped
+             )
+         ), ended AS (
+             SELECT work.member_id, question_id, waiting.id FROM waiting
+             CROSS JOIN questions ON questions.assignment_id = waiting.id AND NOT dropped
+             CROSS JOIN work INDEXED BY work_to_mark ON question_id = questions.id AND awaits_marking
+             LEFT JOIN sittings ON sittings.member_id = work.member_id AND sittings.assignment_id = waiting.id
+             WHERE due_at <= ended_by AND coalesce(extended_to, 0) <= ended_by
+             UNION ALL
+             SELECT work.member_id, question_id, waiting.id FROM waiting
+             CROSS JOIN sittings ON sittings.assignment_id = waiting.id
+             CROSS JOIN questions ON questions.assignment_id = waiting.id AND NOT dropped
+             CROSS JOIN work ON work.member_id = sittings.member_id AND question_id = questions.id
+             WHERE ?3 AND +awaits_marking AND max(due_at, coalesce(extended_to, 0)) > ended_by
+                 AND (handed_in_at IS NOT NULL OR started_at + 60 * minutes + extra_seconds <= ended_by)
+         )
+         SELECT sitting.*, whole.* FROM ended
          CROSS JOIN member_sittings AS sitting
-             ON sitting.member_id = work.member_id AND sitting.assignment_id = questions.assignment_id
+             ON sitting.member_id = ended.member_id AND sitting.assignment_id = ended.id
          CROSS JOIN member_work AS whole
-             ON whole.member_id = work.member_id AND whole.question_id = work.question_id
-         WHERE work.saved IS NOT NULL AND NOT questions.dropped AND NOT removed
-             AND class_id = coalesce(?1, class_id)
-             AND (handed_in_at IS NOT NULL OR due_at <= ?2 OR started_at + 60 * minutes <= ?2)",
+             ON whole.member_id = ended.member_id AND whole.question_id = ended.question_id
+         WHERE NOT removed LIMIT ?4",
     )
     .bind(class)
-    .bind(now)
+    .bind(now - GRACE)
+    .bind(scope != Scope::PastDue)
+    .bind(most)
     .fetch_all(database.reader())
     .await?;
-    found.retain(|found| found.sitting.is_over(now));
+    found.retain(|WorkInSitting { sitting, work }| work.is_overdue(sitting, now));
     Ok(found)
 }
 
@@ -241,109 +307,132 @@ pub async fn assign_variant(
         .await
 }
 
-#[derive(Serialize)]
-struct SaveAnswer<'a> {
-    member: MemberId,
-    question: QuestionId,
-    tries: u32,
-    saved: Option<&'a SavedAnswer>,
+/// How often a change is made again from a fresh reading, when others keep overtaking it.
+pub const MOST_RETRIES: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stored {
+    Alone,
+    WithAttempt(AttemptId),
+    /// The work has been changed since it was read, so nothing was stored.
+    Overtaken,
 }
 
-impl BatchedWrite for SaveAnswer<'_> {
+/// The next version of one row, with the attempt of its new try if it has one.
+#[derive(Serialize)]
+struct StoreWork<'a> {
+    write: String,
+    member: MemberId,
+    question: QuestionId,
+    version: u32,
+    #[serde(flatten)]
+    record: &'a Record,
+    attempt: Option<AttemptRow<'a>>,
+}
+
+impl BatchedWrite for StoreWork<'_> {
+    // Each statement returns the write's key: the first with 0, and the second with the attempt's id.
     const SQL: &'static str = "
-        INSERT INTO work (member_id, question_id, tries, saved)
-        SELECT value ->> 'member', value ->> 'question', value ->> 'tries', value ->> 'saved'
-        FROM jsonb_each(?) WHERE true
-        ON CONFLICT DO UPDATE SET saved = excluded.saved WHERE tries = excluded.tries";
+        INSERT INTO work (
+            member_id, question_id, version, last_write, last_submission,
+            last_try_at, awaits_marking, has_few_choices, revealed,
+            allowed_again_after, points_given, edits, edited_in,
+            tries, saved, last_complete
+        )
+        SELECT value ->> 'member', value ->> 'question', value ->> 'version', value ->> 'write',
+            coalesce(value ->> '$.attempt.submission', value ->> 'last_submission'),
+            value ->> 'last_try_at', value ->> 'awaits_marking', value ->> 'has_few_choices', value ->> 'revealed',
+            value ->> 'allowed_again_after', value ->> 'points_given', value ->> 'edits', value ->> 'edited_in',
+            value ->> 'tries', value ->> 'saved', value ->> 'last_complete'
+        FROM jsonb_each(?1) WHERE true
+        ON CONFLICT DO UPDATE SET
+            version = excluded.version, last_write = excluded.last_write, last_submission = excluded.last_submission,
+            last_try_at = excluded.last_try_at, awaits_marking = excluded.awaits_marking,
+            has_few_choices = excluded.has_few_choices, revealed = excluded.revealed,
+            allowed_again_after = excluded.allowed_again_after, points_given = excluded.points_given,
+            edits = excluded.edits, edited_in = excluded.edited_in,
+            tries = excluded.tries, saved = excluded.saved, last_complete = excluded.last_complete
+        WHERE version = excluded.version - 1
+        RETURNING last_write, 0;
+
+        INSERT INTO attempts (
+            member_id, question_id, try_number, submission, user_id, exercise_id, revision_id,
+            engine_version, lang, kind, concept, correct, score, created_at, response, feedback
+        )
+        SELECT member_id, question_id, json_array_length(tries), last_write,
+            value ->> '$.attempt.user', value ->> '$.attempt.exercise', value ->> '$.attempt.revision',
+            value ->> '$.attempt.engine_version', value ->> '$.attempt.lang', value ->> '$.attempt.kind',
+            value ->> '$.attempt.concept', value ->> '$.attempt.correct', value ->> '$.attempt.score',
+            value ->> '$.attempt.created_at', value -> '$.attempt.response', value -> '$.attempt.feedback'
+        FROM jsonb_each(?1)
+        CROSS JOIN work ON member_id = value ->> 'member' AND question_id = value ->> 'question'
+        WHERE last_write = value ->> '$.attempt.submission'
+        ON CONFLICT DO NOTHING
+        RETURNING submission, id";
 }
 
-/// Replaces or clears the saved answer. A save that a try has overtaken is ignored.
-pub async fn save(
+impl BatchedInsert for StoreWork<'_> {
+    type Id = i64;
+
+    fn key(&self) -> String {
+        self.write.clone()
+    }
+}
+
+impl<'a> StoreWork<'a> {
+    fn new(
+        sitting: &Sitting,
+        work: &Work,
+        record: &'a Record,
+        attempt: Option<&'a NewAttempt>,
+    ) -> Self {
+        Self {
+            write: attempt.map_or_else(
+                || codes::random(16),
+                |attempt| attempt.submission_id.to_string(),
+            ),
+            member: sitting.member_id,
+            question: work.question.id,
+            version: work.version + 1,
+            record,
+            attempt: attempt.map(NewAttempt::row),
+        }
+    }
+}
+
+/// Stores the record that an event has made of `work`, and the attempt of its new try, both or
+/// neither. Returns once they are on disk.
+pub async fn store(
     database: &Database,
-    member: MemberId,
+    sitting: &Sitting,
     work: &Work,
-    saved: Option<&SavedAnswer>,
-) -> sqlx::Result<()> {
-    let change = SaveAnswer {
-        member,
-        question: work.question.id,
-        tries: work.tries,
-        saved,
-    };
-    database.write_batched(&change).await
+    record: &Record,
+    attempt: Option<&NewAttempt<'_>>,
+) -> sqlx::Result<Stored> {
+    if *record == work.record {
+        return Ok(Stored::Alone);
+    }
+    let change = StoreWork::new(sitting, work, record, attempt);
+    Ok(match database.insert_batched(&change).await? {
+        None => Stored::Overtaken,
+        Some(0) => Stored::Alone,
+        Some(attempt) => Stored::WithAttempt(attempt.into()),
+    })
 }
 
-#[derive(Serialize)]
-struct Reveal {
-    member: MemberId,
-    question: QuestionId,
-}
-
-impl BatchedWrite for Reveal {
-    const SQL: &str = "
-        INSERT INTO work (member_id, question_id, revealed)
-        SELECT value ->> 'member', value ->> 'question', 1 FROM jsonb_each(?) WHERE true
-        ON CONFLICT DO UPDATE SET revealed = 1, saved = NULL";
-}
-
-/// Notes that a member has seen a question's answer.
-pub async fn reveal(
-    database: &Database,
-    member: MemberId,
-    question: QuestionId,
-) -> sqlx::Result<()> {
-    database.write_batched(&Reveal { member, question }).await
-}
-
-pub async fn forget_reveal(
-    connection: &mut SqliteConnection,
-    member: MemberId,
-    question: QuestionId,
-) -> sqlx::Result<()> {
-    sqlx::query("UPDATE work SET revealed = 0 WHERE member_id = ? AND question_id = ?")
-        .bind(member)
-        .bind(question)
-        .execute(connection)
-        .await?;
-    Ok(())
-}
-
-/// Comes before a sitting gets more time. Where its withheld marks have already come out, an
-/// answered question is as good as revealed.
-pub async fn close_released(
+/// The same within the transaction that read the work, where nothing can overtake it.
+pub async fn store_in(
     connection: &mut SqliteConnection,
     sitting: &Sitting,
-    now: Time,
+    work: &Work,
+    record: &Record,
 ) -> sqlx::Result<()> {
-    if !sitting.terms.withholds_feedback || sitting.is_withheld(now) {
-        return Ok(());
+    if *record != work.record {
+        let change = StoreWork::new(sitting, work, record, None);
+        sqlx::query(StoreWork::SQL)
+            .bind(Json([change]))
+            .execute(connection)
+            .await?;
     }
-    sqlx::query(
-        "UPDATE work SET revealed = 1
-         WHERE member_id = ? AND tries > 0 AND question_id IN (SELECT id FROM questions WHERE assignment_id = ?)",
-    )
-    .bind(sitting.member_id)
-    .bind(sitting.assignment_id)
-    .execute(connection)
-    .await?;
-    Ok(())
-}
-
-/// Sets a question's points by hand. `None` goes back to what the tries earned.
-pub async fn give_points(
-    connection: &mut SqliteConnection,
-    member: MemberId,
-    question: QuestionId,
-    points: Option<f64>,
-) -> sqlx::Result<()> {
-    sqlx::query(
-        "INSERT INTO work (member_id, question_id, points_given) VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET points_given = excluded.points_given",
-    )
-    .bind(member)
-    .bind(question)
-    .bind(points)
-    .execute(connection)
-    .await?;
     Ok(())
 }

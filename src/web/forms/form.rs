@@ -12,7 +12,7 @@ use super::Confirmation;
 use crate::web::error::{Error, Result};
 
 /// The hidden fields and buttons of our forms, as opposed to what people type.
-const CONTROLS: [&str; 16] = [
+const CONTROLS: [&str; 17] = [
     "csrf",
     "from",
     "leave",
@@ -22,7 +22,8 @@ const CONTROLS: [&str; 16] = [
     "overruled",
     "once",
     "revision",
-    "tries",
+    "edits",
+    "tab",
     "version",
     "number",
     "question",

@@ -12,7 +12,7 @@ use actix_web::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Form, KEPT_FORM, KeptForm, NOTICE, Notice, Outcome,
+    Form, KEPT_FORM, KeptForm, NOTICE, Notice, Outcome, Save,
     csrf::{self, SentToken},
     reading,
     repeats::Success,
@@ -55,7 +55,8 @@ enum Leave {
 struct ScriptReply {
     /// Where the browser would have gone.
     location: Option<String>,
-    version: Option<i64>,
+    #[serde(flatten)]
+    save: Save,
     problem: Option<ScriptProblem>,
 }
 
@@ -177,8 +178,8 @@ impl Exchange {
             Ok(Outcome::GoWithForm(address)) => {
                 return Ok(ServiceResponse::new(request, self.go_with_form(address)));
             }
-            Ok(Outcome::Saved { version }) => {
-                return Ok(ServiceResponse::new(request, self.reply_to_save(version)));
+            Ok(Outcome::Saved(save)) => {
+                return Ok(ServiceResponse::new(request, self.reply_to_save(save)));
             }
             Err(error) => return Ok(ServiceResponse::new(request, self.reply_to_failure(error))),
         };
@@ -300,12 +301,12 @@ impl Exchange {
         response
     }
 
-    fn reply_to_save(&self, version: Option<i64>) -> HttpResponse {
+    fn reply_to_save(&self, save: Save) -> HttpResponse {
         if !self.is_from_script {
             return HttpResponse::NoContent().finish();
         }
         HttpResponse::Ok().json(ScriptReply {
-            version,
+            save,
             ..ScriptReply::default()
         })
     }
@@ -322,7 +323,7 @@ impl Exchange {
             let reply = ScriptReply {
                 location: Some(location.to_string()),
                 problem: Some(problem),
-                version: None,
+                save: Save::default(),
             };
             HttpResponse::build(status).json(reply)
         } else {

@@ -22,6 +22,7 @@ pub enum Notice {
     AnswerTaken,
     OnToTheNext,
     HandedIn,
+    QuestionDropped,
 
     CodeRenewed,
     NoNewCodes,
@@ -29,6 +30,10 @@ pub enum Notice {
     AssignmentDrafted,
     AssignmentPublished,
     AssignmentDeleted,
+    Paused,
+    Resumed,
+    MinutesAdded,
+    ResultsReleased,
 
     DraftsMade,
     DraftDiscarded,
@@ -55,6 +60,8 @@ pub enum Confirmation {
     RenewClassCode,
     LeaveClass,
     DeleteAssignment { title: String },
+    ReleaseResults,
+    CancelExtensions,
 
     DiscardDraft,
     ImportOver { count: usize },

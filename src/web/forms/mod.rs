@@ -21,7 +21,7 @@ pub use form::{Form, Upload};
 pub use handling::handle;
 pub use kept::{KeptForm, KeptForms};
 pub use messages::{Confirmation, Notice};
-pub use outcome::Outcome;
+pub use outcome::{Outcome, Save};
 pub use reading::MAX_BODY_BYTES;
 pub use receipts::{Receipt, Receipts};
 pub use repeats::Repeats;

@@ -2,8 +2,12 @@
 
 use actix_web::{HttpRequest, HttpResponse, Responder, body::BoxBody};
 
+use serde::Serialize;
+
 use super::{NOTICE, Notice};
-use crate::{accounts::sessions::Token, web::local_address::LocalAddress};
+use crate::{
+    accounts::sessions::Token, classes::work::WillCount, web::local_address::LocalAddress,
+};
 
 #[derive(Clone)]
 pub enum Outcome {
@@ -13,8 +17,17 @@ pub enum Outcome {
     GoWithSession(LocalAddress, Token),
     /// The same, and the page there can read the form.
     GoWithForm(LocalAddress),
-    /// A script's save in the background was stored, as this version if the thing has versions.
-    Saved { version: Option<i64> },
+    /// A script's save in the background was stored.
+    Saved(Save),
+}
+
+/// What a script is told of its save.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Save {
+    /// For a draft, the version that it is stored as.
+    pub version: Option<i64>,
+    /// For an answer whose results are withheld.
+    pub will_count: Option<WillCount>,
 }
 
 impl Outcome {

@@ -42,6 +42,8 @@ pub enum Action {
     Save,
     GoToQuestion(QuestionId),
     GoToList,
+    /// Saves over what another window has saved.
+    Overwrite,
 }
 
 /// The form's hidden fields.
@@ -50,8 +52,10 @@ pub enum Action {
 pub struct Hidden {
     once: Option<String>,
     revision: Option<RevisionId>,
-    /// In an assignment, how many tries there had been when the page was opened.
-    pub tries: Option<u32>,
+    /// In an assignment, how many changes there had been when the page was opened.
+    pub edits: Option<u32>,
+    /// In an assignment, what tells this page from other windows.
+    pub tab: Option<String>,
     /// In a quiz, the question's number from 1.
     pub number: usize,
 }
@@ -137,6 +141,7 @@ struct AnswerPage<Frame> {
     workspace: Workspace,
     revision: RevisionId,
     once: String,
+    tab: String,
     frame: Frame,
 }
 
@@ -148,11 +153,15 @@ pub fn render(
     frame: impl Serialize,
 ) -> Result<HttpResponse> {
     // An answer that was stored although it seemed to fail must not count twice when sent again.
-    let earlier_once = AnswerForm::returned(visitor).and_then(|form| form.hidden.once);
+    let earlier = AnswerForm::returned(visitor)
+        .map(|form| form.hidden)
+        .unwrap_or_default();
+    let random = || hex::encode(codes::random_bytes::<8>());
     let page = AnswerPage {
         workspace: Workspace::new(visitor, &revision.exercise, question, fields),
         revision: revision.id,
-        once: earlier_once.unwrap_or_else(|| hex::encode(codes::random_bytes::<8>())),
+        once: earlier.once.unwrap_or_else(random),
+        tab: earlier.tab.unwrap_or_else(random),
         frame,
     };
     visitor.render(template, &page)

@@ -1,17 +1,20 @@
 //! An assignment as its learner sees it: the terms, the questions and the marks.
 
-use actix_web::{HttpResponse, web::Path};
+use actix_web::{
+    HttpResponse,
+    web::{Json, Path},
+};
 use serde::Serialize;
 
 use crate::{
     answering::assignments::{self, QuestionSummary},
-    classes::{scoring::with_comma, work::State},
+    classes::{scoring::with_comma, sittings::Stage, work::State},
     ids::{AssignmentId, AttemptId, QuestionId},
     web::{
         error::Result,
         forms::{Confirmation, Form, Notice, Outcome},
         roles::SignedIn,
-        views::assignments::{SummaryView, question_title},
+        views::assignments::{SummaryView, countdown_of, question_title},
     },
 };
 
@@ -57,6 +60,21 @@ pub async fn show(learner: SignedIn, id: Path<AssignmentId>) -> Result<HttpRespo
     learner.render("assignments/assignment.html", &page)
 }
 
+/// What `sitting-clock.js` asks for.
+#[derive(Serialize)]
+pub struct Clock {
+    stage: Stage,
+    seconds: i64,
+}
+
+pub async fn clock(learner: SignedIn, id: Path<AssignmentId>) -> Result<Json<Clock>> {
+    let sitting = assignments::sitting(learner.site(), learner.account.id, *id).await?;
+    Ok(Json(Clock {
+        stage: sitting.stage(learner.now),
+        seconds: countdown_of(&sitting, learner.now).as_secs().max(0),
+    }))
+}
+
 pub async fn start(learner: SignedIn, id: Path<AssignmentId>) -> Result<Outcome> {
     Ok(Outcome::go_to(
         match assignments::start(learner.site(), learner.account.id, *id).await? {
@@ -67,7 +85,8 @@ pub async fn start(learner: SignedIn, id: Path<AssignmentId>) -> Result<Outcome>
 }
 
 pub async fn hand_in(learner: SignedIn, id: Path<AssignmentId>, form: Form) -> Result<Outcome> {
-    if assignments::is_open(learner.site(), learner.account.id, *id).await? {
+    let sitting = assignments::sitting(learner.site(), learner.account.id, *id).await?;
+    if sitting.check_open(learner.now).is_ok() {
         form.confirm(Confirmation::HandIn)?;
     }
     assignments::hand_in(learner.site(), learner.account.id, *id).await?;

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::answer_form;
 use crate::{
-    answering::reviews::{self, Hint, Review, WayBack},
+    answering::{
+        marks::MarkBreakdown,
+        reviews::{self, Hint, Review, WayBack},
+    },
     course::{Exercise, KindName, catalog::Catalog},
     engine::{Queue, teaching::Concept},
     grading::{QuestionContent, Response, percent},
@@ -44,6 +47,7 @@ struct AttemptPage<'a> {
     explanation: Option<Prose>,
     steps: Option<&'a str>,
     assignment: Option<&'a WayBack>,
+    mark: Option<&'a MarkBreakdown>,
     retry: Option<LocalAddress>,
     #[serde(flatten)]
     onward: Onward,
@@ -51,6 +55,7 @@ struct AttemptPage<'a> {
 
 #[derive(Serialize)]
 struct AttemptView {
+    id: AttemptId,
     correct: bool,
     percent: u8,
     is_own: bool,
@@ -198,6 +203,7 @@ pub async fn show(visitor: Anyone, id: Path<AttemptId>) -> Result<HttpResponse> 
         question: &review.question,
         response: GivenAnswer::of(&review, lang),
         attempt: AttemptView {
+            id: *id,
             correct: review.verdict.correct,
             percent: percent(review.verdict.score),
             is_own: review.is_own,
@@ -220,6 +226,7 @@ pub async fn show(visitor: Anyone, id: Path<AttemptId>) -> Result<HttpResponse> 
         },
         steps: review.has_steps.then_some(&steps),
         assignment: review.assignment.as_ref(),
+        mark: review.mark.as_ref(),
         retry: review.can_answer_again.then(retry),
         onward: Onward::from(&visitor.catalog, exercise, lang),
     };

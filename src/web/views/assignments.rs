@@ -1,6 +1,6 @@
 //! Assignments' terms and marks. Their times are shown in the class's time zone.
 
-use jiff::tz::TimeZone;
+use jiff::{SignedDuration, tz::TimeZone};
 use serde::Serialize;
 
 use super::{course::title, widgets::Countdown};
@@ -90,6 +90,15 @@ impl AssignmentView {
     }
 }
 
+/// The time until a sitting opens, or else until the member's time is up.
+pub fn countdown_of(sitting: &Sitting, now: Time) -> SignedDuration {
+    if sitting.stage(now) == Stage::Upcoming {
+        sitting.terms.opens_at - now
+    } else {
+        sitting.time_left(now)
+    }
+}
+
 /// An assignment as it holds for one member.
 #[derive(Serialize)]
 pub struct SittingView {
@@ -97,33 +106,29 @@ pub struct SittingView {
     terms: TermsView,
     class: String,
     stage: Stage,
-    /// Until it opens, or else until the member's time is up.
     left: Countdown,
+    ends: String,
     is_withheld: bool,
 }
 
 impl SittingView {
     pub fn of(sitting: &Sitting, now: Time) -> Self {
-        let own_terms = Terms {
+        let stage = sitting.stage(now);
+        let zone = clock::zone(&sitting.time_zone);
+        let mut own_terms = Terms {
             due_at: sitting.due_at(),
-            minutes: sitting.minutes(),
             ..sitting.terms.clone()
         };
-        let stage = sitting.stage(now);
-        let counts_to = if stage == Stage::Upcoming {
-            sitting.terms.opens_at
-        } else {
-            sitting.ends_at()
-        };
+        // Once it has started, the limit also holds the pauses and outages that were given back.
+        if sitting.own_time.started_at.is_none() {
+            own_terms.minutes = sitting.limit().map(|limit| limit.as_mins() as u32);
+        }
         Self {
-            terms: TermsView::of(
-                sitting.assignment_id,
-                own_terms,
-                &clock::zone(&sitting.time_zone),
-            ),
+            terms: TermsView::of(sitting.assignment_id, own_terms, &zone),
             class: sitting.class_name.clone(),
             stage,
-            left: Countdown::of(counts_to - now),
+            left: Countdown::of(countdown_of(sitting, now)),
+            ends: local_time(sitting.finishes_at(), &zone),
             is_withheld: sitting.is_withheld(now),
         }
     }
@@ -135,6 +140,7 @@ pub struct SummaryView {
     #[serde(flatten)]
     sitting: SittingView,
     earned: Option<String>,
+    hidden_marks: usize,
     most: String,
     answered: usize,
     count: usize,
@@ -145,6 +151,7 @@ impl SummaryView {
         Self {
             sitting: SittingView::of(&summary.sitting, now),
             earned: summary.earned.map(with_comma),
+            hidden_marks: summary.hidden_marks,
             most: with_comma(summary.most),
             answered: summary.answered,
             count: summary.count,

@@ -100,6 +100,7 @@ fn its_exam_goes_on_with_the_saved_answer_and_the_extension() {
     learner
         .send(&saved.and("line", "d").and("line", "e"))
         .expect(200);
+    server.wait(clock::minutes(2));
     let marks = owner(&server).open("/teach/classes/1/gradebook.csv?assignment=2");
     marks.showing("Студент 2;learner2;1;;1");
 }

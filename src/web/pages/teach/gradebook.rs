@@ -1,12 +1,14 @@
 //! A class's marks: in all, by question, and as files.
 
+use std::collections::HashMap;
+
 use actix_web::{
     HttpResponse,
     web::{self, Path},
 };
 use serde::{Deserialize, Serialize};
 
-use super::in_class::InClass;
+use super::{in_class::InClass, timing::AddedMinutes};
 use crate::{
     answering::supervising,
     classes::{
@@ -14,20 +16,23 @@ use crate::{
         gradebook::{Cell, Sheet},
         members::Member,
         scoring::with_comma,
+        sittings::{Sitting, Stage, schedule::Schedule},
         spreadsheets::{Export, FileFormat},
     },
+    clock,
     ids::{AssignmentId, ExerciseId, MemberId},
     web::{
         error::Result,
         pages::downloads::download,
         views::{
-            assignments::{AssignmentView, question_title},
+            assignments::{AssignmentView, local_time, question_title},
             widgets::Pager,
         },
     },
 };
 
 pub const ROWS_PER_PAGE: usize = 300;
+const USUAL_ADDED_MINUTES: u32 = 10;
 
 /// What the `marks` component shows.
 #[derive(Serialize)]
@@ -45,6 +50,25 @@ struct Row {
     /// As HTML, which holds nothing but numbers. A template would take a while over 30,000 cells.
     cells: String,
     total: Option<String>,
+    /// In one assignment, how their time stands.
+    sitting: Option<SittingCell>,
+}
+
+#[derive(Serialize)]
+struct SittingCell {
+    stage: Stage,
+    ends: String,
+}
+
+/// What `classes/timing.html` shows.
+#[derive(Serialize)]
+struct Timing {
+    is_running: bool,
+    has_released: bool,
+    paused_at: Option<String>,
+    last_finish: String,
+    /// What the field for adding minutes holds.
+    minutes: String,
 }
 
 #[derive(Serialize)]
@@ -67,6 +91,8 @@ struct QuestionColumn<'a> {
 #[derive(Serialize)]
 struct SheetPage<'a> {
     assignment: AssignmentView,
+    /// `None` while there is no time to manage.
+    timing: Option<Timing>,
     #[serde(flatten)]
     table: Table<QuestionColumn<'a>>,
 }
@@ -84,6 +110,7 @@ impl Row {
             name: member.name.clone(),
             cells: cells.map(|(cell, most)| cell_html(cell, most)).collect(),
             total: total.map(with_comma),
+            sitting: None,
         }
     }
 }
@@ -138,13 +165,25 @@ pub async fn of_assignment(
     let book = supervising::gradebook(instructor.site(), &instructor.class, Some(path.id)).await?;
     let sheet = &book.sheets[0];
     let pages = Pager::new(&instructor, book.members.len(), ROWS_PER_PAGE)?;
+    let zone = instructor.class.zone();
+    let schedule = supervising::schedule(instructor.site(), &sheet.assignment).await?;
+    let sittings: HashMap<MemberId, &Sitting> = schedule
+        .sittings
+        .iter()
+        .map(|sitting| (sitting.member_id, sitting))
+        .collect();
     let row = |row: usize| {
+        let member = &book.members[row];
         let most_of_each = sheet.questions.iter().map(|question| question.points);
-        Row::new(
-            &book.members[row],
-            sheet.rows[row].iter().copied().zip(most_of_each),
-            sheet.total(row),
-        )
+        let cells = sheet.rows[row].iter().copied().zip(most_of_each);
+        let sitting = sittings.get(&member.id).map(|sitting| SittingCell {
+            stage: sitting.stage(instructor.now),
+            ends: sitting.finishes_at().format(&zone, "%d.%m %H:%M"),
+        });
+        Row {
+            sitting,
+            ..Row::new(member, cells, sheet.total(row))
+        }
     };
     let columns = sheet.questions.iter().enumerate();
     let table = Table {
@@ -155,9 +194,36 @@ pub async fn of_assignment(
         rows: pages.shown.clone().map(row).collect(),
         pages,
     };
-    let assignment =
-        AssignmentView::of(&sheet.assignment, &instructor.class.zone(), instructor.now);
-    instructor.render_in_class("classes/assignment.html", &SheetPage { assignment, table })
+    let page = SheetPage {
+        assignment: AssignmentView::of(&sheet.assignment, &zone, instructor.now),
+        timing: if sheet.assignment.published {
+            Timing::of(&instructor, &schedule)
+        } else {
+            None
+        },
+        table,
+    };
+    instructor.render_in_class("classes/assignment.html", &page)
+}
+
+impl Timing {
+    fn of(instructor: &InClass, schedule: &Schedule) -> Option<Self> {
+        let now = instructor.now;
+        let zone = instructor.class.zone();
+        let time = schedule.class_time;
+        // Minutes can still be added to an exam that has only just ended.
+        let is_current =
+            schedule.terms.opens_at <= now && now < schedule.last_finish() + clock::HOUR;
+        let typed: Option<AddedMinutes> = instructor.typed(instructor.path());
+        let typed = typed.map(|typed| typed.minutes).filter(|it| !it.is_empty());
+        (is_current || time.paused_at.is_some()).then(|| Self {
+            is_running: schedule.is_running(now),
+            has_released: time.has_released(now),
+            paused_at: time.paused_at.map(|at| local_time(at, &zone)),
+            last_finish: local_time(schedule.last_finish(), &zone),
+            minutes: typed.unwrap_or_else(|| USUAL_ADDED_MINUTES.to_string()),
+        })
+    }
 }
 
 fn question_column<'a>(

@@ -16,5 +16,6 @@ pub mod regrade;
 pub mod room;
 pub mod roster;
 pub mod sitting;
+pub mod timing;
 
 mod in_class;

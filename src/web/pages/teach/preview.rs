@@ -69,7 +69,13 @@ async fn verdict(instructor: &InClass, preview: &Preview) -> Option<VerdictView>
     };
     Some(VerdictView {
         correct: verdict.correct,
-        percent: percent(verdict.score),
+        percent: percent(
+            preview
+                .assignment
+                .terms
+                .scoring
+                .points_for(verdict.score, 1.0),
+        ),
         feedback: FeedbackView::of(&instructor.catalog, &verdict.feedback, translator),
     })
 }

@@ -9,19 +9,21 @@ use super::{
     planning::{optional_number, time_field},
 };
 use crate::{
-    answering::supervising::{self, QuestionReport, SittingReport},
+    answering::{
+        marks::MarkBreakdown,
+        supervising::{self, SittingReport},
+    },
     classes::{
-        adjustments::{self, Adjustments},
+        adjustments::{self, Adjustments, Grants},
         assignments::Assignment,
         members::{self, Member},
         scoring::{parse_points, with_comma},
-        sittings::Extension,
     },
     error::Invalid,
-    ids::{AssignmentId, AttemptId, MemberId, QuestionId},
+    ids::{AssignmentId, MemberId, QuestionId},
     web::{
         error::Result,
-        forms::{Baseline, Form, Notice, Outcome},
+        forms::{Baseline, Confirmation, Form, Notice, Outcome},
         views::assignments::{SummaryView, local_time, question_title},
     },
 };
@@ -32,11 +34,20 @@ pub struct SittingPath {
     member: MemberId,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Action {
+    #[default]
+    Save,
+    CancelExtensions,
+}
+
 /// The form as it was typed, so that a mistake in one field loses none.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Fields {
     until: String,
+    /// Minutes to add.
     extra_minutes: String,
     question: Vec<QuestionId>,
     /// The points by hand for each of those. Blank leaves what the tries earned.
@@ -45,44 +56,38 @@ struct Fields {
 }
 
 #[derive(Serialize)]
-struct SittingPage {
+struct SittingPage<'a> {
     member: Member,
     assignment: SummaryView,
     started: Option<String>,
-    questions: Vec<QuestionRow>,
+    questions: Vec<QuestionRow<'a>>,
+    is_extended: bool,
     until: String,
     extra_minutes: String,
     baseline: Baseline,
 }
 
 #[derive(Serialize)]
-struct QuestionRow {
+struct QuestionRow<'a> {
     id: QuestionId,
     title: String,
-    points: String,
-    earned: Option<String>,
+    mark: &'a MarkBreakdown,
     given: String,
-    tries: u32,
-    attempt: Option<AttemptId>,
+    /// Whether what was typed there is no mark for this question.
+    is_given_wrongly: bool,
     revealed: bool,
+    is_closed: bool,
+    awaits_marking: bool,
     reopened: bool,
 }
 
 impl Fields {
-    fn of(Adjustments { extension, points }: &Adjustments, zone: &TimeZone) -> Self {
+    fn of(Adjustments { until, points }: &Adjustments, zone: &TimeZone) -> Self {
         Self {
-            until: extension
-                .until
-                .map(|until| until.for_field(zone))
-                .unwrap_or_default(),
-            extra_minutes: if extension.extra_minutes > 0 {
-                extension.extra_minutes.to_string()
-            } else {
-                String::new()
-            },
+            until: until.map(|until| until.for_field(zone)).unwrap_or_default(),
             question: points.keys().copied().collect(),
             given: points.values().copied().map(with_comma).collect(),
-            reopened: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -94,13 +99,10 @@ impl Fields {
     /// The adjustments that the form was opened with, as its fields change them.
     fn adjustments(&self, seen: Adjustments, zone: &TimeZone) -> Result<Adjustments> {
         let is_blank = |typed: &str| typed.trim().is_empty();
-        let extension = Extension {
-            until: if is_blank(&self.until) {
-                None
-            } else {
-                Some(time_field(&self.until, seen.extension.until, zone)?)
-            },
-            extra_minutes: optional_number(&self.extra_minutes, Invalid::Minutes)?.unwrap_or(0),
+        let until = if is_blank(&self.until) {
+            None
+        } else {
+            Some(time_field(&self.until, seen.until, zone)?)
         };
         let mut points = seen.points;
         for (question, typed) in self.question.iter().zip(&self.given) {
@@ -110,7 +112,7 @@ impl Fields {
                 points.insert(*question, parse_points(typed)?);
             }
         }
-        Ok(Adjustments { extension, points })
+        Ok(Adjustments { until, points })
     }
 }
 
@@ -125,28 +127,30 @@ pub async fn show(instructor: InClass, path: Path<SittingPath>) -> Result<HttpRe
     let fields = instructor
         .typed(instructor.path())
         .unwrap_or_else(|| Fields::of(&adjustments, &zone));
-    let row = |report: &QuestionReport| QuestionRow {
-        id: report.question.id,
-        title: question_title(&instructor.catalog, &report.question, instructor.lang),
-        points: with_comma(report.question.points),
-        earned: report.earned_by_tries.map(with_comma),
-        given: fields
-            .given_for(report.question.id)
-            .cloned()
-            .unwrap_or_default(),
-        tries: report.tries,
-        attempt: report.last_attempt,
-        revealed: report.revealed,
-        reopened: fields.reopened.contains(&report.question.id),
-    };
+    let mut rows = Vec::new();
+    for report in &questions {
+        let question = &report.question;
+        let given = fields.given_for(question.id).cloned().unwrap_or_default();
+        let is_a_mark = parse_points(&given).is_ok_and(|points| points <= question.points);
+        rows.push(QuestionRow {
+            id: question.id,
+            title: question_title(&instructor.catalog, question, instructor.lang),
+            mark: &report.mark,
+            is_given_wrongly: !is_a_mark && !given.trim().is_empty(),
+            given,
+            revealed: report.revealed,
+            is_closed: report.is_closed,
+            awaits_marking: report.awaits_marking,
+            reopened: fields.reopened.contains(&question.id),
+        });
+    }
+    let own_time = summary.sitting.own_time;
     let page = SittingPage {
         member,
         assignment: SummaryView::of(&summary, instructor.now),
-        started: summary
-            .sitting
-            .started_at
-            .map(|time| local_time(time, &zone)),
-        questions: questions.iter().map(row).collect(),
+        started: own_time.started_at.map(|time| local_time(time, &zone)),
+        questions: rows,
+        is_extended: own_time.extended_to.is_some() || own_time.extra_seconds > 0,
         baseline: instructor.baseline(&adjustments),
         until: fields.until,
         extra_minutes: fields.extra_minutes,
@@ -160,6 +164,14 @@ pub async fn change(instructor: InClass, path: Path<SittingPath>, form: Form) ->
     let member = members::find(database.reader(), &instructor.class, path.member).await?;
     let fields: Fields = form.fields()?;
     let edit = form.edit(fields.adjustments(form.seen()?, &instructor.class.zone())?)?;
-    adjustments::apply(database, &assignment, member.id, &edit, &fields.reopened).await?;
+    let grants = Grants {
+        minutes: optional_number(&fields.extra_minutes, Invalid::Minutes)?,
+        cancels_extensions: matches!(form.action()?, Action::CancelExtensions),
+        allowed_again: fields.reopened,
+    };
+    if grants.cancels_extensions {
+        form.confirm(Confirmation::CancelExtensions)?;
+    }
+    adjustments::apply(database, &assignment, member.id, &edit, &grants).await?;
     Ok(Outcome::done(instructor.path(), Notice::Saved))
 }

@@ -21,7 +21,7 @@ use crate::{
     playground::Repair,
     web::{
         error::Result,
-        forms::{Confirmation, Form, Notice, Outcome},
+        forms::{Confirmation, Form, Notice, Outcome, Save},
         roles::Instructor,
     },
 };
@@ -142,9 +142,10 @@ pub async fn send(instructor: Instructor, id: Path<DraftId>, form: Form) -> Resu
     }
     let fields = save(&instructor, &mut draft, &form, &action).await?;
     match action {
-        Action::Save => Ok(Outcome::Saved {
+        Action::Save => Ok(Outcome::Saved(Save {
             version: Some(draft.version),
-        }),
+            will_count: None,
+        })),
         Action::Publish => publish(&instructor, &draft, &fields, None).await,
         Action::PublishOver(fingerprint) => {
             publish(&instructor, &draft, &fields, Some(&fingerprint)).await
