@@ -45,6 +45,8 @@ pub enum Fault {
     SignInNeeded,
     /// A form was opened by an account that is not the one signed in now.
     SessionEnded,
+    /// The same, as its sender is told once they have signed in again.
+    WaitedForSignIn,
     /// A form's CSRF token is not this session's.
     StaleForm,
     /// What a form left in memory is no longer there.
@@ -61,7 +63,9 @@ impl Fault {
             Self::BadRequest | Self::UnknownLanguage => StatusCode::BAD_REQUEST,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::TooLarge | Self::UploadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::BadToken | Self::SignInNeeded | Self::SessionEnded => StatusCode::UNAUTHORIZED,
+            Self::BadToken | Self::SignInNeeded | Self::SessionEnded | Self::WaitedForSignIn => {
+                StatusCode::UNAUTHORIZED
+            }
             Self::StaleForm => StatusCode::FORBIDDEN,
             Self::Expired => StatusCode::GONE,
             Self::Database | Self::EngineBusy | Self::EngineDied => StatusCode::SERVICE_UNAVAILABLE,

@@ -142,5 +142,5 @@ function announceRestored(form) {
     forgetDraft(form);
     location.reload();
   });
-  form.before(notice);
+  form.prepend(notice);
 }

@@ -115,7 +115,9 @@ function goTo(destination, form) {
   }
 
   const isSamePage = destination.pathname === location.pathname && destination.search === location.search;
-  location.assign(destination);
+  // Back must not lead to a page that its own form has used up.
+  if ('usesUpPage' in form.dataset && !keptForm) location.replace(destination);
+  else location.assign(destination);
   // A new fragment alone loads nothing.
   if (isSamePage && destination.hash) location.reload();
   // The user may stop the loading, and the page must then work on.

@@ -382,3 +382,13 @@ fn an_upload_has_at_most_6000_parts() {
             .expect(status);
     }
 }
+
+#[test]
+fn going_back_after_a_success_does_not_offer_the_same_form_again() {
+    let mut school = School::open();
+    let owner = &mut school.owner;
+    let blank = owner.open(&format!("{CLASS}/assignments/new"));
+    let returned = owner.send(&blank.form("[value=to-ru]").with("title", "Друге"));
+    owner.send(&returned.form("#plan")).expect(200);
+    assert_eq!(owner.open(&returned.path).values("#title"), [""]);
+}

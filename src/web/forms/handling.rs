@@ -182,8 +182,15 @@ impl Exchange {
             }
             Err(error) => return Ok(ServiceResponse::new(request, self.reply_to_failure(error))),
         };
-        if let Some(id) = &self.envelope.confirms {
-            app.kept_forms.remove(id);
+        // Back must not offer to send again what has now been carried out.
+        let page = self.page_as_it_was();
+        for id in [self.envelope.confirms.as_deref(), page.parameter(KEPT_FORM)]
+            .into_iter()
+            .flatten()
+        {
+            if self.visitor.find_kept_form(id).is_some() {
+                app.kept_forms.remove(id);
+            }
         }
         let response = self.reply_to_success(&success);
         app.repeats.remember(turn, fingerprint, success);
@@ -338,7 +345,7 @@ impl Exchange {
         match error {
             Error::Unconfirmed(_) => self.keep(LocalAddress::new("/confirm"), Some(error)),
             Error::Fault(Fault::SessionEnded | Fault::SignInNeeded) => {
-                let back = self.keep(self.page(), Some(Fault::SessionEnded.into()));
+                let back = self.keep(self.page(), Some(Fault::WaitedForSignIn.into()));
                 Visitor::sign_in_then(&back).with(NOTICE, Notice::SignInAgain)
             }
             _ => self.keep(self.page(), Some(error)),
