@@ -151,5 +151,5 @@ function announceRestored(form) {
     forgetDraft(form);
     location.reload();
   });
-  form.before(notice);
+  form.prepend(notice);
 }
