@@ -223,9 +223,9 @@ fn memory(process: u32) -> (f64, f64) {
 pub fn steady(school: &School) {
     let exam = Exam::new(school);
     block_on(exam.take(60));
-    exam.answers.report("10,000 takers for a minute: answers");
-    exam.others
-        .report("10,000 takers for a minute: pages and saves");
+    let work = format!("{} takers for a minute", school.learners.len());
+    exam.answers.report(&format!("{work}: answers"));
+    exam.others.report(&format!("{work}: pages and saves"));
     let (own, workers) = memory(school.server.process.id());
     report(
         &format!("The server's peak memory, with {workers:.0} MB of workers"),
@@ -369,6 +369,7 @@ pub fn flood(school: &School) {
 }
 
 pub fn deadline(school: &School) {
+    const SAVERS: usize = 12_000;
     let exam = Exam::new(school);
     let saver = async |people: &[Person]| {
         let mut client = exam.client(&people[0]);
@@ -387,7 +388,7 @@ pub fn deadline(school: &School) {
                 .await;
         }
     };
-    block_on(all(school.learners.chunks(100).map(saver)));
+    block_on(all(school.learners[..SAVERS].chunks(100).map(saver)));
     let waiting = || {
         school
             .server

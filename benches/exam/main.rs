@@ -10,6 +10,7 @@ mod school;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/server/mod.rs"]
 mod server;
+mod slow_disk;
 
 use school::{School, Size};
 
@@ -36,6 +37,7 @@ fn main() {
     if wants("pages") {
         pages::time_all(&mut School::build(Size::SMALL), &mut school);
     }
+    school.server.preload(slow_disk::library());
     for (_, load) in LOADS.into_iter().filter(|(part, _)| wants(part)) {
         // Each load meets cold caches, as on the morning of an exam.
         school.restart();

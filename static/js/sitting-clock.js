@@ -15,12 +15,12 @@ const SHORT_PERIOD_MS = 2000;
  */
 
 /**
- * @param {string} address
+ * @param {string} path
  * @returns {Promise<Clock | undefined>} Nothing if the server did not say.
  */
-async function readClock(address) {
+async function readClock(path) {
   try {
-    const response = await fetchInTime(`${address}/clock`);
+    const response = await fetchInTime(`${path}/clock`);
     return response.ok && !response.redirected ? await response.json() : undefined;
   } catch {
     return undefined;
@@ -32,7 +32,7 @@ async function readClock(address) {
  * @param {() => boolean} [mayLeave] False while the server has yet to answer a save, and say whether it was in time.
  */
 export function followSitting(mayLeave = () => true) {
-  const { address = '', stage, seconds } = one(document, '#sitting').dataset;
+  const { path = '', stage, seconds } = one(document, '#sitting').dataset;
   if (stage === 'closed') return;
 
   /** @param {number} secondsLeft */
@@ -42,9 +42,9 @@ export function followSitting(mayLeave = () => true) {
   }
 
   async function check() {
-    const clock = await readClock(address);
+    const clock = await readClock(path);
     if (clock && clock.stage !== stage && mayLeave()) {
-      location.assign(address);
+      location.assign(path);
     } else if (clock?.stage === stage) {
       setTimeLeft(clock?.seconds ?? 0);
       checkLater(stage === 'paused' ? 0 : (clock?.seconds ?? 0));

@@ -3,6 +3,8 @@
 //! `database-2.sqlite3.gz` is a backup of a site that release 7ced370 filled through its own pages,
 //! in the middle of an exam. `database-2.json` is what that binary showed of it.
 
+mod withheld_tries;
+
 use std::{collections::BTreeMap, fs::File};
 
 use flate2::read::GzDecoder;
@@ -30,11 +32,16 @@ struct Shown {
 
 fn upgrade() -> (Server, Shown) {
     let shown: Shown = serde_json::from_str(include_str!("database-2.json")).unwrap();
+    let server = start_on(include_bytes!("database-2.sqlite3.gz"), shown.made_at);
+    (server, shown)
+}
+
+fn start_on(backup: &[u8], made_at: Time) -> Server {
     let data = tempfile::tempdir().unwrap();
-    let mut packed = GzDecoder::new(&include_bytes!("database-2.sqlite3.gz")[..]);
+    let mut packed = GzDecoder::new(backup);
     let mut file = File::create(data.path().join("loopquiz.sqlite3")).unwrap();
     std::io::copy(&mut packed, &mut file).unwrap();
-    (Server::start_at(data, shown.made_at), shown)
+    Server::start_at(data, made_at)
 }
 
 fn owner(server: &Server) -> Browser {

@@ -8,7 +8,7 @@ mod sql;
 use std::{
     fs,
     io::{BufRead, BufReader},
-    path::Path,
+    path::{Path, PathBuf},
     process::{Child, ChildStdout, Command, Stdio},
 };
 
@@ -47,6 +47,7 @@ struct Options {
     flags: &'static [&'static str],
     log: NamedTempFile,
     clock_offset: NamedTempFile,
+    preloaded: Option<PathBuf>,
 }
 
 impl Options {
@@ -55,6 +56,7 @@ impl Options {
             flags,
             log: NamedTempFile::new().unwrap(),
             clock_offset: NamedTempFile::new().unwrap(),
+            preloaded: None,
         }
     }
 
@@ -83,6 +85,9 @@ fn launch(data: &Path, options: &Options) -> (Child, String, BufReader<ChildStdo
             .env("RUST_LOG", "warn,loopquiz=debug")
             .arg("--clock-offset-file")
             .arg(options.clock_offset.path());
+    }
+    if let Some(library) = &options.preloaded {
+        command.env("LD_PRELOAD", library);
     }
     let mut process = command
         .stdout(Stdio::piped())
@@ -153,6 +158,12 @@ impl Server {
         self.stop();
         (self.process, self.banner, self.output) = launch(self.data.path(), &self.options);
         self.url = address_in(&self.banner);
+    }
+
+    /// Preloads a shared library from the next restart on.
+    #[allow(dead_code, reason = "only the benchmark does")]
+    pub fn preload(&mut self, library: PathBuf) {
+        self.options.preloaded = Some(library);
     }
 
     /// The time on the server's clock.

@@ -1,0 +1,52 @@
+//! Release 7ced370 let a learner send several tries while results were withheld.
+//!
+//! `withheld-tries-2.sqlite3.gz` has three running exams, which count the first, the best and the
+//! last try. In each, `learner1` and `learner2` have sent tries that score 0.6, 1 and 0.
+
+use loopquiz::clock;
+
+use super::{owner, start_on};
+use crate::{
+    school::{RIGHT, answer},
+    server::{PASSWORD, Server},
+};
+
+const MADE_AT: &str = "1799078585";
+const GRADEBOOK: &str = "/teach/classes/1/gradebook.csv";
+
+fn upgrade() -> Server {
+    let made_at = serde_json::from_str(MADE_AT).unwrap();
+    start_on(include_bytes!("withheld-tries-2.sqlite3.gz"), made_at)
+}
+
+#[test]
+fn every_try_and_mark_stays_during_the_exam_and_after_it() {
+    let server = upgrade();
+    let mut owner = owner(&server);
+    for _ in ["running", "over"] {
+        owner.open(GRADEBOOK).showing("learner1;0,6;1;0;1,6");
+        let scores =
+            server.sql("SELECT cast(round(10 * score) AS INTEGER) FROM attempts ORDER BY id");
+        assert_eq!(scores, ["6", "10", "0"].repeat(6));
+        server.wait(clock::minutes(46));
+    }
+}
+
+#[test]
+fn an_answer_given_after_the_upgrade_replaces_the_tries() {
+    let server = upgrade();
+    let mut learner = server.browser("uk");
+    learner
+        .submit("/sign-in", &[("login", "learner1"), ("password", PASSWORD)])
+        .expect(200);
+    for exam in [1, 3] {
+        let question = format!("/assignments/{exam}/questions/{exam}");
+        answer(&mut learner, &question, RIGHT, &[]).expect(200);
+    }
+    server.wait(clock::minutes(46));
+    owner(&server)
+        .open(GRADEBOOK)
+        .showing("learner1;1;1;1;3")
+        .showing("learner2;0,6;1;0;1,6");
+    assert_eq!(server.sql("SELECT count(*) FROM attempts"), ["20"]);
+}
