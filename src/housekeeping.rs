@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::time::{Instant, MissedTickBehavior, interval_at};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 
 use crate::{
     answering::deadlines,
@@ -17,6 +17,10 @@ const EVERY_MINUTE: Duration = Duration::from_secs(60);
 const HOURLY: Duration = Duration::from_secs(60 * 60);
 /// A server that was restarted in the middle of an exam has better things to do at first.
 const FIRST_SWEEP: Duration = Duration::from_secs(10 * 60);
+/// The first requests after a start come before the work on keys.
+const FIRST_KEY_CHECK: Duration = Duration::from_secs(2);
+const KEY_CHECK_RETRY: Duration = Duration::from_secs(10);
+const KEY_CHECK_PERIOD: Duration = Duration::from_secs(10 * 60);
 
 /// Runs every chore at its own pace. Never returns.
 pub async fn run(site: &Site) {
@@ -45,7 +49,25 @@ pub async fn run(site: &Site) {
             delete_expired
         ),
         every(FIRST_SWEEP, HOURLY, "the daily backup", back_up),
+        check_keys(site),
+        site.grader.keep_explaining(),
     );
+}
+
+/// Comes back soon to the keys that a busy moment has put off.
+async fn check_keys(site: &Site) {
+    let mut pause = FIRST_KEY_CHECK;
+    loop {
+        sleep(pause).await;
+        pause = match site.grader.check_keys().await {
+            Ok(0) => KEY_CHECK_PERIOD,
+            Ok(_) => KEY_CHECK_RETRY,
+            Err(error) => {
+                tracing::error!(%error, "checking answer keys failed, and will be tried again");
+                KEY_CHECK_RETRY
+            }
+        };
+    }
 }
 
 async fn every(

@@ -8,7 +8,7 @@ use crate::{
     course::Revision,
     error::{Forbidden, Result, Unknown, require},
     grading::{
-        MissingEnding, Solution, Verdict,
+        MissingEnding, Patience, Solution, ToExplain, Verdict,
         attempts::{self, NewAttempt, SubmissionId},
     },
     ids::{AssignmentId, AttemptId, ExerciseId},
@@ -40,6 +40,23 @@ pub struct Answered {
     pub verdict: Verdict,
     /// Present after a right answer.
     pub solution: Option<Solution>,
+}
+
+impl Answered {
+    /// Waits a little for the explanation of a wrong answer, for a caller who has no page to get
+    /// it from.
+    pub async fn explained(mut self, site: &Site) -> Self {
+        let attempt = ToExplain {
+            attempt: self.attempt,
+            graded_by: self.revision.id,
+            feedback: self.verdict.feedback,
+        };
+        let feedback = site
+            .grader
+            .explained(&self.revision, attempt, Patience::Usual);
+        self.verdict.feedback = feedback.await;
+        self
+    }
 }
 
 /// A public exercise or a practice problem.

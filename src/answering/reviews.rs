@@ -15,7 +15,7 @@ use crate::{
     engine::{Answer, Queue, grade, teaching::Analysis},
     error::{Forbidden, Result, Unknown, require},
     grading::{
-        KeyedExercise, QuestionContent, Response, Solution, Verdict,
+        Feedback, KeyedExercise, Patience, QuestionContent, Response, Solution, ToExplain, Verdict,
         attempts::{self, Attempt},
         kinds,
     },
@@ -121,7 +121,7 @@ impl Readable {
     async fn find(site: &Site, caller: &Caller, id: AttemptId, now: Time) -> Result<Self> {
         let database = &site.database;
         let reader = caller.user.as_ref().ok_or(Unknown::NotFound)?;
-        let attempt = attempts::find(database, id).await?;
+        let mut attempt = attempts::find(database, id).await?;
         let is_own = attempt.user_id == reader.id;
         require(
             is_own || classes::teaches(database, reader, attempt.user_id).await?,
@@ -140,6 +140,16 @@ impl Readable {
         let revision = catalog
             .revision(database, &attempt.exercise_id, attempt.graded_by())
             .await?;
+        // It is shown beside the revision that regraded it, so it is read as the regrade read it.
+        if attempt.regraded_by.is_some() {
+            let answered = catalog
+                .revision(database, &attempt.exercise_id, attempt.revision_id)
+                .await?;
+            let carried = site
+                .grader
+                .carry_over(&attempt.response, &answered, &revision);
+            attempt.response = carried.await?.unwrap_or(attempt.response);
+        }
         Ok(Self {
             attempt,
             revision,
@@ -147,6 +157,22 @@ impl Readable {
             claims,
             visibility,
         })
+    }
+
+    /// Its feedback, with the explanation if that is ready or comes in time.
+    async fn feedback(&self, site: &Site) -> Feedback {
+        let attempt = ToExplain {
+            attempt: self.attempt.id,
+            graded_by: self.revision.id,
+            feedback: self.attempt.verdict.feedback.clone(),
+        };
+        let patience = match self.attempt.question_id {
+            Some(_) => Patience::InAssignment,
+            None => Patience::Usual,
+        };
+        site.grader
+            .explained(&self.revision, attempt, patience)
+            .await
     }
 
     /// The help to show, when the reader has asked for this much.
@@ -279,7 +305,10 @@ pub async fn review(
 
     let keyed = site.grader.keyed(&readable.revision, caller.lang).await?;
     let kind = kinds::of(keyed.exercise);
-    let mut verdict = readable.attempt.verdict.clone();
+    let mut verdict = Verdict {
+        feedback: readable.feedback(site).await,
+        ..readable.attempt.verdict
+    };
     if hint < Hint::Solution {
         kind.hide_solution(&mut verdict.feedback);
     }

@@ -169,7 +169,7 @@ impl Preview {
         let keyed = site.grader.keyed(&self.asked.revision, lang).await?;
         keyed.check_complete(&submission.response)?;
         site.grader
-            .grade(&keyed, &submission.response, MissingEnding::CostsALine)
+            .grade_and_explain(&keyed, &submission.response, MissingEnding::CostsALine)
             .await
     }
 }

@@ -1,5 +1,7 @@
 //! Drafts: an editor's fields as they were typed. Each is its author's alone.
 
+use std::sync::Arc;
+
 use sqlx::SqliteConnection;
 
 use super::{ExerciseFields, LessonFields, bank};
@@ -14,6 +16,7 @@ use crate::{
     },
     database::Database,
     error::{Conflict, Invalid, Result, Unknown, require},
+    grading::{self, Key},
     ids::DraftId,
     site::Site,
     text,
@@ -30,7 +33,7 @@ pub enum Fields {
 
 /// What a draft's fields make, once they have passed validation.
 pub enum Item {
-    Exercise(Box<Exercise>),
+    Exercise(Box<Exercise>, Arc<Key>),
     Lesson(Lesson),
 }
 
@@ -303,8 +306,9 @@ impl Draft {
         self.discard(&mut *transaction).await?;
         let source = Source::Editor(author.id);
         match item {
-            Item::Exercise(exercise) => {
-                publishing::put_exercise(&mut transaction, exercise, source).await?
+            Item::Exercise(exercise, key) => {
+                publishing::put_exercise(&mut transaction, exercise, source).await?;
+                grading::insert_validated(&mut transaction, exercise, key).await?
             }
             Item::Lesson(lesson) => {
                 publishing::put_lesson(&mut transaction, lesson, source).await?

@@ -1,8 +1,10 @@
 //! What instructors do with lessons and exercises: write, publish, import, look into and regrade.
 
+pub mod assigning;
 pub mod bank;
 pub mod drafts;
 mod exercise_fields;
+pub mod key_doubts;
 mod lesson_fields;
 pub mod previews;
 pub mod regrading;

@@ -1,5 +1,7 @@
 //! What the engine makes of a draft's fields: shown as they are typed, and checked before publishing.
 
+use std::sync::Arc;
+
 use super::{
     ExerciseFields, LessonFields,
     drafts::{Fields, Item},
@@ -15,7 +17,7 @@ use crate::{
     },
     error::{Invalid, Result},
     grading::{
-        KeyedExercise, QuestionContent,
+        Key, KeyedExercise, QuestionContent,
         validation::{self, Examination, Finding},
     },
     i18n::Lang,
@@ -31,6 +33,7 @@ pub struct ExercisePreview {
     pub analysis: Option<Analysis>,
     /// What a learner would be asked, if the exercise can be asked at all.
     pub question: Option<QuestionContent>,
+    key: Option<Arc<Key>>,
     pub finding: Option<Finding>,
     /// Offered when the program is not stable.
     pub stable_rewrites: Vec<StableRewrite>,
@@ -67,7 +70,7 @@ impl ExercisePreview {
             Ok(sample) => sample,
             Err(mistake) => return Ok(Self::failed(mistake.into())),
         };
-        // Validation asks the same, so that the second time is answered from memory.
+        // For some kinds validation asks the same, so that the second time is answered from memory.
         let job = Analyze(
             sample.for_engine(),
             Extras {
@@ -90,7 +93,7 @@ impl ExercisePreview {
                 ..
             })
         );
-        let question = match key {
+        let question = match key.clone() {
             Some(key) if finding.is_none() || is_unstable => Some(
                 KeyedExercise {
                     exercise: &exercise,
@@ -110,6 +113,7 @@ impl ExercisePreview {
             exercise: Some(exercise),
             analysis,
             question,
+            key,
             finding,
             stable_rewrites,
         })
@@ -157,11 +161,14 @@ pub async fn validated(sandbox: &Sandbox, fields: &Fields, id: &str, lang: Lang)
     let item = match fields {
         Fields::Exercise(fields) => {
             let ExercisePreview {
-                exercise, finding, ..
+                exercise,
+                key,
+                finding,
+                ..
             } = ExercisePreview::of(sandbox, fields, id, lang).await;
-            match exercise {
-                Some(exercise) if are_only_warnings(&finding) => {
-                    Some(Item::Exercise(exercise.into()))
+            match exercise.zip(key) {
+                Some((exercise, key)) if are_only_warnings(&finding) => {
+                    Some(Item::Exercise(exercise.into(), key))
                 }
                 _ => None,
             }

@@ -1,20 +1,23 @@
-//! Grades earlier attempts again, against an exercise's current revision.
+//! Grades earlier attempts again, against an exercise's latest revision.
 //!
 //! Nobody but an admin changes the marks of a class that they do not teach. Attempts outside
 //! assignments go with the exercise's owner.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use serde::Serialize;
 use sqlx::types::Json;
 
 use crate::{
     accounts::{Role, User},
-    course::{KindName, Revision},
+    course::Revision,
     error::{Conflict, Result, Unknown, require},
     grading::{
-        Feedback, Group, KeyedExercise, MissingEnding, QuestionContent, Response, Verdict,
-        attempts::Attempt, percent, tally,
+        Feedback, Group, MissingEnding, QuestionContent, Response, Verdict, attempts::Attempt,
+        percent, tally,
     },
     i18n::Lang,
     ids::{AttemptId, ExerciseId, QuestionId, RevisionId},
@@ -24,10 +27,14 @@ use crate::{
 /// Scores that differ by less are the same.
 const EPSILON: f64 = 1e-9;
 
-/// A regrade of one exercise, as far as one instructor's rights reach.
+/// A regrade of one exercise, as far as one instructor's rights reach. That of a personal variant
+/// covers the other variants of its question too.
 pub struct Regrade<'a> {
     site: &'a Site,
+    /// The latest revision of the exercise that was named.
     pub revision: Arc<Revision>,
+    /// The latest revision of each exercise that it covers.
+    targets: HashMap<ExerciseId, Arc<Revision>>,
     /// The published questions that ask the exercise in this instructor's classes.
     questions: Vec<AskingQuestion>,
     covers_free_attempts: bool,
@@ -36,7 +43,8 @@ pub struct Regrade<'a> {
 #[derive(sqlx::FromRow)]
 struct AskingQuestion {
     id: QuestionId,
-    revision_id: RevisionId,
+    /// A question with variants has none.
+    revision_id: Option<RevisionId>,
 }
 
 /// How many attempts have their verdicts from an earlier revision, and how many assignments
@@ -59,22 +67,31 @@ pub struct Counts {
 /// What a regrade would do to one answer.
 pub struct Change {
     attempt: AttemptId,
-    pub response: Response,
+    /// The revision that grades it anew.
+    pub revision: Arc<Revision>,
     pub old_score: f64,
-    pub verdict: Arc<Verdict>,
+    pub new: Arc<Regraded>,
+}
+
+/// An answer as the latest revision reads it, and its verdict there.
+pub struct Regraded {
+    pub response: Response,
+    pub verdict: Verdict,
 }
 
 /// What a regrade would do.
 pub struct DryRun {
     pub counts: Counts,
-    pub question: QuestionContent,
-    /// The answers whose percentage would change.
+    /// The question of each revision in `changes`.
+    pub questions: HashMap<RevisionId, QuestionContent>,
+    /// The answers whose percentage would change. Those in a group change alike. Falls come first.
     pub changes: Vec<Group<Change>>,
 }
 
 #[derive(Serialize)]
 struct NewVerdict<'a> {
     attempt: AttemptId,
+    revision: RevisionId,
     correct: bool,
     score: f64,
     feedback: &'a Feedback,
@@ -82,6 +99,9 @@ struct NewVerdict<'a> {
 
 impl<'a> Regrade<'a> {
     pub async fn of(site: &'a Site, user: &User, exercise: &ExerciseId) -> Result<Self> {
+        if exercise.is_generated() {
+            return Self::of_variants(site, user, exercise).await;
+        }
         let catalog = site.catalog.current();
         let entry = catalog.entry(exercise).ok_or(Unknown::NotFound)?;
         let questions = sqlx::query_as(
@@ -95,36 +115,74 @@ impl<'a> Regrade<'a> {
         .bind(user.id)
         .fetch_all(site.database.reader())
         .await?;
-        let covers_free_attempts = user.may_change(entry.owner);
         Ok(Self {
             site,
             revision: entry.revision.clone(),
+            targets: [(exercise.clone(), entry.revision.clone())].into(),
             questions,
-            covers_free_attempts,
+            covers_free_attempts: user.may_change(entry.owner),
         })
     }
 
-    fn question_ids(&self) -> Json<Vec<QuestionId>> {
-        Json(self.questions.iter().map(|question| question.id).collect())
+    /// A variant has a second revision only if a newer engine gave it another key.
+    async fn of_variants(site: &'a Site, user: &User, variant: &ExerciseId) -> Result<Self> {
+        let questions: Vec<AskingQuestion> = sqlx::query_as(
+            "SELECT questions.id, revision_id FROM assignments
+             JOIN questions ON assignment_id = assignments.id AND exercise_id IS NULL
+             WHERE (? OR class_id IN (SELECT class_id FROM instructors WHERE user_id = ?))
+                 AND EXISTS (SELECT 1 FROM work WHERE question_id = questions.id AND variant_id = ?)",
+        )
+        .bind(user.role == Role::Admin)
+        .bind(user.id)
+        .bind(variant)
+        .fetch_all(site.database.reader())
+        .await?;
+        let latest: Vec<RevisionId> = sqlx::query_scalar(
+            "SELECT max(id) FROM revisions
+             WHERE exercise_id IN (
+                 SELECT variant_id FROM work WHERE question_id IN (SELECT value FROM json_each(?))
+             )
+             GROUP BY exercise_id HAVING count(*) > 1",
+        )
+        .bind(ids_of(&questions))
+        .fetch_all(site.database.reader())
+        .await?;
+        let mut targets = HashMap::new();
+        for id in latest {
+            let revision = Revision::find(&site.database, id).await?;
+            targets.insert(revision.exercise.id.clone(), revision);
+        }
+        Ok(Self {
+            site,
+            revision: targets.get(variant).ok_or(Unknown::NotFound)?.clone(),
+            targets,
+            questions,
+            covers_free_attempts: false,
+        })
+    }
+
+    fn target_ids(&self) -> Json<Vec<RevisionId>> {
+        Json(self.targets.values().map(|revision| revision.id).collect())
     }
 
     pub async fn outdated(&self) -> sqlx::Result<Outdated> {
         let attempts = sqlx::query_scalar(
-            "SELECT count(*) FROM attempts
-             WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?1 AND id != ?2)
-                 AND regraded_by IS NOT ?2
-                 AND iif(question_id IS NULL, ?3, question_id IN (SELECT value FROM json_each(?4)))",
+            "SELECT count(*) FROM json_each(?1) AS target
+             CROSS JOIN revisions AS latest ON latest.id = target.value
+             CROSS JOIN revisions AS earlier ON earlier.exercise_id = latest.exercise_id AND earlier.id < latest.id
+             CROSS JOIN attempts ON revision_id = earlier.id
+             WHERE regraded_by IS NOT latest.id
+                 AND iif(question_id IS NULL, ?2, question_id IN (SELECT value FROM json_each(?3)))",
         )
-        .bind(&self.revision.exercise.id)
-        .bind(self.revision.id)
+        .bind(self.target_ids())
         .bind(self.covers_free_attempts)
-        .bind(self.question_ids())
+        .bind(ids_of(&self.questions))
         .fetch_one(self.site.database.reader())
         .await?;
         let asking_earlier = self
             .questions
             .iter()
-            .filter(|question| question.revision_id != self.revision.id);
+            .filter(|question| question.revision_id != Some(self.revision.id));
         Ok(Outdated {
             attempts,
             assignments: asking_earlier.count(),
@@ -133,34 +191,47 @@ impl<'a> Regrade<'a> {
 
     async fn outdated_attempts(&self) -> sqlx::Result<Vec<Attempt>> {
         sqlx::query_as(
-            "SELECT * FROM attempts
-             WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?1 AND id != ?2)
-                 AND regraded_by IS NOT ?2
-                 AND iif(question_id IS NULL, ?3, question_id IN (SELECT value FROM json_each(?4)))
-             ORDER BY id",
+            "SELECT attempts.* FROM json_each(?1) AS target
+             CROSS JOIN revisions AS latest ON latest.id = target.value
+             CROSS JOIN revisions AS earlier ON earlier.exercise_id = latest.exercise_id AND earlier.id < latest.id
+             CROSS JOIN attempts ON revision_id = earlier.id
+             WHERE regraded_by IS NOT latest.id
+                 AND iif(question_id IS NULL, ?2, question_id IN (SELECT value FROM json_each(?3)))
+             ORDER BY attempts.id",
         )
-        .bind(&self.revision.exercise.id)
-        .bind(self.revision.id)
+        .bind(self.target_ids())
         .bind(self.covers_free_attempts)
-        .bind(self.question_ids())
+        .bind(ids_of(&self.questions))
         .fetch_all(self.site.database.reader())
         .await
     }
 
     pub async fn dry_run(&self, lang: Lang) -> Result<DryRun> {
-        let (counts, mut changes) = self.plan().await?;
-        changes.retain(|change| percent(change.old_score) != percent(change.verdict.score));
+        let (counts, changes) = self.plan().await?;
+        // One answer may have had several scores: under two revisions, or in and out of an assignment.
+        let mut by_effect: BTreeMap<_, Vec<Change>> = BTreeMap::new();
+        for change in changes {
+            let was = percent(change.old_score);
+            let becomes = percent(change.new.verdict.score);
+            let gain = i16::from(becomes) - i16::from(was);
+            if gain != 0 {
+                let effect = (gain, was, change.revision.id);
+                by_effect.entry(effect).or_default().push(change);
+            }
+        }
+        let mut questions = HashMap::new();
+        let mut groups = Vec::new();
+        for alike in by_effect.into_values() {
+            let revision = alike[0].revision.clone();
+            let keyed = self.site.grader.keyed(&revision, lang).await?;
+            questions.insert(revision.id, keyed.question());
+            let wording = &revision.exercise.sample.wording;
+            groups.extend(tally(alike, wording, |change| &change.new.response));
+        }
         Ok(DryRun {
             counts,
-            question: self
-                .site
-                .grader
-                .keyed(&self.revision, lang)
-                .await?
-                .question(),
-            changes: tally(changes, &self.revision.exercise.sample.wording, |change| {
-                &change.response
-            }),
+            questions,
+            changes: groups,
         })
     }
 
@@ -168,17 +239,29 @@ impl<'a> Regrade<'a> {
     /// ask it. The answers, and the revisions that they answered, stay as they were.
     pub async fn apply(&self, dry_run_of: RevisionId) -> Result<()> {
         require(dry_run_of == self.revision.id, Conflict::DryRunOutdated)?;
+        self.site.grader.secure_key(&self.revision).await?;
         let (_, changes) = self.plan().await?;
         let verdicts: Vec<NewVerdict> = changes.iter().map(Change::new_verdict).collect();
         let mut transaction = self.site.database.begin().await?;
         sqlx::query(
-            "UPDATE questions SET revision_id = ?1 WHERE id IN (SELECT value FROM json_each(?2));
-             UPDATE attempts SET regraded_by = ?1, correct = value ->> 'correct', score = value ->> 'score',
-                 feedback = value -> 'feedback'
-             FROM jsonb_each(?3) WHERE attempts.id = value ->> 'attempt'",
+            "UPDATE questions SET revision_id = ?
+             WHERE id IN (SELECT value FROM json_each(?)) AND revision_id IS NOT NULL",
         )
         .bind(self.revision.id)
-        .bind(self.question_ids())
+        .bind(ids_of(&self.questions))
+        .execute(&mut *transaction)
+        .await?;
+        sqlx::query(
+            "UPDATE revisions SET awaits_regrade = 0 WHERE id IN (SELECT value FROM json_each(?))",
+        )
+        .bind(self.target_ids())
+        .execute(&mut *transaction)
+        .await?;
+        sqlx::query(
+            "UPDATE attempts SET regraded_by = value ->> 'revision', correct = value ->> 'correct',
+                 score = value ->> 'score', feedback = value -> 'feedback'
+             FROM jsonb_each(?) WHERE attempts.id = value ->> 'attempt'",
+        )
         .bind(Json(verdicts))
         .execute(&mut *transaction)
         .await?;
@@ -188,18 +271,18 @@ impl<'a> Regrade<'a> {
 
     async fn plan(&self) -> Result<(Counts, Vec<Change>)> {
         let mut grader = Regrader {
-            regrade: self,
-            comparable: HashMap::new(),
-            verdicts: HashMap::new(),
+            site: self.site,
+            known: HashMap::new(),
         };
         let mut counts = Counts::default();
         let mut changes = Vec::new();
         for attempt in self.outdated_attempts().await? {
-            let Some(verdict) = grader.verdict_on(&attempt).await? else {
+            let revision = &self.targets[&attempt.exercise_id];
+            let Some(new) = grader.regrade(&attempt, revision).await? else {
                 counts.skipped += 1;
                 continue;
             };
-            let gain = verdict.score - attempt.verdict.score;
+            let gain = new.verdict.score - attempt.verdict.score;
             if gain > EPSILON {
                 counts.raised += 1;
             } else if gain < -EPSILON {
@@ -207,97 +290,90 @@ impl<'a> Regrade<'a> {
             } else {
                 counts.same += 1;
             }
-            let old_score = attempt.verdict.score;
             changes.push(Change {
                 attempt: attempt.id,
-                response: attempt.response,
-                old_score,
-                verdict,
+                revision: revision.clone(),
+                old_score: attempt.verdict.score,
+                new,
             });
         }
         Ok((counts, changes))
     }
 }
 
+fn ids_of(questions: &[AskingQuestion]) -> Json<Vec<QuestionId>> {
+    Json(questions.iter().map(|question| question.id).collect())
+}
+
 impl Change {
     fn new_verdict(&self) -> NewVerdict<'_> {
-        let Verdict {
-            correct,
-            score,
-            feedback,
-        } = &*self.verdict;
+        let verdict = &self.new.verdict;
         NewVerdict {
             attempt: self.attempt,
-            correct: *correct,
-            score: *score,
-            feedback,
+            revision: self.revision.id,
+            correct: verdict.correct,
+            score: verdict.score,
+            feedback: &verdict.feedback,
         }
     }
 }
 
 /// Grades the attempts of one regrade, each distinct answer once.
 struct Regrader<'a> {
-    regrade: &'a Regrade<'a>,
-    /// Whether each earlier revision asks the same as the current one.
-    comparable: HashMap<RevisionId, bool>,
-    verdicts: HashMap<(Lang, Response, MissingEnding), Option<Arc<Verdict>>>,
+    site: &'a Site,
+    known: HashMap<GivenAnswer, Option<Arc<Regraded>>>,
+}
+
+/// All that an attempt's new verdict depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct GivenAnswer {
+    revision: RevisionId,
+    lang: Lang,
+    response: Response,
+    ending: MissingEnding,
 }
 
 impl Regrader<'_> {
-    /// `None` if the attempt is no answer to the current question.
-    async fn verdict_on(&mut self, attempt: &Attempt) -> Result<Option<Arc<Verdict>>> {
-        if !self.is_comparable(attempt.revision_id).await? {
-            return Ok(None);
-        }
-        let ending = if attempt.question_id.is_some() {
-            MissingEnding::CostsALine
-        } else {
-            MissingEnding::Ignored
+    /// `None` if the attempt is no answer to the latest question.
+    async fn regrade(
+        &mut self,
+        attempt: &Attempt,
+        latest: &Revision,
+    ) -> Result<Option<Arc<Regraded>>> {
+        let answer = GivenAnswer {
+            revision: attempt.revision_id,
+            lang: attempt.lang,
+            response: attempt.response.clone(),
+            ending: match attempt.question_id {
+                Some(_) => MissingEnding::CostsALine,
+                None => MissingEnding::Ignored,
+            },
         };
-        let answer = (attempt.lang, attempt.response.clone(), ending);
-        if let Some(known) = self.verdicts.get(&answer) {
+        if let Some(known) = self.known.get(&answer) {
             return Ok(known.clone());
         }
-        let grader = &self.regrade.site.grader;
-        let keyed = grader.keyed(&self.regrade.revision, attempt.lang).await?;
-        let verdict = match grader.grade(&keyed, &attempt.response, ending).await {
-            Ok(verdict) => Some(Arc::new(verdict)),
-            Err(error) if error.is_invalid() => None,
-            Err(error) => return Err(error),
+        let regraded = self.grade(&answer, latest).await?.map(Arc::new);
+        self.known.insert(answer, regraded.clone());
+        Ok(regraded)
+    }
+
+    async fn grade(&self, answer: &GivenAnswer, latest: &Revision) -> Result<Option<Regraded>> {
+        let Site {
+            database, grader, ..
+        } = self.site;
+        let catalog = self.site.catalog.current();
+        let answered = catalog
+            .revision(database, &latest.exercise.id, answer.revision)
+            .await?;
+        let carried = grader.carry_over(&answer.response, &answered, latest);
+        let Some(response) = carried.await? else {
+            return Ok(None);
         };
-        self.verdicts.insert(answer, verdict.clone());
-        Ok(verdict)
-    }
-
-    async fn is_comparable(&mut self, id: RevisionId) -> Result<bool> {
-        if let Some(known) = self.comparable.get(&id) {
-            return Ok(*known);
+        let keyed = grader.keyed(latest, answer.lang).await?;
+        match grader.grade(&keyed, &response, answer.ending).await {
+            Ok(verdict) => Ok(Some(Regraded { response, verdict })),
+            Err(error) if error.is_invalid() => Ok(None),
+            Err(error) => Err(error),
         }
-        let Regrade {
-            site,
-            revision: current,
-            ..
-        } = self.regrade;
-        let earlier = Revision::find(&site.database, id).await?;
-        let both_ask_for_output = [&earlier, current]
-            .iter()
-            .all(|it| it.exercise.kind.name().asks_for_output());
-        let is_comparable = both_ask_for_output
-            || offer_the_same(
-                &site.grader.keyed(&earlier, Lang::Uk).await?,
-                &site.grader.keyed(current, Lang::Uk).await?,
-            );
-        self.comparable.insert(id, is_comparable);
-        Ok(is_comparable)
     }
-}
-
-/// Whether a choice in one revision's question means the same in the other's.
-fn offer_the_same(earlier: &KeyedExercise, current: &KeyedExercise) -> bool {
-    let kind = current.exercise.kind.name();
-    let was = earlier.question();
-    let is = current.question();
-    // A fix is judged by its target, which may be the very thing that was corrected.
-    let has_same_lines = was.lines == is.lines || kind == KindName::Fix;
-    earlier.exercise.kind.name() == kind && has_same_lines && was.options == is.options
 }

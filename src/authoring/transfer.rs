@@ -10,16 +10,20 @@ use crate::{
         fingerprint,
         problems::{Mistake, Problem, Severity},
         publishing::Subject,
-        updating::{self, Changes},
+        updating::Changes,
     },
     error::Result,
-    grading::validation,
+    grading::{
+        importing,
+        validation::{self, ValidatedKeys},
+    },
     site::Site,
 };
 
 /// A course that has been read and checked, and is not stored yet.
 pub struct Import {
     reading: Reading,
+    keys: ValidatedKeys,
     /// How many items belong to others and are the same as the site's.
     left_out: usize,
 }
@@ -36,12 +40,13 @@ impl Import {
     pub async fn check(site: &Site, author: &User, files: &Files) -> Result<Self> {
         let mut import = Self {
             reading: files::read(files),
+            keys: ValidatedKeys::new(),
             left_out: 0,
         };
         if author.role != Role::Admin {
             import.leave_out_others(&site.catalog.current(), author);
         }
-        validation::check(&site.sandbox, &mut import.reading, || {}).await?;
+        import.keys = validation::check(&site.sandbox, &mut import.reading, || {}).await?;
         Ok(import)
     }
 
@@ -68,8 +73,13 @@ impl Import {
     pub async fn store(self, site: &Site, author: &User) -> Result<Report> {
         let mut changes = None;
         if self.reading.errors() == 0 {
-            let stored =
-                updating::import(&site.database, &self.reading.course, Some(author.id)).await?;
+            let stored = importing::import(
+                &site.database,
+                &self.reading.course,
+                &self.keys,
+                Some(author.id),
+            )
+            .await?;
             site.refresh_catalog().await?;
             changes = Some(Changes {
                 unchanged: stored.unchanged + self.left_out,

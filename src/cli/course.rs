@@ -13,7 +13,10 @@ use crate::{
         files,
         updating::{self, Changes},
     },
-    grading::validation,
+    grading::{
+        importing,
+        validation::{self, ValidatedKeys},
+    },
     sandbox::Sandbox,
 };
 
@@ -34,8 +37,8 @@ pub struct Transfer {
     data: Data,
 }
 
-/// Prints every problem, and returns the course if none of them is an error.
-fn checked(dir: &Path, strict: bool) -> Result<Option<Course>> {
+/// Prints every problem, and returns the course with its keys if none of them is an error.
+fn checked(dir: &Path, strict: bool) -> Result<Option<(Course, ValidatedKeys)>> {
     let mut reading = files::read(
         &files::from_folder(dir).map_err(|error| anyhow!("cannot read the course: {error}"))?,
     );
@@ -50,7 +53,7 @@ fn checked(dir: &Path, strict: bool) -> Result<Option<Course>> {
         "Checking programs",
         Some(examples + reading.course.exercises.len()),
     );
-    block_on(validation::check(&Sandbox::new()?, &mut reading, || {
+    let keys = block_on(validation::check(&Sandbox::new()?, &mut reading, || {
         bar.inc(1)
     }))?;
     drop(bar);
@@ -64,7 +67,7 @@ fn checked(dir: &Path, strict: bool) -> Result<Option<Course>> {
         size(&reading.course),
         reading.problems.len() - errors
     ));
-    Ok((errors == 0).then_some(reading.course))
+    Ok((errors == 0).then_some((reading.course, keys)))
 }
 
 fn size(course: &Course) -> String {
@@ -80,13 +83,14 @@ pub fn validate(Validate { dir, strict }: &Validate) -> Result<u8> {
 }
 
 pub fn import(Transfer { dir, data }: &Transfer) -> Result<u8> {
-    let course = checked(dir, false)?.ok_or_else(|| anyhow!("nothing was imported"))?;
+    let (course, keys) = checked(dir, false)?.ok_or_else(|| anyhow!("nothing was imported"))?;
     let Changes {
         added,
         changed,
         unchanged,
     } = block_on(async {
-        anyhow::Ok(updating::import(&updating::open(&data.folder).await?, &course, None).await?)
+        let database = updating::open(&data.folder).await?;
+        anyhow::Ok(importing::import(&database, &course, &keys, None).await?)
     })?;
     emit(&format!(
         "added: {added}, changed: {changed}, unchanged: {unchanged}"

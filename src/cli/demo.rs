@@ -96,6 +96,7 @@ pub async fn fill(folder: &Path, lang: Lang, step: impl Fn()) -> Result<String> 
         learner.study().await?;
         step();
     }
+    site.grader.explain_all().await?;
     site.database.close().await;
     Ok(password)
 }

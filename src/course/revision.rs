@@ -49,7 +49,9 @@ impl BatchedRead for FindGenerated<'_> {
     const SQL: &'static str = "
         SELECT caller.key, revisions.id, fingerprint, content
         FROM jsonb_each(?) AS caller
-        CROSS JOIN revisions ON exercise_id = caller.value ->> 'exercise'";
+        CROSS JOIN revisions ON revisions.id = (
+            SELECT max(id) FROM revisions WHERE exercise_id = caller.value ->> 'exercise' AND NOT awaits_regrade
+        )";
     type Row = RevisionRow;
 }
 
@@ -79,7 +81,7 @@ impl Revision {
             .ok_or(sqlx::Error::RowNotFound)
     }
 
-    /// The one revision of a generated problem.
+    /// The revision that a generated problem is asked in. It has several only if its key changed.
     pub async fn find_generated(
         database: &Database,
         exercise: &ExerciseId,

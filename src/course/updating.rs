@@ -83,16 +83,13 @@ pub async fn install(database: &Database, course: &Course) -> sqlx::Result<()> {
     transaction.commit().await
 }
 
-/// Adds or updates all of a course, or none of it.
+/// Adds or updates a course, in the caller's transaction.
 pub async fn import(
-    database: &Database,
+    connection: &mut SqliteConnection,
     course: &Course,
     author: Option<UserId>,
 ) -> sqlx::Result<Changes> {
-    let mut transaction = database.begin().await?;
-    let changes = put(&mut transaction, course, Source::Import(author)).await?;
-    transaction.commit().await?;
-    Ok(changes)
+    put(connection, course, Source::Import(author)).await
 }
 
 async fn put(

@@ -26,6 +26,16 @@ impl Pair {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wording(Vec<Pair>);
 
+/// A phrase of the table at the start of some text.
+#[derive(Clone, Copy)]
+struct Found {
+    /// Its length in that text.
+    length: usize,
+    /// The index of its pair.
+    pair: usize,
+    side: Lang,
+}
+
 fn is_apostrophe(letter: char) -> bool {
     matches!(letter, '\'' | '’' | 'ʼ')
 }
@@ -59,6 +69,10 @@ impl Wording {
 
     /// Replaces each phrase that stands as whole words, the longest first, with its side in `lang`.
     pub fn reword(&self, text: &str, lang: Lang) -> String {
+        self.replace_phrases(text, |found| self.0[found.pair].side(lang))
+    }
+
+    fn replace_phrases<'a>(&self, text: &str, replacement_of: impl Fn(Found) -> &'a str) -> String {
         if self.is_empty() {
             return text.to_owned();
         }
@@ -81,7 +95,7 @@ impl Wording {
                 None
             };
             let (length, replacement) = match phrase {
-                Some((length, pair)) => (length, pair.side(lang)),
+                Some(found) => (found.length, replacement_of(found)),
                 None => (letter.len_utf8(), &rest[..letter.len_utf8()]),
             };
             reworded.push_str(replacement);
@@ -91,15 +105,31 @@ impl Wording {
         reworded
     }
 
-    /// The longest phrase that the text starts with: its length there, and its pair.
-    fn phrase_at_start(&self, text: &str) -> Option<(usize, &Pair)> {
-        let phrases = self
-            .0
-            .iter()
-            .flat_map(|pair| Lang::ALL.map(|lang| (pair.side(lang), pair)));
-        phrases
-            .filter_map(|(phrase, pair)| Some((match_at_start(text, phrase)?, pair)))
-            .max_by_key(|(length, _)| *length)
+    /// The longest phrase that the text starts with.
+    fn phrase_at_start(&self, text: &str) -> Option<Found> {
+        let sides = (0..self.0.len()).flat_map(|pair| Lang::ALL.map(|side| (pair, side)));
+        sides
+            .filter_map(|(pair, side)| {
+                let length = match_at_start(text, self.0[pair].side(side))?;
+                Some(Found { length, pair, side })
+            })
+            .max_by_key(|found| found.length)
+    }
+
+    /// What a pair became in an edited table: the pair that shares a side with it, or else a wholly
+    /// new one in its place.
+    fn successor<'a>(&self, index: usize, edited: &'a Self) -> Option<&'a Pair> {
+        let in_its_place = || {
+            let is_new = |pair: &&Pair| self.sharing_a_side(pair).is_none();
+            let has_same_rows = self.0.len() == edited.0.len();
+            edited.0.get(index).filter(is_new).filter(|_| has_same_rows)
+        };
+        edited.sharing_a_side(&self.0[index]).or_else(in_its_place)
+    }
+
+    fn sharing_a_side(&self, pair: &Pair) -> Option<&Pair> {
+        let by_side = |side| self.0.iter().find(|own| own.side(side) == pair.side(side));
+        by_side(Self::ENGINE_SIDE).or_else(|| Lang::ALL.into_iter().find_map(by_side))
     }
 
     pub fn reword_all(&self, lines: &[String], lang: Lang) -> Vec<String> {
@@ -184,6 +214,24 @@ impl Sample {
     pub fn for_engine(&self) -> Program {
         self.in_language(Wording::ENGINE_SIDE)
     }
+
+    /// Text in this sample's wording, put into that of an edited one. A phrase keeps its language.
+    pub fn carry_over(&self, text: &str, edited: &Self) -> String {
+        if self.wording == edited.wording {
+            return text.to_owned();
+        }
+        self.wording.replace_phrases(text, |found| {
+            if let Some(pair) = self.wording.successor(found.pair, &edited.wording) {
+                return pair.side(found.side);
+            }
+            // Without its pair, a phrase is printed to everyone as the program has it.
+            let pair = &self.wording.0[found.pair];
+            let sides = [found.side].into_iter().chain(Lang::ALL);
+            let mut phrases = sides.map(|side| pair.side(side));
+            let written = phrases.find(|phrase| edited.program.source.contains(phrase));
+            written.unwrap_or(pair.side(found.side))
+        })
+    }
 }
 
 #[cfg(test)]
@@ -206,5 +254,20 @@ mod tests {
             "'на зв’язку', зв’язок, котлета, скот, кіт"
         );
         assert_eq!(wording.reword("зв'язок звʼязок", Lang::Ru), "связь связь");
+    }
+
+    #[test]
+    fn a_phrase_is_carried_to_what_its_pair_became() {
+        let sample = |source: &str, pairs: &[(&str, &str)]| {
+            let pairs = pairs.iter().map(|&(ru, uk)| (ru.into(), uk.into()));
+            Sample::new(source, false, BTreeMap::new(), Wording::from_pairs(pairs))
+        };
+        let old = sample("", &[("кот", "кит"), ("пёс", "пес")]);
+        let carried = |source, pairs| old.carry_over("кот кит пёс пес", &sample(source, pairs));
+        let mended_and_moved = [("пёс", "пес"), ("кот", "кіт")];
+        assert_eq!(carried("", &mended_and_moved), "кот кіт пёс пес");
+        let both_sides_changed = [("кошка", "кішка"), ("пёс", "пес")];
+        assert_eq!(carried("", &both_sides_changed), "кошка кішка пёс пес");
+        assert_eq!(carried("log('кот')", &[("пёс", "пес")]), "кот кот пёс пес");
     }
 }

@@ -53,6 +53,21 @@ pub enum Cause {
 }
 
 impl Refusal {
+    /// Whether running out of time can be all that lies behind it.
+    pub fn may_be_for_time(&self) -> bool {
+        matches!(
+            self.cause,
+            Cause::EndlessLoop
+                | Cause::TickStarvation
+                | Cause::MicrotaskStarvation
+                | Cause::EndlessInterval
+                | Cause::EndlessCallbacks
+                | Cause::SlowRegex
+                | Cause::MachineSpeed
+                | Cause::Timeout
+        )
+    }
+
     /// A refusal at one line, which is 0 if it is not known.
     pub fn new(cause: Cause, subject: impl Into<String>, line: u32) -> Self {
         Self {

@@ -1,8 +1,11 @@
 //! Checks that a program can be graded, alike in both languages.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
-use super::{Key, KeyedExercise, kinds};
+use super::{Key, KeyedExercise, keys, kinds};
 use crate::{
     course::{
         Exercise, Sample,
@@ -11,8 +14,12 @@ use crate::{
     },
     engine::teaching::{Analysis, Extras},
     i18n::Lang,
+    ids::ExerciseId,
     sandbox::{Failure, Sandbox, Workload, jobs::Analyze},
 };
+
+/// The key that each exercise of a course was checked with.
+pub type ValidatedKeys = HashMap<ExerciseId, Arc<Key>>;
 
 /// What the engine made of a program.
 pub struct Examination {
@@ -87,7 +94,7 @@ pub async fn check(
     sandbox: &Sandbox,
     reading: &mut Reading,
     step: impl Fn(),
-) -> Result<(), Failure> {
+) -> Result<ValidatedKeys, Failure> {
     for lesson in &reading.course.lessons {
         for (name, sample) in &lesson.examples {
             let examination = examine_example(sandbox, sample).await?;
@@ -98,8 +105,12 @@ pub async fn check(
             step();
         }
     }
+    let mut keys = ValidatedKeys::new();
     for exercise in &reading.course.exercises {
         let examination = examine(sandbox, exercise).await?;
+        if let Some(key) = &examination.key {
+            keys.insert(exercise.id.clone(), key.clone());
+        }
         let item = if examination.blames_the_question() {
             Item::KindOf(exercise.id.clone())
         } else {
@@ -115,14 +126,14 @@ pub async fn check(
             problem.severity = Severity::Error;
         }
     }
-    Ok(())
+    Ok(keys)
 }
 
 pub async fn examine_example(sandbox: &Sandbox, sample: &Sample) -> Result<Examination, Failure> {
     let candidates = std::slice::from_ref(sample);
     Ok(
         match derive(sandbox, candidates, Extras::default()).await? {
-            Ok(key) => Examination::of_stability(key, Severity::Warning),
+            Ok(key) => Examination::of_stability(Arc::new(key), Severity::Warning),
             Err(flaw) => Examination::failed(flaw),
         },
     )
@@ -131,13 +142,11 @@ pub async fn examine_example(sandbox: &Sandbox, sample: &Sample) -> Result<Exami
 pub async fn examine(sandbox: &Sandbox, exercise: &Exercise) -> Result<Examination, Failure> {
     let kind = kinds::of(exercise);
     let derived = match kind.candidates(&exercise.sample) {
-        Ok(candidates) => {
-            derive(sandbox, &candidates, kind.extras(&exercise.sample.wording)).await?
-        }
+        Ok(candidates) => derive(sandbox, &candidates, keys::extras_for(exercise)).await?,
         Err(mistake) => Err(mistake.into()),
     };
     let key = match derived {
-        Ok(key) => key,
+        Ok(key) => Arc::new(key.with_options_for(exercise)),
         Err(flaw) => return Ok(Examination::failed(flaw)),
     };
     let keyed = KeyedExercise {
@@ -164,7 +173,7 @@ async fn derive(
     sandbox: &Sandbox,
     candidates: &[Sample],
     extras: Extras,
-) -> Result<Result<Arc<Key>, Flaw>, Failure> {
+) -> Result<Result<Key, Flaw>, Failure> {
     if let Some(phrase) = candidates
         .first()
         .and_then(|sample| sample.wording.ambiguous_phrase())
@@ -187,7 +196,7 @@ async fn derive(
                 return Ok(Err(flaw));
             }
         }
-        Ok(Ok(Arc::new(key)))
+        Ok(Ok(key))
     };
     match derived.await {
         Err(Failure::Refused(refusal)) => Ok(Err(Flaw::Refused(refusal))),
@@ -209,7 +218,7 @@ async fn flaw_of(
     }
     for lang in Lang::ALL {
         let job = Analyze(sample.in_language(lang), Extras::default());
-        let reworded = sandbox.run(Workload::Authoring, job).await?;
+        let reworded = sandbox.run_steadily(Workload::Authoring, job).await?;
         if let Some(mistake) = wording_mistake(sample, analysis, &reworded, lang) {
             return Ok(Some(mistake.into()));
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Order, teaching::Statement};
+use crate::engine::{Answer, Order, teaching::Statement};
 
 #[derive(Clone, sqlx::FromRow)]
 pub struct Verdict {
@@ -33,6 +33,9 @@ pub struct Feedback {
     /// The index of the candidate program that it is about, under the name that it is stored by.
     #[serde(rename = "variant")]
     pub candidate: usize,
+    /// An impossible order that the engine has yet to explain. Statements find it by this name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unexplained: Option<Answer>,
 }
 
 impl Verdict {

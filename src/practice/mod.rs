@@ -182,7 +182,10 @@ pub async fn forget_unused(database: &Database, now: Time) -> sqlx::Result<()> {
     let unused: Vec<ExerciseId> = sqlx::query_scalar(
         "SELECT exercises.id FROM exercises JOIN revisions ON exercise_id = exercises.id
          WHERE generated AND created_at < ?
-             AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id)
+             AND NOT EXISTS (
+                 SELECT 1 FROM revisions AS own JOIN attempts ON revision_id = own.id
+                 WHERE own.exercise_id = exercises.id
+             )
              AND exercises.id NOT IN (SELECT variant_id FROM work WHERE variant_id IS NOT NULL)",
     )
     .bind(made_before)

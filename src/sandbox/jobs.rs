@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::engine::{
-    Answer, Checker, Order, Program, Refusal, Rule,
+    Answer, Checker, Order, Program, Refusal, Rule, Verdict,
     generator::{self, Recipe},
     teaching::{self, Analysis, Extras, Review, StableRewrite, Walk},
 };
@@ -21,14 +21,19 @@ pub trait Job {
     type Output: DeserializeOwned;
 
     fn into_request(self) -> Request;
+
+    /// Whether the engine stopped before it had the whole result.
+    fn is_partial(_output: &Self::Output) -> bool {
+        false
+    }
 }
 
 /// Lists a program's orders.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Analyze(pub Program, pub Extras);
 
 /// Explains a wrong answer.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ReviewAnswer(pub Program, pub Answer);
 
 /// Makes the stepper's frames for one order.
@@ -61,6 +66,10 @@ impl Job for Analyze {
     fn into_request(self) -> Request {
         Request::Analyze(self)
     }
+
+    fn is_partial(analysis: &Analysis) -> bool {
+        analysis.cut_short.is_some()
+    }
 }
 
 impl Job for ReviewAnswer {
@@ -68,6 +77,10 @@ impl Job for ReviewAnswer {
 
     fn into_request(self) -> Request {
         Request::Review(self)
+    }
+
+    fn is_partial(review: &Review) -> bool {
+        !matches!(review.verdict, Verdict::Graded(_))
     }
 }
 

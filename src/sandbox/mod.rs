@@ -2,6 +2,7 @@
 
 mod confinement;
 pub mod jobs;
+mod pace;
 pub mod watchdog;
 pub mod worker;
 
@@ -22,15 +23,12 @@ use tokio::{
     time::timeout,
 };
 
-use self::jobs::Job;
+use self::{jobs::Job, pace::Pace};
 use crate::engine::Refusal;
 
 const LONGEST_QUEUE: Duration = Duration::from_secs(5);
 /// The worker's own watchdog acts first; this is for a worker that has stopped altogether.
 const LONGEST_JOB: Duration = watchdog::HARD_LIMIT.saturating_add(Duration::from_secs(2));
-/// A slower job may have been cut short by the load of the moment, and may have left a large heap.
-/// Its result is not remembered and its worker is replaced.
-const QUICK_JOB: Duration = Duration::from_millis(400);
 const MAX_REPLY_BYTES: u64 = 32 * 1024 * 1024;
 const CACHE_BYTES: u64 = 16 * 1024 * 1024;
 
@@ -114,6 +112,8 @@ pub enum Workload {
     Authoring,
     /// Anyone's. They have workers of their own, which yield the processor to everything else.
     Playground,
+    /// Keys and explanations that nobody waits for. They have one worker, which yields likewise.
+    Background,
 }
 
 struct Pool {
@@ -146,6 +146,7 @@ pub struct Sandbox {
     course: Pool,
     authoring: Semaphore,
     playground: Pool,
+    background: Pool,
     replies: Cache<[u8; 32], Arc<str>, ReplySize>,
 }
 
@@ -166,6 +167,7 @@ impl Sandbox {
             course: Pool::new(workers),
             authoring: Semaphore::new(workers - 1),
             playground: Pool::new(workers / 2),
+            background: Pool::new(1),
             replies: Cache::with_weighter(10_000, CACHE_BYTES, ReplySize),
         })
     }
@@ -180,65 +182,108 @@ impl Sandbox {
 
     /// Runs a job, or remembers its result.
     pub async fn run<J: Job>(&self, workload: Workload, job: J) -> Result<J::Output, Failure> {
-        let request = serde_json::to_string(&job.into_request()).map_err(io::Error::from)? + "\n";
-        // A class that gives the same wrong answer at once waits for one job, but never for one of
-        // a slower workload.
-        let identity = Sha256::new()
-            .chain_update([workload as u8])
-            .chain_update(&request)
-            .finalize()
-            .0;
+        let (result, _) = self.run_at_some_pace(workload, job).await?;
+        result.map_err(Failure::Refused)
+    }
+
+    /// The result of a job about the course, if it is remembered. It never waits.
+    pub fn remembered<J: Job>(&self, job: J) -> Option<J::Output> {
+        let reply = self.reply_about_course(&request_for(job).ok()?)?;
+        parse::<J>(&reply).ok()?.ok()
+    }
+
+    fn reply_about_course(&self, request: &str) -> Option<Arc<str>> {
+        [Workload::Course, Workload::Background]
+            .into_iter()
+            .find_map(|workload| self.replies.get(&identity_of(workload, request)))
+    }
+
+    async fn run_at_some_pace<J: Job>(
+        &self,
+        workload: Workload,
+        job: J,
+    ) -> Result<(Result<J::Output, Refusal>, Pace), Failure> {
+        let request = request_for(job)?;
+        if matches!(workload, Workload::Course | Workload::Background)
+            && let Some(known) = self.reply_about_course(&request)
+        {
+            return Ok((parse::<J>(&known)?, Pace::Quick));
+        }
+        let identity = identity_of(workload, &request);
         let slot = timeout(
             LONGEST_QUEUE + LONGEST_JOB,
             self.replies.get_value_or_guard_async(&identity),
         );
-        let reply = match slot.await.map_err(|_| Failure::Busy)? {
-            Ok(known) => known,
+        let (reply, pace) = match slot.await.map_err(|_| Failure::Busy)? {
+            Ok(known) => (known, Pace::Quick),
             Err(slot) => {
-                let (reply, quick) = self.ask_worker(workload, &request).await?;
-                if quick {
+                let (reply, pace) = self.ask_worker(workload, &request).await?;
+                // A slower job may have been cut short by the load of the moment.
+                if pace == Pace::Quick {
                     drop(slot.insert(reply.clone()));
                 }
-                reply
+                (reply, pace)
             }
         };
-        serde_json::from_str::<Result<J::Output, Refusal>>(&reply)
-            .map_err(io::Error::from)?
-            .map_err(Failure::Refused)
+        Ok((parse::<J>(&reply)?, pace))
     }
 
-    /// Returns the reply, and whether it came quickly.
     async fn ask_worker(
         &self,
         workload: Workload,
         request: &str,
-    ) -> Result<(Arc<str>, bool), Failure> {
+    ) -> Result<(Arc<str>, Pace), Failure> {
         let pool = match workload {
             Workload::Playground => &self.playground,
+            Workload::Background => &self.background,
             Workload::Course | Workload::Authoring => &self.course,
         };
         let turn = async {
             let share = match workload {
                 Workload::Authoring => self.authoring.acquire().await.ok(),
-                Workload::Course | Workload::Playground => None,
+                Workload::Course | Workload::Playground | Workload::Background => None,
             };
             (share, pool.turns.acquire().await)
         };
         let _permits = timeout(LONGEST_QUEUE, turn)
             .await
             .map_err(|_| Failure::Busy)?;
+        let yields = matches!(workload, Workload::Playground | Workload::Background);
         let mut worker = match pool.take() {
             Some(worker) => worker,
-            None => Worker::start(&self.binary, workload == Workload::Playground).await?,
+            None => Worker::start(&self.binary, yields).await?,
         };
         tracing::debug!(?workload, "a job goes to a worker");
         let started = Instant::now();
         worker.input.write_all(request.as_bytes()).await?;
-        let reply = worker.read_line().await?;
-        let quick = started.elapsed() < QUICK_JOB;
-        if quick {
+        let line = worker.read_line().await?;
+        let (used_ms, reply) = line
+            .split_once(' ')
+            .ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
+        let on_processor = used_ms.parse().ok().map(Duration::from_millis);
+        let pace = Pace::of(started.elapsed(), on_processor);
+        // A slower job may have left a large heap, so its worker is replaced.
+        if pace == Pace::Quick {
             pool.put_back(worker);
         }
-        Ok((reply.into(), quick))
+        Ok((reply.into(), pace))
     }
+}
+
+fn request_for(job: impl Job) -> io::Result<String> {
+    Ok(serde_json::to_string(&job.into_request())? + "\n")
+}
+
+/// What a reply is remembered by. A class that gives the same wrong answer at once waits for one
+/// job, but never for one of a slower workload.
+fn identity_of(workload: Workload, request: &str) -> [u8; 32] {
+    Sha256::new()
+        .chain_update([workload as u8])
+        .chain_update(request)
+        .finalize()
+        .0
+}
+
+fn parse<J: Job>(reply: &str) -> io::Result<Result<J::Output, Refusal>> {
+    Ok(serde_json::from_str(reply)?)
 }

@@ -1,11 +1,13 @@
 //! The worker process. It confines itself, prints the layers of confinement that hold, and then
-//! answers each line of its input with one line.
+//! answers each line of its input with one line: the milliseconds of processor time that the job
+//! took, or `?`, then a space and the result.
 
 use std::io::{self, BufRead, Write};
 
 use super::{
     confinement,
     jobs::{self, Request},
+    pace::processor_time,
     watchdog::EngineThread,
 };
 use crate::engine::{Checker, Orders, Program, Refusal, Rule};
@@ -31,10 +33,16 @@ pub fn serve(in_background: bool) -> anyhow::Result<()> {
     writeln!(output, "{}", layers.join(", "))?;
     for line in io::stdin().lock().lines() {
         let request: Request = serde_json::from_str(&line?)?;
-        match engine.run(|| request.run()) {
-            Ok(reply) => writeln!(output, "{reply}")?,
+        let before = processor_time();
+        let result = engine.run(|| request.run());
+        let used = match before.zip(processor_time()) {
+            Some((before, after)) => (after - before).as_millis().to_string(),
+            None => "?".to_owned(),
+        };
+        match result {
+            Ok(reply) => writeln!(output, "{used} {reply}")?,
             Err(timeout) => {
-                writeln!(output, "{}", jobs::reply::<()>(Err(timeout)))?;
+                writeln!(output, "{used} {}", jobs::reply::<()>(Err(timeout)))?;
                 // The engine's thread is still busy.
                 break;
             }

@@ -259,7 +259,10 @@ fn a_repeated_wrong_answer_runs_no_javascript_and_nor_does_a_right_one() {
     };
     let [timeout, immediate] = &timeout_and_immediate("pair-inside-read", Lang::Uk);
     let in_russian = timeout_and_immediate("pair-inside-read", Lang::Ru);
-    assert_eq!(jobs_for(&server, Lang::Uk, [immediate, timeout]), 1);
+    server
+        .get("/api/v1/exercises/pair-inside-read", "")
+        .expect(200);
+    assert_eq!(jobs_for(&server, Lang::Uk, [immediate, timeout]), 0);
     assert_eq!(jobs_for(&server, Lang::Uk, [timeout, immediate]), 1);
     assert_eq!(jobs_for(&server, Lang::Ru, in_russian.each_ref()), 0);
     server.crash_and_restart();

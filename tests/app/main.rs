@@ -10,12 +10,14 @@ mod cli;
 mod course;
 mod durability;
 mod forms;
+mod keys;
 mod languages;
 mod layers;
 mod openapi;
 mod pages;
 mod playground;
 mod progress;
+mod regrades;
 mod released;
 mod repeats;
 #[path = "../support/runaways.rs"]
@@ -25,6 +27,8 @@ mod school;
 mod server;
 mod sources;
 mod sql;
+#[cfg(target_os = "linux")]
+mod workers;
 
 use std::{fs, path::Path, process::Command};
 

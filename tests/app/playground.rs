@@ -165,7 +165,13 @@ mod linux {
             "{}",
             server.banner
         );
-        let [worker] = &workers(&server)[..] else {
+        // The background worker may be just starting.
+        let mut workers = workers(&server);
+        workers.retain(|id| {
+            fs::read_to_string(format!("/proc/{id}/cmdline"))
+                .is_ok_and(|command| command.ends_with("worker\0"))
+        });
+        let [worker] = &workers[..] else {
             panic!("one worker starts with the server")
         };
         for thread in fs::read_dir(format!("/proc/{worker}/task")).unwrap() {

@@ -26,6 +26,8 @@ pub struct Extras {
     pub stability: bool,
     /// Whether to list what misconceptions would expect.
     pub mistakes: bool,
+    /// The ids of the misconceptions to list them for, if not for all.
+    pub mistakes_of: Option<Vec<String>>,
     /// A line whose earliest time to find.
     pub earliest: Option<String>,
     /// A concept whose misconceptions to test the program against.
@@ -116,7 +118,7 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
     drop(checker);
 
     let mistakes = if extras.mistakes {
-        misconceptions::expectations(program)
+        misconceptions::expectations(program, extras.mistakes_of.as_deref())
     } else {
         Vec::new()
     };

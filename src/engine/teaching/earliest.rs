@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{statement::Statement, trace::Trace};
+use super::{
+    statement::{Fact, Statement},
+    trace::Trace,
+};
 use crate::engine::{Checker, Refusal, Rule};
 
 /// The longest difference of time that is put down to the machine, not to the program.
@@ -15,6 +18,16 @@ pub struct Earliest {
     pub ms: i64,
     /// Why it cannot be sooner.
     pub reason: Statement,
+}
+
+impl Earliest {
+    /// The time that `reason` gives the reader: a timer's own delay, or else a round number.
+    pub fn stated_ms(&self) -> i64 {
+        match (self.reason.rule.as_str(), self.reason.facts.get("delay")) {
+            ("soonest-delay", Some(Fact::Number(delay))) => *delay,
+            _ => rounded(self.ms),
+        }
+    }
 }
 
 /// The earliest time of a normalized line. `None` if it is never printed, or the search was cut short.

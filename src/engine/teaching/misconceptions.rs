@@ -94,6 +94,27 @@ pub static MISCONCEPTIONS: [Misconception; 17] = [
     ),
 ];
 
+/// Those that a `select` drew its options from before options were stored. Never add to it.
+pub const FIRST_MISCONCEPTIONS: [&str; 17] = [
+    "timers-interrupt",
+    "timers-beat-immediates",
+    "zero-timeout-at-once",
+    "nested-immediate-same-phase",
+    "immediate-at-once",
+    "immediates-beat-timers",
+    "io-at-once",
+    "promises-beat-ticks",
+    "ticks-always-first",
+    "microtasks-between-phases",
+    "tick-at-once",
+    "promises-at-once",
+    "executor-later",
+    "delays-ignored",
+    "written-order",
+    "ticks-are-microtasks",
+    "one-queue",
+];
+
 impl Misconception {
     pub fn find(id: &str) -> Option<&'static Self> {
         MISCONCEPTIONS
@@ -177,11 +198,12 @@ pub fn behind(program: &Program, answer: &Answer, real: &[Order]) -> Vec<String>
     found
 }
 
-/// What each misconception would expect the program to print.
-pub fn expectations(program: &Program) -> Vec<Order> {
+/// What each misconception would expect the program to print, or only those with these ids.
+pub fn expectations(program: &Program, only: Option<&[String]>) -> Vec<Order> {
     let deadline = Instant::now() + TIME_LIMIT;
     MISCONCEPTIONS
         .iter()
+        .filter(|misconception| only.is_none_or(|ids| ids.iter().any(|id| id == misconception.id)))
         .flat_map(|misconception| misconception.expectations_by(program, deadline))
         .collect()
 }

@@ -19,7 +19,7 @@ mod walk;
 pub use analysis::{Analysis, Extras, Outcome, analyze};
 pub use concepts::Concept;
 pub use earliest::Earliest;
-pub use misconceptions::{MISCONCEPTIONS, Misconception};
+pub use misconceptions::{FIRST_MISCONCEPTIONS, MISCONCEPTIONS, Misconception};
 pub use review::{Diagnosis, Review, review};
 pub use stabilizing::{DelayChange, StableRewrite, stable_rewrites};
 pub use statement::{Fact, Statement};

@@ -39,6 +39,11 @@ pub trait QuestionKind {
         Extras::default()
     }
 
+    /// The options that are stored with the key, for a kind that does not have them from its author.
+    fn choose_options(&self, _exercise: &Exercise, _analysis: &Analysis) -> Vec<Vec<String>> {
+        Vec::new()
+    }
+
     /// What the author has to change before it can be asked.
     fn mistake(&self, _keyed: &KeyedExercise) -> Option<Mistake> {
         None
@@ -91,8 +96,17 @@ pub fn candidate(exercise: &Exercise, index: usize) -> Sample {
         .unwrap_or_else(|| exercise.sample.clone())
 }
 
+/// A sort key that is the same in both languages and has nothing to do with the answer.
+fn shuffle_key(exercise: &Exercise, text: &str) -> [u8; 32] {
+    Sha256::new()
+        .chain_update(text)
+        .chain_update(&*exercise.id)
+        .finalize()
+        .0
+}
+
 /// What a learner is shown beside the program. It must not reveal the answer.
-#[derive(Default, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 pub struct QuestionContent {
     /// The lines that it is about.
     pub lines: Vec<String>,
@@ -232,15 +246,6 @@ impl KeyedExercise<'_> {
             .into_iter()
             .map(|line| self.wording().reword(line, self.lang))
             .collect()
-    }
-
-    /// A sort key that is the same in both languages and has nothing to do with the answer.
-    fn shuffle_key(&self, text: &str) -> [u8; 32] {
-        Sha256::new()
-            .chain_update(text)
-            .chain_update(&*self.exercise.id)
-            .finalize()
-            .0
     }
 
     /// A statement, and then what decides the program's first race.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind, shuffle_key};
 use crate::{
     course::problems::Mistake,
     engine::{
@@ -43,7 +43,7 @@ impl QuestionKind for PutInOrder<'_> {
         let decoys = keyed.wording().all_for_engine(self.decoys);
         let mut pool = printable_lines(keyed.key.main());
         pool.extend(decoys.iter().map(String::as_str));
-        pool.sort_by_cached_key(|line| keyed.shuffle_key(line));
+        pool.sort_by_cached_key(|line| shuffle_key(keyed.exercise, line));
         QuestionContent {
             lines: keyed.shown(pool),
             endings: endings(keyed),

@@ -1,8 +1,8 @@
 //! Tick every possible order.
 
-use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind};
+use super::{Judgement, KeyedExercise, QuestionContent, QuestionKind, shuffle_key};
 use crate::{
-    course::{Wording, problems::Mistake},
+    course::{Exercise, Wording, problems::Mistake},
     engine::{
         Answer, Order, grade,
         teaching::{Analysis, Extras, Statement},
@@ -58,32 +58,17 @@ fn plausible_orders(
     expected.chain(swapped)
 }
 
-fn options(keyed: &KeyedExercise) -> Vec<OfferedOrder> {
-    let analysis = keyed.key.main();
-    let mut valid: Vec<Vec<String>> = analysis.orders().map(lines_of).collect();
-    valid.dedup();
-    valid.truncate(MOST_VALID);
+fn is_possible(analysis: &Analysis, lines: &[String]) -> bool {
+    grade(analysis.orders(), &Answer::from_lines(lines.to_vec())).is_valid()
+}
 
+/// The options that are stored with the key.
+fn options(keyed: &KeyedExercise) -> Vec<OfferedOrder> {
     let offer = |lines: &Vec<String>| OfferedOrder {
         lines: lines.clone(),
-        is_valid: true,
+        is_valid: is_possible(keyed.key.main(), lines),
     };
-    let mut options: Vec<OfferedOrder> = valid.iter().map(offer).collect();
-    for lines in plausible_orders(analysis, &valid) {
-        if options.len() == OPTIONS {
-            break;
-        }
-        let option = OfferedOrder {
-            lines,
-            is_valid: false,
-        };
-        let is_new = options.iter().all(|known| known.lines != option.lines);
-        if is_new && !grade(analysis.orders(), &option.as_answer()).is_valid() {
-            options.push(option);
-        }
-    }
-    options.sort_by_cached_key(|option| keyed.shuffle_key(&option.lines.join("\n")));
-    options
+    keyed.key.options().iter().map(offer).collect()
 }
 
 impl QuestionKind for SelectOrders {
@@ -94,11 +79,29 @@ impl QuestionKind for SelectOrders {
         }
     }
 
+    fn choose_options(&self, exercise: &Exercise, analysis: &Analysis) -> Vec<Vec<String>> {
+        let mut valid: Vec<Vec<String>> = analysis.orders().map(lines_of).collect();
+        valid.dedup();
+        valid.truncate(MOST_VALID);
+
+        let mut options = valid.clone();
+        for lines in plausible_orders(analysis, &valid) {
+            if options.len() == OPTIONS {
+                break;
+            }
+            if !options.contains(&lines) && !is_possible(analysis, &lines) {
+                options.push(lines);
+            }
+        }
+        options.sort_by_cached_key(|lines| shuffle_key(exercise, &lines.join("\n")));
+        options
+    }
+
     fn mistake(&self, keyed: &KeyedExercise) -> Option<Mistake> {
-        options(keyed)
-            .iter()
-            .all(|option| option.is_valid)
-            .then_some(Mistake::NoWrongOption)
+        let options = options(keyed);
+        let valid = options.iter().filter(|option| option.is_valid).count();
+        // None is valid only where a newer engine judges the options that an older one chose.
+        (valid == options.len() || valid == 0).then_some(Mistake::NoWrongOption)
     }
 
     fn hide_solution(&self, feedback: &mut Feedback) {

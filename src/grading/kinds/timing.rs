@@ -70,6 +70,12 @@ fn milliseconds(text: &str) -> Result<f64, Invalid> {
         .map_err(|_| Invalid::EnterTime)
 }
 
+fn is_near(one: f64, other: f64) -> bool {
+    // `2,015 с` is not quite 2015 in binary.
+    const ROUNDING: f64 = 1e-6;
+    (one - other).abs() <= TOLERANCE_MS + ROUNDING
+}
+
 impl QuestionKind for HowSoon<'_> {
     fn extras(&self, wording: &Wording) -> Extras {
         Extras {
@@ -109,10 +115,14 @@ impl QuestionKind for HowSoon<'_> {
             .earliest
             .as_ref()
             .ok_or(Invalid::CannotGrade)?;
-        let error = given - earliest.ms as f64;
-        let mut judgement = if error.abs() <= TOLERANCE_MS {
+        let stated = earliest.stated_ms() as f64;
+        let exact = earliest.ms as f64;
+        // A few short waits before a long timer can add up to more than the tolerance. Whoever
+        // counts them is right too.
+        let counts_short_waits = !is_near(exact, stated) && is_near(given, exact);
+        let mut judgement = if is_near(given, stated) || counts_short_waits {
             Judgement::right()
-        } else if error < 0.0 {
+        } else if given < stated {
             Judgement::wrong([Statement::new("too-soon")])
         } else {
             Judgement::wrong([Statement::new("too-late")])

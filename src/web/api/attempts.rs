@@ -76,6 +76,9 @@ pub struct Feedback {
     #[schema(required)]
     first_wrong: Option<usize>,
     misconceptions: Vec<String>,
+    /// Whether `rule` and `misconceptions` are still being worked out. Sending the answer again with
+    /// the same `Idempotency-Key` fetches them.
+    pending: bool,
     /// For `select` and `queues`, whether each option or line was dealt with rightly.
     marks: Vec<bool>,
     /// For `fix`, an order that the program can still print.
@@ -174,6 +177,11 @@ impl Feedback {
                 .map(|reason| translator.say(reason).to_string()),
         );
 
+        let pending = feedback.unexplained.is_some();
+        if pending {
+            sentences.push(Locale::from(lang).text("explanation-pending"));
+        }
+
         let order = |Outcome {
                          order, rare_stall, ..
                      }: &Outcome| ValidOrder {
@@ -191,6 +199,7 @@ impl Feedback {
                 .map(|reading| reading.href),
             first_wrong: feedback.first_wrong,
             misconceptions: feedback.misconceptions.clone(),
+            pending,
             marks: feedback.parts_right.clone(),
             counter_example: feedback
                 .counter_example
@@ -235,6 +244,7 @@ pub async fn create_attempt(
         revision: None,
     };
     let answered = exercises::answer(&app.site, &caller.0, &id, &submission, Accept::Any).await?;
+    let answered = answered.explained(&app.site).await;
     Ok(Json(GradedAttempt {
         id: answered.attempt,
         correct: answered.verdict.correct,

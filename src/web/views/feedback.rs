@@ -61,6 +61,8 @@ pub struct FeedbackView {
     rule: Option<String>,
     /// As HTML.
     reasons: Vec<String>,
+    /// Whether the explanation is still to come.
+    is_pending: bool,
     reading: Option<Reading>,
     misconceptions: Vec<MisconceptionView>,
     first_wrong: Option<usize>,
@@ -76,6 +78,7 @@ impl FeedbackView {
         Self {
             rule: feedback.rule().map(str::to_owned),
             reasons: translator.html(&feedback.reasons),
+            is_pending: feedback.unexplained.is_some(),
             reading: feedback
                 .rule()
                 .and_then(|rule| Reading::on(catalog, rule, lang)),

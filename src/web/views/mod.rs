@@ -4,6 +4,7 @@ pub mod answers;
 pub mod assignments;
 pub mod course;
 pub mod feedback;
+pub mod key_doubts;
 pub mod lessons;
 pub mod orders;
 pub mod progress;

@@ -170,8 +170,13 @@ impl Server {
         fs::read_to_string(self.options.log.path()).unwrap()
     }
 
+    /// How many jobs requests have given to workers.
     pub fn engine_jobs(&self) -> usize {
-        self.log().matches("a job goes to a worker").count()
+        let log = self.log();
+        let jobs = log
+            .lines()
+            .filter(|line| line.contains("a job goes to a worker"));
+        jobs.filter(|line| !line.contains("Background")).count()
     }
 
     pub fn sql(&self, statements: &str) -> Vec<String> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     authoring::{
         bank::{self, Audience, FirstTry, Statistics},
+        key_doubts,
         regrading::{Outdated, Regrade},
     },
     classes::{self, ClassSummary},
@@ -21,6 +22,7 @@ use crate::{
             answers::{AnswerGroup, AnswerWriter},
             course::{Code, ExerciseHeading, Prose, prose},
             feedback::FeedbackView,
+            key_doubts::DoubtView,
             orders::Orders,
         },
         visitor::Visitor,
@@ -46,6 +48,7 @@ struct ExercisePage {
     archived: bool,
     may_change: bool,
     outdated: Outdated,
+    key_doubts: Vec<DoubtView>,
     classes: Vec<ClassSummary>,
     audience: Audience,
     statistics: Option<StatisticsView>,
@@ -113,6 +116,8 @@ pub async fn show(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpRe
         .unwrap_or(Audience::usual(&classes));
     let statistics = bank::statistics(site, account, entry, audience, lang).await?;
     let solution = bank::solution(site, &id, lang).await?;
+    let mut doubts = key_doubts::of(&site.database, account).await?;
+    doubts.retain(|doubt| doubt.exercise == *id);
     let page = ExercisePage {
         exercise: ExerciseHeading::of(&instructor.catalog, exercise, lang),
         program: Code::of(solution.sample.in_language(lang)),
@@ -130,6 +135,7 @@ pub async fn show(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpRe
         archived: entry.archived,
         may_change: account.may_change(entry.owner),
         outdated: Regrade::of(site, account, &id).await?.outdated().await?,
+        key_doubts: DoubtView::all(doubts, &instructor.catalog, lang),
         classes,
         audience,
         statistics: statistics

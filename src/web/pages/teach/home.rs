@@ -5,7 +5,10 @@ use serde::Serialize;
 
 use super::publications::PastedProgram;
 use crate::{
-    authoring::drafts::{self, Draft},
+    authoring::{
+        drafts::{self, Draft},
+        key_doubts,
+    },
     classes::{self, ClassSettings, ClassSummary},
     course::publishing::Subject,
     ids::DraftId,
@@ -13,7 +16,10 @@ use crate::{
         error::Result,
         forms::{Form, Outcome},
         roles::Instructor,
-        views::widgets::{Moment, time_zones},
+        views::{
+            key_doubts::DoubtView,
+            widgets::{Moment, time_zones},
+        },
     },
 };
 
@@ -23,6 +29,7 @@ const LONGEST_DRAFT_NAME: usize = 70;
 struct HomePage {
     classes: Vec<ClassSummary>,
     drafts: Vec<DraftRow>,
+    key_doubts: Vec<DoubtView>,
     new_class: ClassSettings,
     source: String,
     time_zones: Vec<String>,
@@ -53,6 +60,7 @@ impl DraftRow {
 
 pub async fn show(instructor: Instructor) -> Result<HttpResponse> {
     let database = instructor.database();
+    let doubts = key_doubts::of(database, &instructor.account).await?;
     let page = HomePage {
         classes: classes::taught_by(database, &instructor.account).await?,
         drafts: drafts::of(database, &instructor.account)
@@ -60,6 +68,7 @@ pub async fn show(instructor: Instructor) -> Result<HttpResponse> {
             .iter()
             .map(DraftRow::of)
             .collect(),
+        key_doubts: DoubtView::all(doubts, &instructor.catalog, instructor.lang),
         new_class: instructor.typed("/teach/classes").unwrap_or_default(),
         source: instructor
             .typed::<PastedProgram>("/teach/exercises")

@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-const CHANGES_SHOWN: usize = 30;
+const CHANGES_SHOWN: usize = 300;
 
 #[derive(Serialize)]
 struct RegradePage {
@@ -25,6 +25,8 @@ struct RegradePage {
     /// How many assignments would move to the current revision.
     assignments: usize,
     changes: Vec<ChangeRow>,
+    changes_not_shown: usize,
+    back: String,
 }
 
 #[derive(Serialize)]
@@ -40,25 +42,36 @@ struct DryRunOf {
     revision: RevisionId,
 }
 
+/// Where a regrade is offered. A personal variant has no page of its own.
+fn page_of(exercise: &ExerciseId) -> String {
+    if exercise.is_generated() {
+        "/teach".to_owned()
+    } else {
+        format!("/teach/exercises/{exercise}")
+    }
+}
+
 pub async fn dry_run(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpResponse> {
     let lang = instructor.lang;
     let regrade = Regrade::of(instructor.site(), &instructor.account, &id).await?;
     let DryRun {
         counts,
-        question,
+        questions,
         changes,
     } = regrade.dry_run(lang).await?;
     let exercise = &regrade.revision.exercise;
-    let writer = AnswerWriter {
-        exercise,
-        question: &question,
-        lang,
-    };
-    let row = |Group { first, count }: &Group<Change>| ChangeRow {
-        lines: writer.lines(&first.response),
-        count: *count,
-        was: percent(first.old_score),
-        becomes: percent(first.verdict.score),
+    let row = |Group { first, count }: &Group<Change>| {
+        let writer = AnswerWriter {
+            exercise: &first.revision.exercise,
+            question: &questions[&first.revision.id],
+            lang,
+        };
+        ChangeRow {
+            lines: writer.lines(&first.new.response),
+            count: *count,
+            was: percent(first.old_score),
+            becomes: percent(first.new.verdict.score),
+        }
     };
     let page = RegradePage {
         exercise: ExerciseLink::of(exercise, lang),
@@ -66,6 +79,8 @@ pub async fn dry_run(instructor: Instructor, id: Path<ExerciseId>) -> Result<Htt
         counts,
         assignments: regrade.outdated().await?.assignments,
         changes: changes.iter().take(CHANGES_SHOWN).map(row).collect(),
+        changes_not_shown: changes.len().saturating_sub(CHANGES_SHOWN),
+        back: page_of(&id),
     };
     instructor.render("teach/regrade.html", &page)
 }
@@ -76,8 +91,5 @@ pub async fn apply(instructor: Instructor, id: Path<ExerciseId>, form: Form) -> 
         .await?
         .apply(revision)
         .await?;
-    Ok(Outcome::done(
-        format!("/teach/exercises/{id}"),
-        Notice::Regraded,
-    ))
+    Ok(Outcome::done(page_of(&id), Notice::Regraded))
 }

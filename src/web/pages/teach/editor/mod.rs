@@ -192,7 +192,7 @@ async fn publish(
         .publish(site, &instructor.account, &item, replacing)
         .await?;
     let address = match item {
-        Item::Exercise(exercise) => format!("/teach/exercises/{}", exercise.id),
+        Item::Exercise(exercise, _) => format!("/teach/exercises/{}", exercise.id),
         Item::Lesson(lesson) => format!("/lessons/{}", lesson.id),
     };
     Ok(Outcome::done(address, Notice::Published))

@@ -10,6 +10,7 @@ pub use fields::{optional_number, time_field};
 use self::fields::Fields;
 use super::{gradebook::AssignmentPath, in_class::InClass};
 use crate::{
+    authoring::assigning,
     classes::{
         assignments::{Assignment, Question},
         planning::{self, Plan},
@@ -185,6 +186,7 @@ pub async fn create(instructor: InClass, form: Form) -> Result<Outcome> {
     let action = form.action()?;
     let terms = fields.terms(None, &instructor.class.zone())?;
     let additions = fields.additions(action == Action::Publish)?;
+    assigning::secure_keys(instructor.site(), &instructor.class, None, &additions).await?;
     let assignment = planning::create(
         instructor.database(),
         &instructor.catalog,
@@ -209,6 +211,7 @@ pub async fn change(
     let fields: Fields = form.fields()?;
     let edit = form.edit(fields.plan(form.seen()?, &class.zone())?)?;
     let additions = fields.additions(action == Action::Publish)?;
+    assigning::secure_keys(instructor.site(), class, Some(path.id), &additions).await?;
     let assignment = planning::change(
         instructor.database(),
         &instructor.catalog,
