@@ -25,3 +25,12 @@ ALTER TABLE revisions ADD COLUMN awaits_regrade INTEGER NOT NULL DEFAULT 0;
 
 -- It holds only the attempts that wait for an explanation, so it stays small.
 CREATE INDEX attempts_to_explain ON attempts (id) WHERE feedback ->> 'unexplained' IS NOT NULL;
+
+-- An explanation that names no misconception changes nothing in progress.
+DROP TRIGGER progress_is_outdated;
+CREATE TRIGGER progress_is_outdated AFTER UPDATE ON attempts
+WHEN (new.user_id, new.correct, new.score, json_extract(new.feedback, '$.misconceptions', '$.refuted'))
+    IS NOT (old.user_id, old.correct, old.score, json_extract(old.feedback, '$.misconceptions', '$.refuted'))
+BEGIN
+    INSERT INTO progress VALUES (new.user_id, 1, NULL) ON CONFLICT DO UPDATE SET epoch = epoch + 1, state = NULL;
+END;

@@ -309,7 +309,7 @@ fn an_older_database_is_backed_up_and_migrated_whole_and_a_newer_one_is_refused(
          INSERT INTO users SELECT id, login, login_key, password_hash, created_at FROM new.users;
          INSERT INTO sessions SELECT token_hash, user_id, expires_at FROM new.sessions;
          INSERT INTO exercises SELECT id, position, bundled, archived FROM new.exercises;
-         INSERT INTO revisions SELECT * FROM new.revisions;
+         INSERT INTO revisions SELECT id, exercise_id, content, fingerprint, created_at FROM new.revisions;
          INSERT INTO attempts SELECT id, user_id, exercise_id, revision_id, engine_version, lang, \
                 correct, score, x'01', created_at, response, feedback FROM new.attempts",
         current.data.path().display()

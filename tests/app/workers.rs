@@ -11,7 +11,6 @@ use loopquiz::i18n::Lang;
 use serde_json::json;
 
 use crate::{
-    eventually,
     keys::{FIX, FIX_FIELDS},
     school::{CHAIN, RIGHT, School, WRONG, answer, publish},
     server::{PASSWORD, Server},
@@ -126,7 +125,7 @@ fn a_verdict_comes_first_and_its_explanation_follows_even_after_a_restart() {
 
     school.crash_and_restart();
     learner.url = school.server.url.clone();
-    eventually(|| unexplained(&school.server) == 0);
+    school.server.wait_for_explanations();
     let page = learner.open(&attempt).without(PENDING);
     page.showing("data-rule=\"ticks-first\"");
     let token = school.server.token("iryna", PASSWORD);
@@ -154,7 +153,7 @@ fn the_api_says_when_an_explanation_is_not_ready() {
     let reply = with_workers_paused(server, send);
     assert_eq!(reply["correct"], false);
     assert_eq!(reply["feedback"]["pending"], true);
-    eventually(|| unexplained(server) == 0);
+    server.wait_for_explanations();
     let reply = send();
     assert_eq!(reply["feedback"]["pending"], false);
     assert_eq!(reply["feedback"]["rule"], "check-after-poll");

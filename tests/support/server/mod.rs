@@ -10,6 +10,7 @@ use std::{
     io::{BufRead, BufReader},
     path::Path,
     process::{Child, ChildStdout, Command, Stdio},
+    time::{Duration, Instant},
 };
 
 use jiff::SignedDuration;
@@ -183,8 +184,19 @@ impl Server {
         sql(self.data.path(), statements)
     }
 
-    /// Every stored row, except the progress that reading a page may store.
+    /// Waits until every stored attempt has its explanation.
+    pub fn wait_for_explanations(&self) {
+        let unexplained = "SELECT id FROM attempts WHERE feedback ->> 'unexplained' IS NOT NULL";
+        let started = Instant::now();
+        while !self.sql(unexplained).is_empty() {
+            assert!(started.elapsed() < Duration::from_secs(60));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Every stored row, except the progress and the keys that the server stores by itself.
     pub fn dump(&self) -> Dump {
+        self.wait_for_explanations();
         let queries = self.sql(
             "SELECT 'SELECT ''' || tables.name || ' '' || ' || group_concat('quote(\"' || columns.name || '\")', ' || '' '' || ') \
                 || ' FROM ' || tables.name
