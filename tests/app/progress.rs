@@ -327,19 +327,21 @@ fn progress_rebuilt_from_attempts_is_the_same() {
     answer(&mut browser, "/exercises/top-level-pair", "?", &[]);
     (0..25).for_each(|_| drop(learner.answer("pair-inside-read", json!({ "lines": ["?"] }))));
     learner.progress();
-    crate::eventually(|| {
-        server.sql("SELECT state ->> '$[1].attempts' > 130 FROM progress") == ["1"]
-    });
+    // The oracle has a row too, since the explanations of its guesses outdate its progress.
+    let of_learner = |value: &str| {
+        server.sql(&format!(
+            "SELECT {value} FROM progress JOIN users ON id = user_id WHERE login = 'learner'"
+        ))
+    };
+    crate::eventually(|| of_learner("state ->> '$[1].attempts' > 130") == ["1"]);
     browser.submit("/sign-in", &[("login", "learner"), ("password", PASSWORD)]);
     let stored = || {
         let shown = (
             learner.progress(),
             browser.clone().open("/progress").stable_text(),
         );
-        crate::eventually(|| {
-            server.sql("SELECT state ->> '$[1].attempts' FROM progress") == ["156"]
-        });
-        (shown, server.sql("SELECT state FROM progress"))
+        crate::eventually(|| of_learner("state ->> '$[1].attempts'") == ["156"]);
+        (shown, of_learner("state"))
     };
     let before = stored();
     server.sql("DELETE FROM progress");
