@@ -11,12 +11,14 @@ mod course;
 mod durability;
 mod exams;
 mod forms;
+mod keys;
 mod languages;
 mod layers;
 mod openapi;
 mod pages;
 mod playground;
 mod progress;
+mod regrades;
 mod released;
 mod repeats;
 #[path = "../support/runaways.rs"]
@@ -27,6 +29,8 @@ mod server;
 mod sitting_model;
 mod sources;
 mod sql;
+#[cfg(target_os = "linux")]
+mod workers;
 
 use std::{fs, path::Path, process::Command};
 
