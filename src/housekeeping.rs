@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use crate::{
-    answering::deadlines,
+    answering::{deadlines, preparing},
     clock::{self, Time},
     database::{Database, backups},
     practice,
@@ -23,6 +23,7 @@ pub async fn run(site: &Site) {
     let database = &site.database;
     let load_course = async || Ok(site.refresh_catalog().await?);
     let submit_overdue = async || Ok(deadlines::submit_all_overdue(site).await?);
+    let make_variants = async || Ok(preparing::make_variants(site).await?);
     let forget_rates = async || {
         site.limits.forget_idle();
         Ok(())
@@ -37,6 +38,7 @@ pub async fn run(site: &Site) {
             "submitting saved work",
             submit_overdue
         ),
+        every(OFTEN, OFTEN, "making variants", make_variants),
         every(EVERY_MINUTE, EVERY_MINUTE, "forgetting rates", forget_rates),
         every(
             FIRST_SWEEP,

@@ -13,6 +13,8 @@ use crate::{
 };
 
 const CYCLE: Duration = Duration::from_secs(20);
+/// What the server makes for a large class.
+const VARIANTS_OF_A_QUESTION: usize = 200;
 
 #[derive(Default)]
 struct Times {
@@ -266,6 +268,20 @@ pub fn peak(school: &School) {
         exam.answers.report("  their latency");
         assert_eq!(exam.others.errors.take(), [""; 0]);
     }
+}
+
+/// Waits until the server has made the timed exam's variants, as it would have long before an exam.
+pub fn wait_for_variants(school: &School) {
+    let unprepared = format!(
+        "SELECT id FROM questions WHERE assignment_id = {TIMED_EXAM} AND variants_ready < {VARIANTS_OF_A_QUESTION}"
+    );
+    let start = Instant::now();
+    while !school.server.sql(&unprepared).is_empty() {
+        assert!(start.elapsed().as_secs() < 600, "the variants are not made");
+        std::thread::sleep(Duration::from_millis(500));
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    report("Making the variants of ten questions", seconds, "s");
 }
 
 pub fn opening(school: &School) {

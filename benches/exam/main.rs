@@ -33,6 +33,7 @@ fn main() {
         .collect();
     let wants = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
     let mut school = School::build(Size::LARGE);
+    load::wait_for_variants(&school);
     if wants("pages") {
         pages::time_all(&mut School::build(Size::SMALL), &mut school);
     }

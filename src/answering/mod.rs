@@ -11,6 +11,7 @@ pub mod exercises;
 pub mod history;
 pub mod playground;
 pub mod practice;
+pub mod preparing;
 pub mod questions;
 pub mod quizzes;
 pub mod reviews;

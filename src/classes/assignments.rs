@@ -6,7 +6,7 @@ use sqlx::{FromRow, Row, SqliteExecutor, sqlite::SqliteRow};
 use super::{Class, scoring::Scoring};
 use crate::{
     clock::Time,
-    course::Difficulty,
+    course::Variant,
     database::Database,
     engine::teaching::Concept,
     error::{Result, Unknown},
@@ -62,10 +62,7 @@ pub enum Source {
         revision: Option<RevisionId>,
     },
     /// Each learner gets a generated problem of their own.
-    Variant {
-        concept: Concept,
-        difficulty: Difficulty,
-    },
+    Variant(Variant),
 }
 
 #[derive(Clone, FromRow)]
@@ -88,10 +85,11 @@ impl FromRow<'_, SqliteRow> for Source {
             });
         }
         let concept = Concept::from_id(row.try_get("concept")?);
-        Ok(Self::Variant {
+        Ok(Self::Variant(Variant {
+            kind: row.try_get("variant_kind")?,
             concept: concept.ok_or_else(|| sqlx::Error::Decode("an unknown concept".into()))?,
             difficulty: row.try_get("difficulty")?,
-        })
+        }))
     }
 }
 
@@ -99,7 +97,14 @@ impl Source {
     pub fn exercise_id(&self) -> Option<&ExerciseId> {
         match self {
             Self::Exercise { id, .. } => Some(id),
-            Self::Variant { .. } => None,
+            Self::Variant(_) => None,
+        }
+    }
+
+    pub fn variant(&self) -> Option<Variant> {
+        match self {
+            Self::Exercise { .. } => None,
+            Self::Variant(variant) => Some(*variant),
         }
     }
 }
@@ -132,7 +137,7 @@ impl Assignment {
         executor: impl SqliteExecutor<'_>,
     ) -> sqlx::Result<Vec<Question>> {
         sqlx::query_as(
-            "SELECT id AS question_id, exercise_id, revision_id, concept, difficulty, points, dropped
+            "SELECT id AS question_id, exercise_id, revision_id, concept, difficulty, variant_kind, points, dropped
              FROM questions WHERE assignment_id = ? ORDER BY position, id",
         )
         .bind(self.id)

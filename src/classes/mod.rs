@@ -3,6 +3,7 @@
 pub mod adjustments;
 pub mod assignments;
 mod class;
+pub mod exposure;
 pub mod gradebook;
 pub mod insight;
 pub mod members;
@@ -11,6 +12,7 @@ pub mod roster;
 pub mod scoring;
 pub mod sittings;
 pub mod spreadsheets;
+pub mod variants;
 pub mod work;
 
 pub use class::{Class, ClassSettings, ClassSummary, Colleague, create, taught_by, teaches};

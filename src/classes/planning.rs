@@ -238,6 +238,10 @@ async fn finish(
             .exercise_id()
             .is_none_or(|exercise| catalog.entry(exercise).is_some());
         require(exists, Invalid::NoSuchExercise)?;
+        let can_be_made = source
+            .variant()
+            .is_none_or(|variant| variant.kind.suits(variant.concept));
+        require(can_be_made, Invalid::NoSuchVariant)?;
         append_question(connection, id, source, *points).await?;
     }
     let mut assignment = Assignment::find(&mut *connection, class, id).await?;
@@ -258,21 +262,18 @@ async fn append_question(
     source: &Source,
     points: f64,
 ) -> sqlx::Result<()> {
-    let (concept, difficulty) = match source {
-        Source::Exercise { .. } => (None, None),
-        Source::Variant {
-            concept,
-            difficulty,
-        } => (Some(concept.id()), Some(*difficulty)),
-    };
+    let variant = source.variant();
     sqlx::query(
-        "INSERT OR IGNORE INTO questions (assignment_id, position, exercise_id, concept, difficulty, points)
-         SELECT ?1, coalesce(max(position) + 1, 0), ?2, ?3, ?4, ?5 FROM questions WHERE assignment_id = ?1",
+        "INSERT OR IGNORE INTO questions (
+             assignment_id, position, exercise_id, concept, difficulty, variant_kind, points
+         )
+         SELECT ?1, coalesce(max(position) + 1, 0), ?2, ?3, ?4, ?5, ?6 FROM questions WHERE assignment_id = ?1",
     )
     .bind(assignment)
     .bind(source.exercise_id())
-    .bind(concept)
-    .bind(difficulty)
+    .bind(variant.map(|variant| variant.concept.id()))
+    .bind(variant.map(|variant| variant.difficulty))
+    .bind(variant.map(|variant| variant.kind).unwrap_or_default())
     .bind(points)
     .execute(connection)
     .await?;

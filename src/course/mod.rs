@@ -5,11 +5,13 @@ mod exercise;
 pub mod files;
 mod lesson;
 pub mod problems;
+pub mod public_programs;
 pub mod publishing;
 mod revision;
 pub mod search;
 pub mod topics;
 pub mod updating;
+mod variant;
 mod wording;
 
 use sha2::{Digest, Sha256};
@@ -17,6 +19,7 @@ use sha2::{Digest, Sha256};
 pub use exercise::{Difficulty, Exercise, Kind, KindName};
 pub use lesson::{Block, Diagram, Lesson, LessonText, Section, markdown_options};
 pub use revision::Revision;
+pub use variant::{Variant, VariantKind};
 pub use wording::{Sample, Wording};
 
 #[derive(Debug, Default, PartialEq)]

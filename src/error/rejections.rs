@@ -63,6 +63,7 @@ pub enum Invalid {
     NoQuestions,
     ManyQuestions,
     NoSuchExercise,
+    NoSuchVariant,
     ExtensionTooEarly,
     ExtensionInThePast,
     ExtensionLacksMinutes { minutes: i64 },

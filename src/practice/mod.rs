@@ -12,11 +12,13 @@ use sqlx::types::Json;
 use crate::{
     clock::{self, Time},
     codes,
-    course::{Difficulty, Exercise, Kind, Revision, Sample, Wording, fingerprint},
+    course::{
+        Difficulty, Exercise, Kind, Revision, Sample, Variant, VariantKind, Wording, fingerprint,
+    },
     database::{BatchedInsert, BatchedWrite, Database},
     engine::{
         Program,
-        generator::Recipe,
+        generator::{Purpose, Recipe},
         teaching::{Concept, Extras},
     },
     error::{Result, Unknown},
@@ -39,18 +41,25 @@ impl Generator<'_> {
     /// A personal variant, which opens only in its assignment. One seed always gives one problem.
     pub async fn variant(
         &self,
-        concept: Concept,
-        difficulty: Difficulty,
+        variant: Variant,
         seed: u64,
+        workload: Workload,
     ) -> Result<Arc<Revision>> {
+        let concept = variant.concept;
         let recipe = Recipe {
             concept,
-            difficulty: difficulty.into(),
+            purpose: variant.kind.purpose(),
+            difficulty: variant.difficulty.into(),
             seed,
             aim: None,
         };
-        let program = self.sandbox.run(Workload::Course, recipe).await?;
-        let kind = self.ordering(&program, concept).await?;
+        let program = self.sandbox.run(workload, recipe).await?;
+        let kind = match variant.kind {
+            VariantKind::Order => self.ordering(&program, concept).await?,
+            VariantKind::Race => Kind::Race { pair: None },
+            VariantKind::Select => Kind::Select {},
+            VariantKind::Queues => Kind::Queues {},
+        };
         self.store(problem(program, kind, concept, true)).await
     }
 
@@ -71,6 +80,7 @@ impl Generator<'_> {
             aim.is_none() && difficulty != Difficulty::Hard && seed % SELECT_EVERY == 0;
         let recipe = Recipe {
             concept,
+            purpose: Purpose::Order,
             difficulty: difficulty.into(),
             seed,
             aim,
@@ -176,13 +186,14 @@ pub async fn find(database: &Database, exercise: &ExerciseId) -> Result<Arc<Revi
     Ok(revision.ok_or(Unknown::NotFound)?)
 }
 
-/// Deletes the problems that are two days old, and that nobody answered or was assigned.
+/// Deletes the problems that are two days old, and that nobody answered or has been set.
 pub async fn forget_unused(database: &Database, now: Time) -> sqlx::Result<()> {
     let made_before = now - clock::days(2);
     let unused: Vec<ExerciseId> = sqlx::query_scalar(
         "SELECT exercises.id FROM exercises JOIN revisions ON exercise_id = exercises.id
          WHERE generated AND created_at < ?
              AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id)
+             AND NOT EXISTS (SELECT 1 FROM variants WHERE variants.exercise_id = exercises.id)
              AND exercises.id NOT IN (SELECT variant_id FROM work WHERE variant_id IS NOT NULL)",
     )
     .bind(made_before)
@@ -192,7 +203,12 @@ pub async fn forget_unused(database: &Database, now: Time) -> sqlx::Result<()> {
         let mut transaction = database.begin().await?;
         // One may have been answered, or have come up again, since it was listed.
         sqlx::query(
-            "DELETE FROM revisions
+            "DELETE FROM answer_keys WHERE revision_id IN (
+                 SELECT id FROM revisions
+                 WHERE exercise_id IN (SELECT value FROM json_each(?1)) AND created_at < ?2
+                     AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id)
+             );
+             DELETE FROM revisions
              WHERE exercise_id IN (SELECT value FROM json_each(?1)) AND created_at < ?2
                  AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id);
              DELETE FROM exercises

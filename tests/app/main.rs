@@ -25,6 +25,7 @@ mod school;
 mod server;
 mod sources;
 mod sql;
+mod variants;
 
 use std::{fs, path::Path, process::Command};
 

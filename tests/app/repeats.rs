@@ -331,13 +331,13 @@ fn hold_an_exam(
     let new = format!("{CLASS}/assignments/new");
     let plan = [
         ("title", "Тест"),
-        ("minutes", "30"),
         ("most_tries", "3"),
         ("exercise", exercise),
     ];
     let edit = path_of(&clicker.fill(owner, &new, "#plan", &plan));
-    let another = [("exercise", "top-level-pair")];
-    let preview = path_of(&clicker.fill(owner, &edit, "[value=save-and-preview]", &another));
+    let exam = [("exercise", "top-level-pair"), ("minutes", "30")];
+    let asking = clicker.fill(owner, &edit, "[value=save-and-preview]", &exam);
+    let preview = path_of(&clicker.send(owner, asking.form("[name=confirms]")));
     clicker.fill(owner, &preview, "#check", &[("line", "a")]);
     clicker.press(owner, &edit, "[value=publish]");
     let spare = path_of(&clicker.fill(owner, &new, "#plan", &plan));

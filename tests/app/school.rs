@@ -12,6 +12,8 @@ pub const CHAIN: &str = "setTimeout(() => console.log('e'));\nqueueMicrotask(() 
                          process.nextTick(() => console.log('c'));\nconsole.log('a');\nconsole.log('b');";
 pub const RIGHT: &str = "class=\"verdict right\"";
 pub const WRONG: &str = "class=\"verdict wrong\"";
+/// The button that puts public exercises in an exam.
+pub const ASKS_ABOUT_PUBLIC: &str = "Усе одно додати";
 
 const ZONE: &str = "Europe/Kyiv";
 
@@ -150,6 +152,7 @@ impl School {
     }
 
     /// Fills in and publishes an assignment that is open for a day, unless the fields say otherwise.
+    /// If asked whether an exam should have public exercises, it says yes.
     fn plan(&mut self, path: &str, fields: Fields) -> Reply {
         let due_at = self.field_time(self.server.now() + DAY);
         let mut all = vec![
@@ -160,10 +163,15 @@ impl School {
         ];
         all.retain(|(name, _)| fields.iter().all(|(given, _)| given != name));
         all.extend(fields);
-        if path.ends_with("/new") {
+        let reply = if path.ends_with("/new") {
             self.owner.submit(path, &all)
         } else {
             self.owner.edit(path, &all)
+        };
+        if reply.text.contains(ASKS_ABOUT_PUBLIC) {
+            self.owner.confirm(&reply)
+        } else {
+            reply
         }
     }
 

@@ -12,6 +12,7 @@ mod records;
 mod refusals;
 mod stabilizing;
 mod timing;
+mod variants;
 
 use std::{collections::BTreeSet, fs};
 

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use loopquiz::engine::{
     Cause, Checker, ModuleKind, Order, Orders, Program, Rule,
-    generator::{Recipe, generate},
+    generator::{Purpose, Recipe, generate},
     teaching::{Concept, MISCONCEPTIONS},
 };
 
-fn recipe(concept: Concept, seed: u64) -> Recipe {
+pub fn recipe(concept: Concept, seed: u64) -> Recipe {
     Recipe {
         concept,
+        purpose: Purpose::Order,
         difficulty: 1 + (seed % 3) as u8,
         seed,
         aim: None,
@@ -18,7 +19,7 @@ fn recipe(concept: Concept, seed: u64) -> Recipe {
 }
 
 /// The source without its string literals.
-fn shape(program: &Program) -> String {
+pub fn shape(program: &Program) -> String {
     program
         .source
         .split('\'')
@@ -28,7 +29,7 @@ fn shape(program: &Program) -> String {
 }
 
 /// Asserts all that is promised of a program, and returns its orders.
-fn fair_orders(recipe: &Recipe, program: &Program) -> Vec<Order> {
+pub fn fair_orders(recipe: &Recipe, program: &Program) -> Vec<Order> {
     let source = &program.source;
     let mut checker = Checker::new(program).unwrap();
     let Orders { orders, cut_short } = checker.orders(Rule::default()).unwrap();

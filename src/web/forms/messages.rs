@@ -55,6 +55,7 @@ pub enum Confirmation {
     RenewClassCode,
     LeaveClass,
     DeleteAssignment { title: String },
+    PublicInExam { count: usize, first: String },
 
     DiscardDraft,
     ImportOver { count: usize },

@@ -12,9 +12,9 @@ use crate::{
         sittings::{Sitting, Stage},
     },
     clock::{self, Time},
-    course::catalog::Catalog,
+    course::{Variant, VariantKind, catalog::Catalog},
     engine::teaching::Statement,
-    i18n::{Lang, Locale},
+    i18n::{Lang, Locale, id_of},
     ids::AssignmentId,
 };
 
@@ -23,22 +23,31 @@ pub fn local_time(time: Time, zone: &TimeZone) -> String {
 }
 
 pub fn question_title(catalog: &Catalog, question: &Question, lang: Lang) -> String {
-    let locale = Locale::from(lang);
-    match &question.source {
+    source_title(catalog, &question.source, lang)
+}
+
+pub fn source_title(catalog: &Catalog, source: &Source, lang: Lang) -> String {
+    match source {
         Source::Exercise { id, .. } => match catalog.entry(id) {
             Some(entry) => title(&entry.revision.exercise, lang).text,
             None => id.to_string(),
         },
-        Source::Variant {
-            concept,
-            difficulty,
-        } => {
-            let title = Statement::new("variant-title")
-                .name("concept", &locale.concept(*concept))
-                .number("difficulty", u8::from(*difficulty));
-            locale.state(&title).to_string()
-        }
+        Source::Variant(variant) => variant_title(*variant, Locale::from(lang)),
     }
+}
+
+fn variant_title(variant: Variant, locale: Locale) -> String {
+    let title = match variant.kind {
+        VariantKind::Order => Statement::new("variant-title"),
+        VariantKind::Race | VariantKind::Select | VariantKind::Queues => {
+            let kind = locale.text(&format!("kind-{}", id_of(variant.kind)));
+            Statement::new("variant-title-with-kind").name("kind", &kind)
+        }
+    };
+    let title = title
+        .name("concept", &locale.concept(variant.concept))
+        .number("difficulty", u8::from(variant.difficulty));
+    locale.state(&title).to_string()
 }
 
 /// What the `assignment_rules` component shows.

@@ -103,3 +103,15 @@ fn its_exam_goes_on_with_the_saved_answer_and_the_extension() {
     let marks = owner(&server).open("/teach/classes/1/gradebook.csv?assignment=2");
     marks.showing("Студент 2;learner2;1;;1");
 }
+
+#[test]
+fn its_variants_keep_their_seeds_and_programs() {
+    let (server, _) = upgrade();
+    let of_learner1 = "SELECT exercise_id FROM variants WHERE question_id = 4 AND holder_id = 1";
+    let released = ["p_a30ab05baa7c99d03ad9"];
+    assert_eq!(server.sql(of_learner1), released);
+
+    server.sql("DELETE FROM variants; UPDATE questions SET variants_ready = 0");
+    crate::eventually(|| !server.sql(of_learner1).is_empty());
+    assert_eq!(server.sql(of_learner1), released);
+}

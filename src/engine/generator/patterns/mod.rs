@@ -28,3 +28,21 @@ pub fn draw(concept: Concept, composer: &mut Composer) -> Vec<String> {
         Concept::FixingRaces => fixes::cure(composer),
     }
 }
+
+/// Whether a concept's programs print from several queues, each of which has a plain name.
+pub fn has_varied_queues(concept: Concept) -> bool {
+    match concept {
+        Concept::Promises
+        | Concept::AsyncAwait
+        | Concept::NextTick
+        | Concept::Phases
+        | Concept::TimeoutVsImmediate
+        | Concept::ThreadPool
+        | Concept::EsModules
+        | Concept::FixingRaces => true,
+        // These print from the main script and from timers, and from little else.
+        Concept::CallStack | Concept::Timers | Concept::Intervals => false,
+        // A listener of `uncaughtException` has no queue of its own.
+        Concept::ErrorsAndExit => false,
+    }
+}

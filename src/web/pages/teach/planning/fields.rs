@@ -2,6 +2,7 @@
 
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
 
 use crate::{
     classes::{
@@ -10,7 +11,7 @@ use crate::{
         scoring::{Counted, Scoring, parse_points},
     },
     clock::Time,
-    course::Difficulty,
+    course::{Difficulty, Variant, VariantKind},
     engine::teaching::Concept,
     error::Invalid,
     ids::{ExerciseId, QuestionId},
@@ -42,8 +43,11 @@ pub struct Fields {
 
     /// The exercises to add.
     pub exercise: Vec<ExerciseId>,
-    /// The concepts to add personal variants of.
+    /// The concepts to add personal variants of, by kind. The first asks for an order.
     variant: Vec<Concept>,
+    race_variant: Vec<Concept>,
+    select_variant: Vec<Concept>,
+    queues_variant: Vec<Concept>,
     variant_difficulty: Option<Difficulty>,
     variant_count: String,
 }
@@ -160,6 +164,21 @@ impl Fields {
         placed.into_iter().map(|(.., question)| question).collect()
     }
 
+    /// Whether it is filled in for a timed or withheld assignment. `shelves.js` follows the same fields.
+    pub fn is_exam(&self) -> bool {
+        !self.minutes.trim().is_empty() || self.withholds_feedback
+    }
+
+    /// The name of the field for one kind of variant, and the concepts that are ticked in it.
+    pub fn variants(&self, kind: VariantKind) -> (&'static str, &[Concept]) {
+        match kind {
+            VariantKind::Race => ("race_variant", &self.race_variant),
+            VariantKind::Select => ("select_variant", &self.select_variant),
+            VariantKind::Queues => ("queues_variant", &self.queues_variant),
+            VariantKind::Order => ("variant", &self.variant),
+        }
+    }
+
     pub fn additions(&self, publish: bool) -> Result<Additions> {
         let count = optional_number(&self.variant_count, Invalid::ManyQuestions)?
             .unwrap_or(1)
@@ -169,15 +188,16 @@ impl Fields {
             id: id.clone(),
             revision: None,
         });
-        let variants = self.variant.iter().flat_map(|concept| {
-            std::iter::repeat_n(
-                Source::Variant {
-                    concept: *concept,
-                    difficulty,
-                },
-                count as usize,
-            )
+        let ticked = VariantKind::iter().flat_map(|kind| {
+            let (_, concepts) = self.variants(kind);
+            concepts.iter().map(move |concept| Variant {
+                kind,
+                concept: *concept,
+                difficulty,
+            })
         });
+        let variants = ticked
+            .flat_map(|variant| std::iter::repeat_n(Source::Variant(variant), count as usize));
         // One too many is enough for the rules to refuse.
         let sources = exercises.chain(variants).take(MOST_QUESTIONS + 1);
         Ok(Additions {

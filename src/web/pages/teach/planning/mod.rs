@@ -1,31 +1,29 @@
 //! The form that makes and edits an assignment.
 
 mod fields;
+mod picker;
 
 use actix_web::{HttpResponse, web::Path};
 use serde::{Deserialize, Serialize};
 
 pub use fields::{optional_number, time_field};
 
-use self::fields::Fields;
+use self::{fields::Fields, picker::Picker};
 use super::{gradebook::AssignmentPath, in_class::InClass};
 use crate::{
     classes::{
-        assignments::{Assignment, Question},
+        assignments::{Assignment, Question, Source},
+        exposure,
         planning::{self, Plan},
         scoring::with_comma,
     },
-    course::catalog::BankEntry,
-    engine::teaching::Concept,
+    course::public_programs::PublicPrograms,
     ids::{ExerciseId, QuestionId},
     web::{
         error::Result,
         forms::{Baseline, Confirmation, Form, Notice, Outcome},
         local_address::LocalAddress,
-        views::{
-            assignments::{AssignmentView, question_title},
-            course::{ExerciseLink, LessonLink},
-        },
+        views::assignments::{AssignmentView, question_title, source_title},
     },
 };
 
@@ -47,8 +45,7 @@ struct PlanningPage<'a> {
     assignment: Option<AssignmentView>,
     baseline: Option<Baseline>,
     questions: Vec<QuestionRow<'a>>,
-    shelves: Vec<Shelf>,
-    concepts: Vec<Concept>,
+    picker: Picker,
     form: Fields,
 }
 
@@ -57,27 +54,26 @@ struct QuestionRow<'a> {
     id: QuestionId,
     exercise: Option<&'a ExerciseId>,
     title: String,
+    is_public: bool,
     points: String,
     place: String,
     dropped: bool,
     removed: bool,
 }
 
-/// Exercises that can be added, under one heading.
-#[derive(Serialize)]
-struct Shelf {
-    title: String,
-    is_open: bool,
-    has_ticked: bool,
-    exercises: Vec<ExerciseLink>,
-}
-
 impl<'a> QuestionRow<'a> {
-    fn of(instructor: &InClass, place: usize, question: &'a Question, fields: &Fields) -> Self {
+    fn of(
+        instructor: &InClass,
+        place: usize,
+        question: &'a Question,
+        is_public: bool,
+        fields: &Fields,
+    ) -> Self {
         let mut row = Self {
             id: question.id,
             exercise: question.source.exercise_id(),
             title: question_title(&instructor.catalog, question, instructor.lang),
+            is_public,
             points: with_comma(question.points),
             place: place.to_string(),
             dropped: question.dropped,
@@ -93,60 +89,16 @@ impl<'a> QuestionRow<'a> {
     }
 }
 
-/// What can still be added: the instructor's own exercises first, and then lesson by lesson.
-fn shelves(instructor: &InClass, questions: &[Question], fields: &Fields) -> Vec<Shelf> {
-    let catalog = &instructor.catalog;
-    let is_asked = |id| {
-        questions
-            .iter()
-            .any(|question| question.source.exercise_id() == Some(id))
-    };
-    let (own, others): (Vec<&BankEntry>, Vec<&BankEntry>) = catalog
-        .bank
-        .iter()
-        .filter(|entry| !entry.archived && !is_asked(&entry.revision.exercise.id))
-        .partition(|entry| entry.owner == Some(instructor.account.id));
-    let shelf = |title, entries: &[&BankEntry], is_own: bool| {
-        let has_ticked = entries
-            .iter()
-            .any(|entry| fields.exercise.contains(&entry.revision.exercise.id));
-        let exercises = entries
-            .iter()
-            .map(|entry| ExerciseLink::of(&entry.revision.exercise, instructor.lang));
-        Shelf {
-            title,
-            is_open: is_own || has_ticked,
-            has_ticked,
-            exercises: exercises.collect(),
-        }
-    };
-    let lesson_of = |entry: &BankEntry| catalog.lesson_of(&entry.revision.exercise);
-    let lesson_id = |entry: &BankEntry| lesson_of(entry).map(|lesson| &lesson.lesson.id);
-
-    let mut shelves = Vec::new();
-    if !own.is_empty() {
-        shelves.push(shelf(instructor.locale().text("my-exercises"), &own, true));
-    }
-    for entries in others.chunk_by(|one, other| lesson_id(one) == lesson_id(other)) {
-        let title = match lesson_of(entries[0]) {
-            Some(lesson) => LessonLink::of(lesson, instructor.lang).title.text,
-            None => instructor.locale().text("other-exercises"),
-        };
-        shelves.push(shelf(title, entries, false));
-    }
-    shelves
-}
-
 pub async fn blank(instructor: InClass) -> Result<HttpResponse> {
     let zone = instructor.class.zone();
     let usual = || Fields::of(&planning::usual_terms(instructor.now, &zone), &zone);
     let form = instructor.typed(instructor.path()).unwrap_or_else(usual);
+    let public = PublicPrograms::of(&instructor.catalog);
     let page = PlanningPage {
         assignment: None,
         baseline: None,
         questions: Vec::new(),
-        shelves: shelves(&instructor, &[], &form),
-        concepts: Concept::ALL.into(),
+        picker: Picker::new(&instructor, &public, &[], &form),
         form,
     };
     instructor.render_in_class(TEMPLATE, &page)
@@ -166,15 +118,24 @@ pub async fn show(instructor: InClass, path: Path<AssignmentPath>) -> Result<Htt
     let form = instructor
         .typed(instructor.path())
         .unwrap_or_else(|| Fields::of(&assignment.terms, &zone));
-    let rows = (1..)
-        .zip(&questions)
-        .map(|(place, question)| QuestionRow::of(&instructor, place, question, &form));
+    let public = PublicPrograms::of(&instructor.catalog);
+    let mut rows = Vec::new();
+    for (place, question) in (1..).zip(&questions) {
+        let is_public =
+            exposure::is_public(instructor.database(), &public, &question.source).await?;
+        rows.push(QuestionRow::of(
+            &instructor,
+            place,
+            question,
+            is_public,
+            &form,
+        ));
+    }
     let page = PlanningPage {
         assignment: Some(AssignmentView::of(&assignment, &zone, instructor.now)),
         baseline: Some(instructor.baseline(&Plan::of(&assignment, &questions))),
-        questions: rows.collect(),
-        shelves: shelves(&instructor, &questions, &form),
-        concepts: Concept::ALL.into(),
+        questions: rows,
+        picker: Picker::new(&instructor, &public, &questions, &form),
         form,
     };
     instructor.render_in_class(TEMPLATE, &page)
@@ -185,6 +146,12 @@ pub async fn create(instructor: InClass, form: Form) -> Result<Outcome> {
     let action = form.action()?;
     let terms = fields.terms(None, &instructor.class.zone())?;
     let additions = fields.additions(action == Action::Publish)?;
+    confirm_public(
+        &instructor,
+        &form,
+        exposure::by_creating(&terms, &additions),
+    )
+    .await?;
     let assignment = planning::create(
         instructor.database(),
         &instructor.catalog,
@@ -209,6 +176,9 @@ pub async fn change(
     let fields: Fields = form.fields()?;
     let edit = form.edit(fields.plan(form.seen()?, &class.zone())?)?;
     let additions = fields.additions(action == Action::Publish)?;
+    let entering =
+        exposure::by_changing(instructor.database(), class, path.id, &edit, &additions).await?;
+    confirm_public(&instructor, &form, entering).await?;
     let assignment = planning::change(
         instructor.database(),
         &instructor.catalog,
@@ -219,6 +189,19 @@ pub async fn change(
     )
     .await?;
     Ok(what_follows(&instructor, &assignment, action))
+}
+
+/// Asks first if any of the questions that are `entering` an exam is public.
+async fn confirm_public(instructor: &InClass, form: &Form, entering: Vec<Source>) -> Result<()> {
+    let catalog = &instructor.catalog;
+    let public = exposure::public_among(instructor.database(), catalog, entering).await?;
+    let Some(first) = public.first() else {
+        return Ok(());
+    };
+    form.confirm(Confirmation::PublicInExam {
+        count: public.len(),
+        first: source_title(catalog, first, instructor.lang),
+    })
 }
 
 async fn delete(instructor: &InClass, path: &AssignmentPath, form: &Form) -> Result<Outcome> {
