@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 
 use crate::{
-    answering::deadlines,
     classes::rescheduling,
+    answering::{deadlines, preparing},
     clock::{self, Time},
     database::{Database, backups},
     practice,
@@ -32,6 +32,7 @@ pub async fn run(site: &Site) {
     let mark_past_due = async || Ok(deadlines::mark_past_due(site).await?);
     let mark_overdue = async || Ok(deadlines::mark_all_overdue(site).await?);
     let note_alive = async || Ok(rescheduling::heartbeat(database).await?);
+    let make_variants = async || Ok(preparing::make_variants(site).await?);
     let forget_rates = async || {
         site.limits.forget_idle();
         Ok(())
@@ -53,6 +54,7 @@ pub async fn run(site: &Site) {
             mark_overdue
         ),
         every(OFTEN, OFTEN, "noting that the server runs", note_alive),
+        every(OFTEN, OFTEN, "making variants", make_variants),
         every(EVERY_MINUTE, EVERY_MINUTE, "forgetting rates", forget_rates),
         every(
             FIRST_SWEEP,

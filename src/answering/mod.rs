@@ -12,6 +12,7 @@ pub mod history;
 pub mod marks;
 pub mod playground;
 pub mod practice;
+pub mod preparing;
 pub mod questions;
 pub mod quizzes;
 pub mod reviews;

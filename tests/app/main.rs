@@ -31,6 +31,7 @@ mod sources;
 mod sql;
 #[cfg(target_os = "linux")]
 mod workers;
+mod variants;
 
 use std::{fs, path::Path, process::Command};
 

@@ -62,6 +62,7 @@ pub enum Confirmation {
     DeleteAssignment { title: String },
     ReleaseResults,
     CancelExtensions,
+    PublicInExam { count: usize, first: String },
 
     DiscardDraft,
     ImportOver { count: usize },
