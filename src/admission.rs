@@ -3,15 +3,18 @@
 //! Each of these is one transaction, the new session included, and limits guesses where a
 //! password or a code can be guessed.
 
+use sqlx::SqliteConnection;
+
 use crate::{
     accounts::{
-        self, Guess, Login, NewAccount, PasswordHash, Role, User, directory,
+        self, Guess, Login, NewAccount, PasswordHash, Role, User, browsers, directory,
         one_time_codes::{self, Holder},
         sessions::{self, Client, Token},
     },
     classes::{self, members::Invitation},
     codes,
     error::{Conflict, Error, Forbidden, Rejection, Result, Unknown, require},
+    ids::UserId,
     lectures::{self, Room},
     site::{Caller, Site},
 };
@@ -37,6 +40,34 @@ pub fn check_sign_up_open(site: &Site) -> Result<()> {
     )
 }
 
+/// Starts a session, and makes a browser known to the account.
+async fn start_session(
+    connection: &mut SqliteConnection,
+    caller: &Caller,
+    account: UserId,
+    client: Client<'_>,
+) -> sqlx::Result<Token> {
+    if let Client::Browser(_) = client {
+        browsers::remember(connection, &caller.browser, account).await?;
+    }
+    sessions::start(connection, account, client).await
+}
+
+/// The account that has these credentials, unless there have been too many wrong guesses.
+async fn authenticate(
+    site: &Site,
+    caller: &Caller,
+    credentials: Credentials<'_>,
+) -> Result<UserId> {
+    let Credentials { login, password } = credentials;
+    let guess = match browsers::recognise(&site.database, &caller.browser, login).await? {
+        Some(browser) => Guess::PasswordIn(browser),
+        None => Guess::Password { login },
+    };
+    let check = accounts::authenticate(&site.database, login, password);
+    site.guesses.limit(caller.address, guess, check).await
+}
+
 /// Open sign-up, with no class behind it. Returns the new session's token.
 pub async fn sign_up(
     site: &Site,
@@ -52,7 +83,7 @@ pub async fn sign_up(
         .insert(&mut transaction)
         .await?
         .ok_or(Conflict::LoginTaken)?;
-    let token = sessions::start(&mut transaction, user, client).await?;
+    let token = start_session(&mut transaction, caller, user, client).await?;
     transaction.commit().await?;
     Ok(token)
 }
@@ -64,23 +95,24 @@ pub async fn sign_in(
     credentials: Credentials<'_>,
     client: Client<'_>,
 ) -> Result<Token> {
-    let Credentials { login, password } = credentials;
-    let check = accounts::authenticate(&site.database, login, password);
-    let user = site
-        .guesses
-        .limit(caller.address, Guess::Password { login }, check)
-        .await?;
+    let user = authenticate(site, caller, credentials).await?;
     let mut transaction = site.database.begin().await?;
-    let token = sessions::start(&mut transaction, user, client).await?;
+    let token = start_session(&mut transaction, caller, user, client).await?;
     transaction.commit().await?;
     Ok(token)
 }
 
 pub async fn sign_out(site: &Site, caller: &Caller) -> Result<()> {
-    if caller.user.is_some() {
-        sessions::end(site.database.writer(), &caller.token).await?;
+    if caller.user.is_none() {
+        return Ok(());
     }
-    Ok(())
+    let mut transaction = site.database.begin().await?;
+    // A session can be older than the browser's cookie, or than the list of known browsers.
+    if let Some(account) = caller.account_id() {
+        browsers::remember(&mut transaction, &caller.browser, account).await?;
+    }
+    sessions::end(&mut *transaction, &caller.token).await?;
+    Ok(transaction.commit().await?)
 }
 
 /// Checks that a code exists, and says what it is for.
@@ -119,8 +151,13 @@ pub async fn set_password_by_code(
     // Another request may have used the code while the password was hashed.
     one_time_codes::holder(&mut *transaction, code).await?;
     accounts::set_password(&mut transaction, holder.id, &hash, None).await?;
-    let token =
-        sessions::start(&mut transaction, holder.id, Client::Browser(&caller.token)).await?;
+    let token = start_session(
+        &mut transaction,
+        caller,
+        holder.id,
+        Client::Browser(&caller.token),
+    )
+    .await?;
     transaction.commit().await?;
     Ok(token)
 }
@@ -153,7 +190,13 @@ pub async fn set_up(
         .insert(&mut transaction)
         .await?
         .ok_or(Conflict::LoginTaken)?;
-    let token = sessions::start(&mut transaction, admin, Client::Browser(&caller.token)).await?;
+    let token = start_session(
+        &mut transaction,
+        caller,
+        admin,
+        Client::Browser(&caller.token),
+    )
+    .await?;
     transaction.commit().await?;
     Ok(token)
 }
@@ -192,7 +235,13 @@ pub async fn sign_up_and_join(
         .await?
         .ok_or(Conflict::LoginTaken)?;
     invitation.accept(&mut transaction, user, name).await?;
-    let token = sessions::start(&mut transaction, user, Client::Browser(&caller.token)).await?;
+    let token = start_session(
+        &mut transaction,
+        caller,
+        user,
+        Client::Browser(&caller.token),
+    )
+    .await?;
     transaction.commit().await?;
     Ok(token)
 }
@@ -209,6 +258,7 @@ pub async fn change_password(
     let hash = PasswordHash::of_new(new, account.login.as_deref().unwrap_or_default()).await?;
     let mut transaction = site.database.begin().await?;
     accounts::set_password(&mut transaction, account.id, &hash, Some(&caller.token)).await?;
+    browsers::remember(&mut transaction, &caller.browser, account.id).await?;
     Ok(transaction.commit().await?)
 }
 
@@ -230,12 +280,7 @@ async fn confirm_password(
     password: &str,
 ) -> Result<()> {
     let login = account.login.as_deref().unwrap_or_default();
-    let check = accounts::authenticate(&site.database, login, password);
-    match site
-        .guesses
-        .limit(caller.address, Guess::Password { login }, check)
-        .await
-    {
+    match authenticate(site, caller, Credentials { login, password }).await {
         Ok(_) => Ok(()),
         Err(Error::Rejected(Rejection::Unknown(Unknown::WrongCredentials))) => {
             Err(Unknown::WrongPassword.into())

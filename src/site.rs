@@ -36,6 +36,9 @@ pub struct Caller {
     /// `None` until a visitor signs in, or becomes a guest by answering.
     pub user: Option<User>,
     pub token: Token,
+    /// What tells their browser from others, across signing in and out. It is new and random for
+    /// a browser that has not been given one, and for the API.
+    pub browser: Token,
     pub address: IpAddr,
     pub lang: Lang,
 }

@@ -184,7 +184,11 @@ impl Timings {
         admin
             .submit(
                 &edit,
-                &[("source", &examined.source), ("action", "publish")],
+                &[
+                    ("source", &examined.source),
+                    ("public", "true"),
+                    ("action", "publish"),
+                ],
             )
             .expect(200);
         self.note("A regrade's dry run", || {

@@ -79,6 +79,11 @@ stuck-on = «{ $title }»: { $count } { $count ->
     [few] попытки
    *[many] попыток
 } без успеха
+stuck-on-variant = Свой вариант, тема «{ $title }»: { $count } { $count ->
+    [one] попытка
+    [few] попытки
+   *[many] попыток
+} без успеха
 stuck-missing = { $count } { $count ->
     [one] ошибка
     [few] ошибки

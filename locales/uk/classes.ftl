@@ -79,6 +79,11 @@ stuck-on = «{ $title }»: { $count } { $count ->
     [few] спроби
    *[many] спроб
 } без успіху
+stuck-on-variant = Власний варіант, тема «{ $title }»: { $count } { $count ->
+    [one] спроба
+    [few] спроби
+   *[many] спроб
+} без успіху
 stuck-missing = { $count } { $count ->
     [one] помилка
     [few] помилки

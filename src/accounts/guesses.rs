@@ -14,7 +14,7 @@ use std::{
 use jiff::SignedDuration;
 use quick_cache::sync::Cache;
 
-use super::MAX_LOGIN;
+use super::{MAX_LOGIN, browsers::KnownBrowser};
 use crate::{
     clock::{self, Time},
     error::{Error, Rejection, Result, TooOften},
@@ -27,7 +27,11 @@ const COUNTERS_KEPT: usize = 50_000;
 /// What is being guessed.
 #[derive(Clone, Copy)]
 pub enum Guess<'a> {
-    Password { login: &'a str },
+    Password {
+        login: &'a str,
+    },
+    /// An account's password, in a browser that it has signed in on before.
+    PasswordIn(KnownBrowser),
     Code,
 }
 
@@ -38,13 +42,14 @@ enum Counter {
     PasswordsFrom(IpAddr),
     LoginFrom(String, IpAddr),
     Login(String),
+    Browser(KnownBrowser),
 }
 
 impl Counter {
     fn limit(&self) -> u32 {
         match self {
             Self::CodesFrom(_) | Self::PasswordsFrom(_) => 2_000,
-            Self::LoginFrom(..) => 10,
+            Self::LoginFrom(..) | Self::Browser(_) => 10,
             // Higher, so that a stranger at one address cannot lock the owner out at another.
             Self::Login(_) => 100,
         }
@@ -55,6 +60,8 @@ impl Guess<'_> {
     fn counters(self, address: IpAddr) -> Vec<Counter> {
         match self {
             Self::Code => vec![Counter::CodesFrom(address)],
+            // No counter that somebody elsewhere could fill.
+            Self::PasswordIn(browser) => vec![Counter::Browser(browser)],
             Self::Password { login } => {
                 let login: String = text::fold(login).chars().take(MAX_LOGIN).collect();
                 vec![

@@ -1,5 +1,6 @@
 //! Users and guests, their roles, passwords and sessions.
 
+pub mod browsers;
 mod credentials;
 pub mod directory;
 mod guesses;
@@ -132,6 +133,8 @@ pub async fn authenticate(database: &Database, login: &str, password: &str) -> R
 }
 
 /// Sets a password, voids the account's one-time code, and ends every session but `kept`.
+///
+/// Its browsers are forgotten, so that whoever knew the old password keeps no guesses of their own.
 pub async fn set_password(
     connection: &mut SqliteConnection,
     user: UserId,
@@ -144,6 +147,7 @@ pub async fn set_password(
         .execute(&mut *connection)
         .await?;
     one_time_codes::void(&mut *connection, Some(user)).await?;
+    browsers::forget_all(connection, user).await?;
     tracing::info!(%user, "password set");
     sessions::end_all(connection, user, kept).await
 }

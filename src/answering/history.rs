@@ -17,7 +17,7 @@ use crate::{
     engine::teaching::Concept,
     error::Result,
     grading::{
-        Response,
+        Response, Scope,
         attempts::{self, AttemptWithExercise, Summary},
     },
     ids::{AttemptId, ExerciseId, UserId},
@@ -60,18 +60,19 @@ pub async fn own(site: &Site, caller: &Caller, paging: Paging) -> Result<History
         return Ok(History::default());
     };
     let claims = AllClaims::of(&site.database, caller.account_id(), clock::now()).await?;
-    page(site, user, paging, &claims).await
+    page(site, user, &Scope::Everything, paging, &claims).await
 }
 
-/// A user's attempts, without the outcomes that these claims withhold.
+/// A user's attempts within a scope, without the outcomes that these claims withhold.
 pub(super) async fn page(
     site: &Site,
     user: UserId,
+    scope: &Scope,
     paging: Paging,
     claims: &AllClaims,
 ) -> Result<History> {
     let mut attempts =
-        attempts::latest(&site.database, user, paging.before, paging.size + 1).await?;
+        attempts::latest(&site.database, user, scope, paging.before, paging.size + 1).await?;
     let has_older = attempts.len() > paging.size as usize;
     attempts.truncate(paging.size as usize);
     let older = if has_older {

@@ -124,7 +124,7 @@ impl Readable {
         let attempt = attempts::find(database, id).await?;
         let is_own = attempt.user_id == reader.id;
         require(
-            is_own || classes::teaches(database, reader, attempt.user_id).await?,
+            is_own || classes::oversight::may_open(database, reader, id).await?,
             Unknown::NotFound,
         )?;
 

@@ -11,13 +11,14 @@ use super::{
     history::{self, History, Paging},
 };
 use crate::{
+    accounts::User,
     classes::{
         Class,
         adjustments::Adjustments,
         assignments::{self, Assignment, Question},
         gradebook::Gradebook,
         members::{self, Member},
-        sittings,
+        oversight, sittings,
         work::Work,
     },
     clock,
@@ -25,10 +26,7 @@ use crate::{
     grading::{MissingEnding, Verdict},
     i18n::Lang,
     ids::{AssignmentId, AttemptId, MemberId},
-    progress::{
-        Progress,
-        folding::{self, Withheld},
-    },
+    progress::{Progress, folding},
     site::Site,
 };
 
@@ -49,7 +47,7 @@ pub struct QuestionReport {
     pub revealed: bool,
 }
 
-/// One member's work on the whole site.
+/// One member's work on the open course and in their instructor's classes.
 pub struct MemberReport {
     pub member: Member,
     pub progress: Progress,
@@ -115,6 +113,7 @@ pub async fn sitting(
 /// A removed member's work is no longer the class's to see.
 pub async fn member(
     site: &Site,
+    viewer: &User,
     class: &Class,
     member: MemberId,
     paging: Paging,
@@ -128,8 +127,9 @@ pub async fn member(
     if let Some(user) = report.member.user_id
         && !report.member.removed
     {
-        report.progress = folding::progress_of(&site.database, user, &Withheld::default()).await?;
-        report.history = history::page(site, user, paging, &AllClaims::default()).await?;
+        let scope = oversight::of_learner(&site.database, viewer, user).await?;
+        report.progress = folding::progress_within(&site.database, user, &scope).await?;
+        report.history = history::page(site, user, &scope, paging, &AllClaims::default()).await?;
     }
     Ok(report)
 }

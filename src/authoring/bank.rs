@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     accounts::User,
-    classes::{Class, ClassSummary},
+    classes::{Class, ClassSummary, oversight},
     course::{
         KindName, Revision,
         catalog::{BankEntry, Catalog},
@@ -16,7 +16,7 @@ use crate::{
     database::Database,
     engine::teaching::Concept,
     error::{Forbidden, Result, Unknown, require},
-    grading::{Feedback, Group, QuestionContent, Response, Solution, tally},
+    grading::{Feedback, Group, QuestionContent, Response, Scope, Solution, tally},
     i18n::Lang,
     ids::{ClassId, ExerciseId, LessonId, RevisionId, UserId},
     site::Site,
@@ -180,7 +180,7 @@ impl From<Audience> for String {
     }
 }
 
-/// A learner's first attempt at an exercise.
+/// A learner's first attempt at an exercise, of those that the instructor may see.
 #[derive(sqlx::FromRow)]
 pub struct FirstTry {
     correct: bool,
@@ -213,17 +213,14 @@ pub async fn statistics(
         exercise,
         ..
     } = &*entry.revision;
+    let scope = oversight::of_everyone(database, user).await?;
     let tries = match audience {
         Audience::Class(id) => {
-            first_tries_in(
-                database,
-                &exercise.id,
-                &Class::taught(database, user, id).await?,
-            )
-            .await?
+            let class = Class::taught(database, user, id).await?;
+            first_tries_in(database, &exercise.id, &class, &scope).await?
         }
         Audience::WholeSite if user.may_change(entry.owner) => {
-            all_first_tries(database, &exercise.id).await?
+            all_first_tries(database, &exercise.id, &scope).await?
         }
         Audience::WholeSite => return Ok(None),
     };
@@ -247,15 +244,19 @@ async fn first_tries_in(
     database: &Database,
     exercise: &ExerciseId,
     class: &Class,
+    scope: &Scope,
 ) -> sqlx::Result<Vec<FirstTry>> {
     sqlx::query_as(
         "SELECT correct, response, feedback, coalesce(regraded_by, revision_id) AS graded_by FROM members
-         JOIN attempts
-             ON attempts.id = (SELECT min(id) FROM attempts WHERE user_id = members.user_id AND exercise_id = ?)
-         WHERE class_id = ? AND NOT removed",
+         JOIN attempts ON attempts.id = (
+             SELECT min(id) FROM attempts WHERE user_id = members.user_id AND exercise_id = ?1
+                 AND (?3 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?3)))
+         )
+         WHERE class_id = ?2 AND NOT removed",
     )
     .bind(exercise)
     .bind(class.id())
+    .bind(scope.members())
     .fetch_all(database.reader())
     .await
 }
@@ -263,14 +264,17 @@ async fn first_tries_in(
 async fn all_first_tries(
     database: &Database,
     exercise: &ExerciseId,
+    scope: &Scope,
 ) -> sqlx::Result<Vec<FirstTry>> {
     // SQLite takes the other columns from the row that has the minimum.
     sqlx::query_as(
         "SELECT min(id), correct, response, feedback, coalesce(regraded_by, revision_id) AS graded_by
-         FROM attempts WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?)
+         FROM attempts WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?1)
+             AND (?2 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?2)))
          GROUP BY user_id",
     )
     .bind(exercise)
+    .bind(scope.members())
     .fetch_all(database.reader())
     .await
 }

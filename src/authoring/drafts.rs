@@ -8,7 +8,7 @@ use crate::{
     clock::{self, Time},
     codes,
     course::{
-        Exercise, Lesson, LessonText,
+        Exercise, Lesson, LessonText, Revision,
         catalog::Catalog,
         publishing::{self, Source, Subject},
     },
@@ -174,8 +174,9 @@ pub async fn begin_exercises(
 /// Begins a draft of a new item that is a copy of a published one.
 pub async fn copy(site: &Site, author: &User, subject: Subject, id: &str) -> Result<DraftId> {
     let mut fields = Fields::of(&site.catalog.current(), subject, id)?;
-    // Or the lesson would show the exercise twice.
     if let Fields::Exercise(fields) = &mut fields {
+        fields.public = false;
+        // Or the lesson would show the exercise twice.
         fields.lesson.clear();
     }
     begin(&site.database, author, &fields).await
@@ -210,6 +211,24 @@ pub async fn resume(site: &Site, author: &User, subject: Subject, id: &str) -> R
     .await?;
     transaction.commit().await?;
     Ok(draft)
+}
+
+/// Makes the drafts of a revision public as it has become, so that publishing one does not undo that.
+pub(super) async fn follow_into_course(
+    connection: &mut SqliteConnection,
+    private: &Revision,
+    public_fingerprint: &str,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "UPDATE drafts SET base = ?, fields = json_set(fields, '$.public', json('true')), version = version + 1
+         WHERE subject = 'exercise' AND item_id = ? AND base = ?",
+    )
+    .bind(public_fingerprint)
+    .bind(&private.exercise.id)
+    .bind(&private.fingerprint)
+    .execute(connection)
+    .await?;
+    Ok(())
 }
 
 /// An author's drafts, the latest first.

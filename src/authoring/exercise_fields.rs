@@ -32,7 +32,8 @@ pub struct ExerciseFields {
     pub kind: KindName,
     /// Blank for none.
     pub lesson: String,
-    pub private: bool,
+    /// Whether it goes in the public course. A new exercise does not, until its author says so.
+    pub public: bool,
     pub title_ru: String,
     pub title_uk: String,
     pub prompt_ru: String,
@@ -74,7 +75,7 @@ impl ExerciseFields {
             is_module: sample.is_named_as_module(),
             kind: exercise.kind.name(),
             lesson: exercise.lesson.as_deref().unwrap_or_default().to_owned(),
-            private: exercise.private,
+            public: !exercise.private,
             title_ru: title.ru.unwrap_or_default(),
             title_uk: title.uk.unwrap_or_default(),
             prompt_ru: prompt.ru.unwrap_or_default(),
@@ -226,7 +227,7 @@ impl ExerciseFields {
             prompt: localized(&self.prompt_ru, &self.prompt_uk),
             explanation: localized(&self.explanation_ru, &self.explanation_uk),
             sample,
-            private: self.private,
+            private: !self.public,
         }
     }
 

@@ -4,6 +4,7 @@ pub mod bank;
 pub mod drafts;
 mod exercise_fields;
 mod lesson_fields;
+pub mod opening;
 pub mod previews;
 pub mod regrading;
 pub mod transfer;

@@ -94,24 +94,6 @@ pub async fn taught_by(database: &Database, user: &User) -> sqlx::Result<Vec<Cla
     .await
 }
 
-/// Whether the learner is in a class that this user may open.
-pub async fn teaches(database: &Database, user: &User, learner: UserId) -> sqlx::Result<bool> {
-    if user.role < Role::Instructor {
-        return Ok(false);
-    }
-    sqlx::query_scalar(
-        "SELECT EXISTS (
-             SELECT 1 FROM members WHERE user_id = ? AND NOT removed
-                 AND (? OR class_id IN (SELECT class_id FROM instructors WHERE user_id = ?))
-         )",
-    )
-    .bind(learner)
-    .bind(user.role == Role::Admin)
-    .bind(user.id)
-    .fetch_one(database.reader())
-    .await
-}
-
 impl Class {
     /// Finds a class of this user's. Someone else's is as missing as one that never was.
     pub async fn taught(database: &Database, user: &User, id: ClassId) -> Result<Self> {

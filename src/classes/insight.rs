@@ -7,15 +7,14 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use super::{
     Class,
     members::{self, Member},
+    oversight::ClassScopes,
 };
 use crate::{
+    accounts::User,
     database::Database,
     engine::teaching::{Concept, MISCONCEPTIONS, Misconception},
     ids::ExerciseId,
-    progress::{
-        Count, Progress, Stuck,
-        folding::{self, Withheld},
-    },
+    progress::{Count, Progress, Stuck, folding},
 };
 
 const READ_AT_ONCE: usize = 2;
@@ -38,14 +37,16 @@ impl Learner {
 }
 
 impl Insight {
-    /// Instructors see withheld answers too.
-    pub async fn of(database: &Database, class: &Class) -> sqlx::Result<Self> {
+    /// Instructors see their own classes' withheld answers too.
+    pub async fn of(database: &Database, viewer: &User, class: &Class) -> sqlx::Result<Self> {
+        let scopes = ClassScopes::of(database, viewer, class).await?;
         let members = members::present(database, class).await?;
         let with_accounts = members
             .into_iter()
             .filter_map(|member| Some((member.user_id?, member)));
         let with_progress = async |(user, member)| {
-            let progress = folding::progress_of(database, user, &Withheld::default()).await?;
+            let scope = scopes.of_learner(user);
+            let progress = folding::progress_within(database, user, &scope).await?;
             Ok::<_, sqlx::Error>(Learner { member, progress })
         };
         let learners = stream::iter(with_accounts)

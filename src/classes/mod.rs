@@ -6,6 +6,7 @@ mod class;
 pub mod gradebook;
 pub mod insight;
 pub mod members;
+pub mod oversight;
 pub mod planning;
 pub mod roster;
 pub mod scoring;
@@ -13,7 +14,7 @@ pub mod sittings;
 pub mod spreadsheets;
 pub mod work;
 
-pub use class::{Class, ClassSettings, ClassSummary, Colleague, create, taught_by, teaches};
+pub use class::{Class, ClassSettings, ClassSummary, Colleague, create, taught_by};
 
 use crate::{
     error::{Invalid, Result, require},

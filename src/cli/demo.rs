@@ -84,6 +84,7 @@ pub async fn fill(folder: &Path, lang: Lang, step: impl Fn()) -> Result<String> 
             caller: Caller {
                 user: Some(user),
                 token: Token::random(),
+                browser: Token::random(),
                 address: Ipv4Addr::LOCALHOST.into(),
                 lang,
             },

@@ -7,7 +7,7 @@ use super::{Exercise, Lesson, fingerprint};
 use crate::{
     clock,
     database::Database,
-    ids::{LessonId, UserId},
+    ids::{LessonId, RevisionId, UserId},
 };
 
 /// The two kinds of thing that a course is made of.
@@ -147,6 +147,21 @@ pub async fn put_exercise(
         .execute(connection)
         .await?;
     }
+    Ok(())
+}
+
+/// Rewrites a revision in place. It is only for a change that bears on no question, key or verdict.
+pub async fn amend_revision(
+    connection: &mut SqliteConnection,
+    id: RevisionId,
+    exercise: &Exercise,
+) -> sqlx::Result<()> {
+    sqlx::query("UPDATE revisions SET content = ?, fingerprint = ? WHERE id = ?")
+        .bind(Json(exercise))
+        .bind(fingerprint(exercise))
+        .bind(id)
+        .execute(connection)
+        .await?;
     Ok(())
 }
 

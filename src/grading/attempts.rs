@@ -5,7 +5,7 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{Feedback, Response, Verdict};
+use super::{Feedback, Response, Scope, Verdict};
 use crate::{
     clock::{self, Time},
     codes,
@@ -246,6 +246,7 @@ pub async fn count_of(database: &Database, user: UserId) -> sqlx::Result<i64> {
 pub async fn latest(
     database: &Database,
     user: UserId,
+    scope: &Scope,
     before: Option<AttemptId>,
     count: u32,
 ) -> sqlx::Result<Vec<Summary>> {
@@ -254,13 +255,16 @@ pub async fn latest(
         "SELECT id, exercise_id, question_id, concept, correct, score, created_at FROM attempts
          WHERE id IN (
              SELECT id FROM attempts INDEXED BY attempts_by_user
-             WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?
+             WHERE user_id = ?1 AND id < ?2
+                 AND (?4 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?4)))
+             ORDER BY id DESC LIMIT ?3
          )
          ORDER BY id DESC",
     )
     .bind(user)
     .bind(before.unwrap_or(i64::MAX.into()))
     .bind(count)
+    .bind(scope.members())
     .fetch_all(database.reader())
     .await
 }

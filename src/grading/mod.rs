@@ -4,6 +4,7 @@ pub mod attempts;
 mod keys;
 pub mod kinds;
 mod response;
+mod scope;
 mod tally;
 pub mod validation;
 mod verdict;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use keys::Key;
 pub use kinds::{KeyedExercise, QuestionContent, Solution};
 pub use response::{MAX_ANSWER_LINES, Response};
+pub use scope::Scope;
 pub use tally::{Group, tally};
 pub use verdict::{Feedback, Verdict, percent};
 

@@ -4,20 +4,19 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sqlx::types::Json;
 
-use super::{Evidence, FirstTry, Progress};
+use super::{Evidence, FirstTry, Progress, checkpoints};
 use crate::{
     clock::Time,
     course::KindName,
-    database::{BatchedWrite, Database},
+    database::Database,
     engine::teaching::Concept,
-    ids::{AttemptId, ExerciseId, UserId},
+    grading::Scope,
+    ids::{AttemptId, ExerciseId, MemberId, UserId},
 };
 
-/// Raise it with any change to the fold, so that checkpoints are derived again.
-const VERSION: u32 = 2;
 /// Fewer new attempts are quicker to read again than to store.
 const WORTH_STORING: u32 = 20;
 
@@ -39,6 +38,7 @@ struct AttemptRow {
     correct: u8,
     score: f64,
     kind: KindName,
+    member: Option<MemberId>,
     feedback: FeedbackRow,
 }
 
@@ -57,6 +57,7 @@ impl AttemptRow {
             concept: Concept::from_id(&self.concept),
             correct: self.correct > 0,
             score: self.score,
+            in_assignment: self.member.is_some(),
             first_try: is_first_try.then(|| FirstTry {
                 is_guessable: self.kind.is_guessable(),
                 misconceptions: self.feedback.misconceptions.unwrap_or_default(),
@@ -66,39 +67,33 @@ impl AttemptRow {
     }
 }
 
-/// Progress as it stood after some attempt.
-#[derive(Default)]
-struct Checkpoint {
-    /// Raised when earlier attempts change, so that progress derived before that is not stored.
-    epoch: i64,
-    progress: Progress,
-}
-
-#[derive(Serialize)]
-struct StoreCheckpoint {
-    user: UserId,
-    epoch: i64,
-    state: (u32, Progress),
-}
-
-impl BatchedWrite for StoreCheckpoint {
-    const SQL: &str = "
-        INSERT INTO progress (user_id, epoch, state)
-        SELECT value ->> 'user', value ->> 'epoch', value -> 'state' FROM jsonb_each(?) WHERE true
-        ON CONFLICT DO UPDATE SET state = excluded.state WHERE epoch = excluded.epoch";
-}
-
-/// A learner's progress. Attempts at withheld exercises are left out, as if never made.
+/// A learner's progress as they see it. Attempts at withheld exercises are left out, as if never made.
 pub async fn progress_of(
     database: &Database,
     user: UserId,
     withheld: &Withheld,
 ) -> sqlx::Result<Progress> {
-    let Checkpoint {
-        epoch,
-        mut progress,
-    } = checkpoint(database, user).await?;
-    // A checkpoint that was made earlier, or for an instructor, may hold withheld attempts.
+    fold(database, user, &Scope::Everything, withheld).await
+}
+
+/// A learner's progress as an instructor sees it. Attempts outside the scope are left out, as if
+/// never made.
+pub async fn progress_within(
+    database: &Database,
+    user: UserId,
+    scope: &Scope,
+) -> sqlx::Result<Progress> {
+    fold(database, user, scope, &Withheld::default()).await
+}
+
+async fn fold(
+    database: &Database,
+    user: UserId,
+    scope: &Scope,
+    withheld: &Withheld,
+) -> sqlx::Result<Progress> {
+    let (mut progress, slot) = checkpoints::load(database, user, scope).await?;
+    // A checkpoint that was made earlier, or for an admin, may hold withheld attempts.
     let may_leak = withheld.has_answers
         || withheld
             .exercises
@@ -109,7 +104,7 @@ pub async fn progress_of(
     }
     let attempts_at_checkpoint = progress.attempts;
     let mut is_whole = !may_leak;
-    for evidence in evidence_after(database, user, progress.last_attempt).await? {
+    for evidence in evidence_after(database, user, scope, progress.last_attempt).await? {
         if withheld.exercises.contains(&evidence.exercise) {
             is_whole = false;
         } else {
@@ -117,57 +112,35 @@ pub async fn progress_of(
         }
     }
     if is_whole && progress.attempts - attempts_at_checkpoint >= WORTH_STORING {
-        let change = StoreCheckpoint {
-            user,
-            epoch,
-            state: (VERSION, progress.clone()),
-        };
-        tokio::spawn(store(database.clone(), change));
+        tokio::spawn(slot.store(database.clone(), progress.clone()));
     }
     Ok(progress)
-}
-
-async fn checkpoint(database: &Database, user: UserId) -> sqlx::Result<Checkpoint> {
-    let row: Option<(i64, Option<String>)> =
-        sqlx::query_as("SELECT epoch, state FROM progress WHERE user_id = ?")
-            .bind(user)
-            .fetch_optional(database.reader())
-            .await?;
-    let (epoch, state) = row.unwrap_or_default();
-    let progress = match serde_json::from_str(&state.unwrap_or_default()) {
-        Ok((VERSION, progress)) => progress,
-        _ => Progress::default(),
-    };
-    Ok(Checkpoint { epoch, progress })
-}
-
-async fn store(database: Database, change: StoreCheckpoint) {
-    if let Err(error) = database.write_batched(&change).await {
-        tracing::warn!(%error, "derived progress was not stored");
-    }
 }
 
 /// What the attempts after a given one tell, oldest first.
 async fn evidence_after(
     database: &Database,
     user: UserId,
+    scope: &Scope,
     after: Option<AttemptId>,
 ) -> sqlx::Result<Vec<Evidence>> {
     // One row for all, since a row costs far more to fetch than a value in it.
     let Json(mut rows): Json<Vec<AttemptRow>> = sqlx::query_scalar(
         "SELECT json_group_array(json_array(
-             id, created_at, exercise_id, concept, correct, score, kind,
+             id, created_at, exercise_id, concept, correct, score, kind, member_id,
              json_extract(feedback, '$.misconceptions', '$.refuted')
          ))
-         FROM attempts INDEXED BY attempts_by_user WHERE user_id = ? AND id > coalesce(?, 0)",
+         FROM attempts INDEXED BY attempts_by_user WHERE user_id = ?1 AND id > coalesce(?2, 0)
+             AND (?3 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?3)))",
     )
     .bind(user)
     .bind(after)
+    .bind(scope.members())
     .fetch_one(database.reader())
     .await?;
     rows.sort_unstable_by_key(|row| row.id);
     let mut tried = match after {
-        Some(after) if !rows.is_empty() => tried_by(database, user, after, &rows).await?,
+        Some(after) if !rows.is_empty() => tried_by(database, user, scope, after, &rows).await?,
         _ => HashSet::new(),
     };
     let evidence = |row: AttemptRow| {
@@ -181,17 +154,22 @@ async fn evidence_after(
 async fn tried_by(
     database: &Database,
     user: UserId,
+    scope: &Scope,
     earlier: AttemptId,
     rows: &[AttemptRow],
 ) -> sqlx::Result<HashSet<ExerciseId>> {
     let exercises: HashSet<&ExerciseId> = rows.iter().map(|row| &row.exercise).collect();
     let tried = sqlx::query_scalar(
-        "SELECT value FROM json_each(?)
-         WHERE EXISTS (SELECT 1 FROM attempts WHERE user_id = ? AND exercise_id = value AND attempts.id <= ?)",
+        "SELECT value FROM json_each(?1) AS exercise
+         WHERE EXISTS (
+             SELECT 1 FROM attempts WHERE user_id = ?2 AND exercise_id = exercise.value AND attempts.id <= ?3
+                 AND (?4 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?4)))
+         )",
     )
     .bind(Json(exercises))
     .bind(user)
     .bind(earlier)
+    .bind(scope.members())
     .fetch_all(database.reader())
     .await?;
     Ok(tried.into_iter().collect())

@@ -1,5 +1,6 @@
 //! Where a learner stands: a fold over their attempts, in the order in which they were made.
 
+mod checkpoints;
 pub mod folding;
 mod mastery;
 mod next;
@@ -20,7 +21,7 @@ use crate::{
 
 /// How many days of activity are kept.
 pub const ACTIVITY_DAYS: i64 = 28;
-/// This many wrong answers to one exercise, or missed first tries in a row, mean being stuck.
+/// This many wrong answers to one exercise or variant, or missed first tries in a row, mean being stuck.
 const STUCK_AFTER: u32 = 3;
 
 /// What one attempt tells about its learner.
@@ -31,6 +32,7 @@ pub struct Evidence {
     pub concept: Option<Concept>,
     pub correct: bool,
     pub score: f64,
+    pub in_assignment: bool,
     /// Set for the learner's first attempt at the problem, which alone bears on mastery.
     pub first_try: Option<FirstTry>,
 }
@@ -50,6 +52,14 @@ pub struct ExerciseRecord {
     pub solved: bool,
     pub best_percent: u8,
     pub solved_at_once: bool,
+}
+
+/// How a learner has done at one personal variant.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct VariantRecord {
+    concept: Concept,
+    attempts: u32,
+    solved: bool,
 }
 
 /// A number of answers, and how many of them were right.
@@ -80,9 +90,10 @@ pub struct Progress {
     last_attempt: Option<AttemptId>,
     pub last_at: Option<Time>,
     pub attempts: u32,
-    /// The course's exercises. Generated problems count only towards mastery.
+    /// The course's exercises. Practice problems count only towards mastery.
     pub exercises: BTreeMap<ExerciseId, ExerciseRecord>,
     last_exercise: Option<ExerciseId>,
+    variants: BTreeMap<ExerciseId, VariantRecord>,
     pub mastery: Mastery,
     /// Recent attempts by the hour, so that days can be cut in any time zone.
     pub activity: BTreeMap<Time, Count>,
@@ -93,6 +104,10 @@ pub struct Progress {
 pub enum Stuck<'a> {
     OnExercise {
         exercise: &'a ExerciseId,
+        attempts: u32,
+    },
+    OnVariant {
+        concept: Concept,
         attempts: u32,
     },
     MissingInARow(u32),
@@ -115,6 +130,8 @@ impl Progress {
         }
         if !evidence.exercise.is_generated() {
             self.note_exercise(evidence);
+        } else if evidence.in_assignment {
+            self.note_variant(evidence);
         }
     }
 
@@ -139,20 +156,49 @@ impl Progress {
         self.last_exercise = Some(evidence.exercise);
     }
 
+    fn note_variant(&mut self, evidence: Evidence) {
+        let Some(concept) = evidence.concept else {
+            return;
+        };
+        let untried = VariantRecord {
+            concept,
+            attempts: 0,
+            solved: false,
+        };
+        let record = self.variants.entry(evidence.exercise).or_insert(untried);
+        record.attempts += 1;
+        record.solved |= evidence.correct;
+    }
+
     pub fn record(&self, exercise: &str) -> ExerciseRecord {
         self.exercises.get(exercise).copied().unwrap_or_default()
     }
 
     pub fn stuck(&self) -> Option<Stuck<'_>> {
+        let misses = self.misses_in_a_row;
+        self.stuck_on_exercise()
+            .or_else(|| self.stuck_on_variant())
+            .or((misses >= STUCK_AFTER).then_some(Stuck::MissingInARow(misses)))
+    }
+
+    fn stuck_on_exercise(&self) -> Option<Stuck<'_>> {
         let unsolved = self.exercises.iter().filter(|(_, record)| !record.solved);
-        if let Some((exercise, record)) = unsolved.max_by_key(|(_, record)| record.attempts)
-            && record.attempts >= STUCK_AFTER
-        {
-            return Some(Stuck::OnExercise {
-                exercise,
-                attempts: record.attempts,
-            });
-        }
-        (self.misses_in_a_row >= STUCK_AFTER).then_some(Stuck::MissingInARow(self.misses_in_a_row))
+        let (exercise, record) = unsolved.max_by_key(|(_, record)| record.attempts)?;
+        (record.attempts >= STUCK_AFTER).then_some(Stuck::OnExercise {
+            exercise,
+            attempts: record.attempts,
+        })
+    }
+
+    fn stuck_on_variant(&self) -> Option<Stuck<'_>> {
+        // A variant cannot be solved after its assignment, so mastering its concept settles it too.
+        let is_open =
+            |record: &&VariantRecord| !record.solved && !self.mastery.has_mastered(record.concept);
+        let open = self.variants.values().filter(is_open);
+        let record = open.max_by_key(|record| record.attempts)?;
+        (record.attempts >= STUCK_AFTER).then_some(Stuck::OnVariant {
+            concept: record.concept,
+            attempts: record.attempts,
+        })
     }
 }

@@ -145,6 +145,7 @@ fn pages() -> Vec<Entry> {
         GET "/teach/exercises/{id}" => teach::exercise::show,
         GET "/teach/exercises/{id}/steps" => steps::of_bank,
         FORM "/teach/exercises/{id}/present" => teach::room::open,
+        FORM "/teach/exercises/{id}/put-in-course" => teach::publications::put_in_course,
         GET "/teach/exercises/{id}/regrade" => teach::regrade::dry_run,
         FORM "/teach/exercises/{id}/regrade" => teach::regrade::apply,
         GET "/teach/lessons" => teach::bank::lessons,

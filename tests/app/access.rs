@@ -76,6 +76,7 @@ POST /teach/exercises                                           soa   @source=1
 GET /teach/exercises/{id}                                       soa
 GET /teach/exercises/{id}/steps                                 soa
 POST /teach/exercises/{id}/present                              soa
+POST /teach/exercises/{id}/put-in-course                        oa
 GET /teach/exercises/{id}/regrade                               soa
 POST /teach/exercises/{id}/regrade                              soa   revision=0
 POST /teach/{subject:exercise|lesson}s/{id}/edit                oa

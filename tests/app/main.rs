@@ -15,6 +15,7 @@ mod layers;
 mod openapi;
 mod pages;
 mod playground;
+mod privacy;
 mod progress;
 mod released;
 mod repeats;

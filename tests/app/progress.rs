@@ -365,6 +365,7 @@ fn a_missed_concept_comes_back_the_same_day_and_then_at_growing_intervals() {
             concept: Some(Concept::Timers),
             correct,
             score: 0.0,
+            in_assignment: false,
             first_try,
         });
         let due = progress.mastery.skill(Concept::Timers).due_at.unwrap();

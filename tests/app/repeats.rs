@@ -222,6 +222,7 @@ fn write_a_course(clicker: &mut DoubleClicker, author: &mut Browser) -> String {
         .path;
     let exercise = clicker.press(author, &draft, "[value=publish]");
     let page = path_of(&exercise);
+    clicker.press(author, &page, "[action$='/put-in-course']");
     let copy = clicker.press(author, &page, "[action$='/copy']").path;
     clicker.press_and_confirm(author, &copy, "[value=discard]");
 

@@ -92,24 +92,24 @@ pub fn draft(author: &mut Browser, source: &str) -> String {
 
 /// Sends a draft's form as its page now has it, with these fields.
 pub fn send_draft(author: &mut Browser, draft: &str, fields: Fields) -> Reply {
-    let version = author
-        .open(draft)
-        .value_after("name=\"version\" value=\"")
-        .to_owned();
-    author.submit(draft, &[fields, &[("version", &version)]].concat())
+    let form = author.open(draft).form("#editor");
+    let mut all = fields.to_vec();
+    for name in ["version", "public"] {
+        if fields.iter().all(|(given, _)| *given != name) {
+            all.extend(form.values(name).into_iter().map(|value| (name, value)));
+        }
+    }
+    author.submit(draft, &all)
 }
 
-/// Returns the exercise's id.
+/// Returns the exercise's id. It goes in the public course, unless the fields say `private`.
 pub fn publish(author: &mut Browser, source: &str, fields: Fields) -> String {
     let draft = draft(author, source);
-    last_part(
-        &send_draft(
-            author,
-            &draft,
-            &[fields, &[("source", source), ("action", "publish")]].concat(),
-        )
-        .expect(200),
-    )
+    let mut all = [fields, &[("source", source), ("action", "publish")]].concat();
+    if !fields.contains(&("private", "true")) {
+        all.push(("public", "true"));
+    }
+    last_part(&send_draft(author, &draft, &all).expect(200))
 }
 
 impl School {

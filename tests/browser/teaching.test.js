@@ -155,6 +155,9 @@ test('dropped files become drafts, and a selection becomes a slot', async () => 
   await instructor.locator('.sample select').waitFor();
   await follow(instructor, button('Опублікувати'));
   assert.match(instructor.url(), /teach\/exercises\/x/);
+  await assertAccessible(instructor);
+  await follow(instructor, button('Додати до відкритого курсу'));
+  await instructor.getByText('Вправа у відкритому курсі').waitFor();
 });
 
 test('the room sees its answers arrive, then the tally, then the stepper', async () => {

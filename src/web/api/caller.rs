@@ -54,6 +54,7 @@ fn caller_with(request: &HttpRequest, token: Token) -> Result<Caller> {
     Ok(Caller {
         user: None,
         token,
+        browser: Token::random(),
         address: app_of(request).address.client(request),
         lang: language_of(request)?,
     })

@@ -15,10 +15,10 @@ use super::{
     Form, KEPT_FORM, KeptForm, NOTICE, Notice, Outcome,
     csrf::{self, SentToken},
     reading,
-    repeats::Success,
+    repeats::{NewSession, Success},
 };
 use crate::{
-    accounts::{Role, sessions::Token},
+    accounts::Role,
     i18n::Lang,
     web::{
         error::{Error, Fault, Result},
@@ -77,8 +77,6 @@ struct Exchange {
     csrf: SentToken,
     target: LocalAddress,
     is_from_script: bool,
-    /// The browser cookie, which is made if a form has to be kept.
-    browser: Token,
 }
 
 pub async fn handle(
@@ -148,7 +146,6 @@ impl Exchange {
             csrf,
             target: LocalAddress::of_request(request.request()),
             is_from_script: is_from_script(request.request()),
-            browser: visitor.browser.clone().unwrap_or_else(Token::random),
             visitor,
         })
     }
@@ -172,7 +169,10 @@ impl Exchange {
             },
             Ok(Outcome::GoWithSession(address, token)) => Success {
                 location: address.to_string(),
-                session: Some(token),
+                session: Some(NewSession {
+                    token,
+                    browser: self.visitor.caller.browser.clone(),
+                }),
             },
             Ok(Outcome::GoWithForm(address)) => {
                 return Ok(ServiceResponse::new(request, self.go_with_form(address)));
@@ -260,7 +260,7 @@ impl Exchange {
             target: self.target.clone(),
             from: self.page(),
             failure,
-            browser_hash: self.browser.hash(),
+            browser_hash: self.visitor.caller.browser.hash(),
             owner: self.csrf.account.or(account.map(|account| account.id)),
         };
         let is_instructors = account.is_some_and(|account| account.role >= Role::Instructor);
@@ -295,7 +295,10 @@ impl Exchange {
     fn reply_to_success(&self, success: &Success) -> HttpResponse {
         let mut response = self.redirect(success.location.clone());
         if let Some(session) = &success.session {
-            Cookie::Session.set(&self.visitor.app.address, &mut response, session.secret());
+            let address = &self.visitor.app.address;
+            Cookie::Session.set(address, &mut response, session.token.secret());
+            // Even if the browser has it, so that it lasts as long from each sign-in.
+            Cookie::Browser.set(address, &mut response, session.browser.secret());
         }
         response
     }
@@ -358,11 +361,11 @@ impl Exchange {
     }
 
     fn with_browser_cookie(&self, mut response: HttpResponse) -> HttpResponse {
-        if self.visitor.browser.is_none() {
+        if !self.visitor.has_browser_cookie {
             Cookie::Browser.set(
                 &self.visitor.app.address,
                 &mut response,
-                self.browser.secret(),
+                self.visitor.caller.browser.secret(),
             );
         }
         response

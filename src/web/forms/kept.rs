@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 
 use super::{Confirmation, Form, expiring::Expiring};
 use crate::{
-    accounts::sessions::Token,
     clock::HOUR,
     ids::UserId,
     web::{error::Error, local_address::LocalAddress, visitor::Visitor},
@@ -98,7 +97,7 @@ impl Visitor {
             .of_instructors
             .get(id)
             .or_else(|| forms.of_others.get(id))?;
-        let is_same_browser = self.browser.as_ref().map(Token::hash) == Some(kept.browser_hash);
+        let is_same_browser = self.caller.browser.hash() == kept.browser_hash;
         let is_owner = kept.owner.is_none() || kept.owner == self.caller.account_id();
         (is_same_browser && is_owner).then_some(kept)
     }

@@ -33,6 +33,7 @@ pub enum Notice {
     DraftsMade,
     DraftDiscarded,
     Published,
+    PutInCourse,
     Archived,
     Restored,
     Regraded,
@@ -57,6 +58,7 @@ pub enum Confirmation {
     DeleteAssignment { title: String },
 
     DiscardDraft,
+    OpenExamExercise,
     ImportOver { count: usize },
 }
 

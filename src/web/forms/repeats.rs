@@ -23,7 +23,14 @@ const MOST_SESSIONS: usize = 50_000;
 #[derive(Clone)]
 pub struct Success {
     pub location: String,
-    pub session: Option<Token>,
+    pub session: Option<NewSession>,
+}
+
+#[derive(Clone)]
+pub struct NewSession {
+    pub token: Token,
+    /// The browser that it was started in. A repeat that comes without the cookie gets this one too.
+    pub browser: Token,
 }
 
 struct LastForm {
@@ -61,8 +68,10 @@ impl Repeats {
         }
         // The repeat may come with the old cookie or with the new one.
         if let Some(session) = &success.session {
-            self.0
-                .insert(session.hash(), OwnedMutexGuard::mutex(&turn.0).clone());
+            self.0.insert(
+                session.token.hash(),
+                OwnedMutexGuard::mutex(&turn.0).clone(),
+            );
         }
         *turn.0 = Some(LastForm {
             fingerprint,

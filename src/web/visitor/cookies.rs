@@ -13,7 +13,7 @@ const LIFETIME: Duration = Duration::days(400);
 #[derive(Clone, Copy)]
 pub enum Cookie {
     Session,
-    /// Ties a form that is kept in memory to the browser that sent it.
+    /// Tells one browser from others, for kept forms and for the accounts that have signed in on it.
     Browser,
     Language,
     /// Set by `local-time.js`.

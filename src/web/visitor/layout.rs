@@ -154,7 +154,7 @@ impl Visitor {
             unsent_text: moved_form
                 .filter(|kept| kept.error().is_some())
                 .and_then(|kept| kept.form.typed_text()),
-            lacks_cookies: self.here.parameter(KEPT_FORM).is_some() && self.browser.is_none(),
+            lacks_cookies: self.here.parameter(KEPT_FORM).is_some() && !self.has_browser_cookie,
             mismatch: self.mismatch,
         }
     }

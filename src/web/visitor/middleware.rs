@@ -33,6 +33,7 @@ pub async fn identify(
 ) -> actix_web::Result<ServiceResponse> {
     let http = request.request();
     let known_token = Cookie::Session.read_token(&app.address, http);
+    let known_browser = Cookie::Browser.read_token(&app.address, http);
     let asked_lang = language::in_query(http).and_then(|code| Lang::from_code(&code));
     let lang = choose_language(&app, http, asked_lang);
     let is_read = http.method() == Method::GET;
@@ -46,6 +47,7 @@ pub async fn identify(
     let caller = Caller {
         user: user.as_ref().ok().cloned().flatten(),
         token: known_token.unwrap_or_else(Token::random),
+        browser: known_browser.unwrap_or_else(Token::random),
         address: app.address.client(http),
         lang: lang.unwrap_or(language::FALLBACK),
     };
@@ -90,7 +92,7 @@ fn new_visitor(app: Data<App>, request: &HttpRequest, caller: Caller) -> Visitor
         catalog: app.site.catalog.current(),
         now: clock::now(),
         here: LocalAddress::of_request(request).without("lang"),
-        browser: Cookie::Browser.read_token(&app.address, request),
+        has_browser_cookie: Cookie::Browser.read_token(&app.address, request).is_some(),
         kept_form: None,
         origin: app.address.origin_for(request),
         zone_name: Cookie::Zone.read(&app.address, request),

@@ -20,7 +20,6 @@ use super::{
     public_address::Mismatch,
 };
 use crate::{
-    accounts::sessions::Token,
     clock::{self, Time},
     course::catalog::Catalog,
     database::Database,
@@ -38,8 +37,8 @@ pub struct Visitor {
     pub now: Time,
     /// The address that was asked for, without `?lang=`.
     pub here: LocalAddress,
-    /// What tells this browser from others, across signing in and out. It has none until it needs one.
-    pub browser: Option<Token>,
+    /// A browser is given the caller's `browser` only once it needs it.
+    pub has_browser_cookie: bool,
     /// The form that the address names, if it is this visitor's.
     pub kept_form: Option<Arc<KeptForm>>,
     /// What whole links start with.

@@ -10,7 +10,7 @@ use loopquiz::clock::{self, Time};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::server::{Browser, PASSWORD, Server};
+use crate::server::{Browser, PASSWORD, Server, sql};
 
 #[derive(Deserialize)]
 struct Shown {
@@ -29,11 +29,17 @@ struct Shown {
 }
 
 fn upgrade() -> (Server, Shown) {
+    upgrade_after("SELECT 1")
+}
+
+/// Upgrades the database once these statements have changed it.
+fn upgrade_after(statements: &str) -> (Server, Shown) {
     let shown: Shown = serde_json::from_str(include_str!("database-2.json")).unwrap();
     let data = tempfile::tempdir().unwrap();
     let mut packed = GzDecoder::new(&include_bytes!("database-2.sqlite3.gz")[..]);
     let mut file = File::create(data.path().join("loopquiz.sqlite3")).unwrap();
     std::io::copy(&mut packed, &mut file).unwrap();
+    sql(data.path(), statements);
     (Server::start_at(data, shown.made_at), shown)
 }
 
@@ -85,6 +91,17 @@ fn its_codes_drafts_and_shared_programs_still_open() {
         .expect(200);
     guest.open(&shown.shared_program).showing("setImmediate");
     owner(&server).open(&shown.draft).showing("<samp>чернетка");
+}
+
+#[test]
+fn its_drafts_stay_public_or_private() {
+    for (private, ticked) in [("false", vec!["true"]), ("true", vec![])] {
+        let (server, shown) = upgrade_after(&format!(
+            "UPDATE drafts SET fields = json_set(fields, '$.private', json('{private}'))"
+        ));
+        let form = owner(&server).open(&shown.draft).form("#editor");
+        assert_eq!(form.values("public"), ticked);
+    }
 }
 
 #[test]

@@ -184,7 +184,7 @@ impl Server {
             "SELECT 'SELECT ''' || tables.name || ' '' || ' || group_concat('quote(\"' || columns.name || '\")', ' || '' '' || ') \
                 || ' FROM ' || tables.name
              FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
-             WHERE tables.type = 'table' AND tables.name NOT IN ('progress', 'answer_keys')
+             WHERE tables.type = 'table' AND tables.name NOT IN ('progress', 'scoped_progress', 'answer_keys')
              GROUP BY tables.name",
         );
         Dump(self.sql(&queries.join(";")))

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     authoring::{
         bank::{self, Audience, FirstTry, Statistics},
+        opening,
         regrading::{Outdated, Regrade},
     },
     classes::{self, ClassSummary},
@@ -19,7 +20,7 @@ use crate::{
         views::{
             Translator,
             answers::{AnswerGroup, AnswerWriter},
-            course::{Code, ExerciseHeading, Prose, prose},
+            course::{Code, ExerciseHeading, ExerciseLink, Prose, prose},
             feedback::FeedbackView,
             orders::Orders,
         },
@@ -43,6 +44,8 @@ struct ExercisePage {
     concepts: Vec<Concept>,
     /// The link for learners, if it is public.
     link: Option<String>,
+    /// If it is private, a public exercise with the same program.
+    public_twin: Option<ExerciseLink>,
     archived: bool,
     may_change: bool,
     outdated: Outdated,
@@ -127,6 +130,8 @@ pub async fn show(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpRe
         link: entry
             .is_public()
             .then(|| instructor.link(&format!("/exercises/{id}"))),
+        public_twin: opening::public_twin(&instructor.catalog, exercise)
+            .map(|twin| ExerciseLink::of(&twin.exercise, lang)),
         archived: entry.archived,
         may_change: account.may_change(entry.owner),
         outdated: Regrade::of(site, account, &id).await?.outdated().await?,

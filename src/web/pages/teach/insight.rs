@@ -79,8 +79,9 @@ struct HardExercise {
 struct StuckRow<'a> {
     id: MemberId,
     name: &'a str,
-    /// `None` if they keep missing first tries, and no one exercise.
+    /// What they keep failing: an exercise, a personal variant of a concept, or else first tries.
     exercise: Option<ExerciseLink>,
+    variant: Option<Concept>,
     count: u32,
 }
 
@@ -111,17 +112,19 @@ impl<'a> LearnerRow<'a> {
 
 impl<'a> StuckRow<'a> {
     fn of(visitor: &Visitor, Learner { member, .. }: &'a Learner, stuck: &Stuck) -> Self {
-        let (exercise, count) = match *stuck {
-            Stuck::OnExercise { exercise, attempts } => (
-                ExerciseLink::find(&visitor.catalog, exercise, visitor.lang),
-                attempts,
-            ),
-            Stuck::MissingInARow(count) => (None, count),
+        let (exercise, variant, count) = match *stuck {
+            Stuck::OnExercise { exercise, attempts } => {
+                let link = ExerciseLink::find(&visitor.catalog, exercise, visitor.lang);
+                (link, None, attempts)
+            }
+            Stuck::OnVariant { concept, attempts } => (None, Some(concept), attempts),
+            Stuck::MissingInARow(count) => (None, None, count),
         };
         Self {
             id: member.id,
             name: &member.name,
             exercise,
+            variant,
             count,
         }
     }
@@ -130,7 +133,12 @@ impl<'a> StuckRow<'a> {
 pub async fn show(instructor: InClass) -> Result<HttpResponse> {
     let catalog = &instructor.catalog;
     let lang = instructor.lang;
-    let insight = Insight::of(instructor.database(), &instructor.class).await?;
+    let insight = Insight::of(
+        instructor.database(),
+        &instructor.account,
+        &instructor.class,
+    )
+    .await?;
     let learners = &insight.learners;
     let held = insight.misconceptions();
     let stuck = insight.stuck();

@@ -76,7 +76,14 @@ pub async fn show(instructor: InClass, path: Path<MemberPath>) -> Result<HttpRes
         member,
         progress,
         history,
-    } = supervising::member(instructor.site(), &instructor.class, path.member, paging).await?;
+    } = supervising::member(
+        instructor.site(),
+        &instructor.account,
+        &instructor.class,
+        path.member,
+        paging,
+    )
+    .await?;
     let typed: Option<Name> = instructor.typed(instructor.path());
     let page = MemberPage {
         report: Report::of(&instructor, &progress, &history),

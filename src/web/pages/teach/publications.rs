@@ -1,4 +1,4 @@
-//! The buttons that start, edit, copy, move and archive exercises and lessons.
+//! The buttons that start, edit, copy, open, move and archive exercises and lessons.
 
 use actix_web::web::Path;
 use serde::Deserialize;
@@ -7,12 +7,13 @@ use crate::{
     authoring::{
         ExerciseFields, bank,
         drafts::{self, Fields},
+        opening,
     },
     course::publishing::Subject,
-    ids::{DraftId, LessonId},
+    ids::{DraftId, ExerciseId, LessonId},
     web::{
         error::Result,
-        forms::{Form, Notice, Outcome, Upload},
+        forms::{Confirmation, Form, Notice, Outcome, Upload},
         roles::Instructor,
     },
 };
@@ -78,6 +79,22 @@ pub async fn copy(instructor: Instructor, item: Path<ItemPath>) -> Result<Outcom
             &item.id,
         )
         .await?,
+    ))
+}
+
+pub async fn put_in_course(
+    instructor: Instructor,
+    id: Path<ExerciseId>,
+    form: Form,
+) -> Result<Outcome> {
+    let site = instructor.site();
+    if opening::would_spoil_an_exam(site, &instructor.account, &id).await? {
+        form.confirm(Confirmation::OpenExamExercise)?;
+    }
+    opening::put_in_course(site, &instructor.account, &id).await?;
+    Ok(Outcome::done(
+        format!("/teach/exercises/{id}"),
+        Notice::PutInCourse,
     ))
 }
 

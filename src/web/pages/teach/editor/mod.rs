@@ -12,7 +12,7 @@ use crate::{
     authoring::{
         ExerciseChange,
         drafts::{Draft, Fields, Item},
-        previews,
+        opening, previews,
     },
     course::{problems::Severity, publishing::Subject},
     grading::validation::Finding,
@@ -145,9 +145,9 @@ pub async fn send(instructor: Instructor, id: Path<DraftId>, form: Form) -> Resu
         Action::Save => Ok(Outcome::Saved {
             version: Some(draft.version),
         }),
-        Action::Publish => publish(&instructor, &draft, &fields, None).await,
+        Action::Publish => publish(&instructor, &form, &draft, &fields, None).await,
         Action::PublishOver(fingerprint) => {
-            publish(&instructor, &draft, &fields, Some(&fingerprint)).await
+            publish(&instructor, &form, &draft, &fields, Some(&fingerprint)).await
         }
         _ => Ok(Outcome::go_to(instructor.path())),
     }
@@ -176,6 +176,7 @@ async fn save(
 
 async fn publish(
     instructor: &Instructor,
+    form: &Form,
     draft: &Draft,
     fields: &Fields,
     replacing: Option<&str>,
@@ -188,6 +189,12 @@ async fn publish(
         instructor.lang,
     )
     .await?;
+    if let Item::Exercise(exercise) = &item
+        && !exercise.private
+        && opening::would_spoil_an_exam(site, &instructor.account, &exercise.id).await?
+    {
+        form.confirm(Confirmation::OpenExamExercise)?;
+    }
     draft
         .publish(site, &instructor.account, &item, replacing)
         .await?;
