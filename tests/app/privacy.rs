@@ -1,8 +1,6 @@
 //! Safe by default: new exercises are private, known browsers are not locked out, and an instructor
 //! sees no other class's assignments.
 
-use std::time::{Duration, Instant};
-
 use loopquiz::clock;
 
 use crate::{
@@ -475,13 +473,9 @@ fn a_dry_run_leaves_out_another_class_s_assignment() {
     other.open(&dry_run).expect(200).without("→ 100%");
 }
 
+#[track_caller]
 fn wait_for_rows(server: &Server, query: &str, rows: &[&str]) {
-    let start = Instant::now();
-    while server.sql(query) != rows {
-        let is_in_time = start.elapsed() < Duration::from_secs(20);
-        assert!(is_in_time, "{query}: {:?}", server.sql(query));
-        std::thread::sleep(Duration::from_millis(20));
-    }
+    crate::eventually(|| server.sql(query) == rows);
 }
 
 #[test]
