@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 
 use crate::{
-    classes::rescheduling,
     answering::{deadlines, preparing},
+    classes::rescheduling,
     clock::{self, Time},
     database::{Database, backups},
     practice,

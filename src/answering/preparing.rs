@@ -17,8 +17,6 @@ use crate::{
 const AT_A_STRETCH: usize = 20;
 /// A worker that others keep from the processor runs out of time, and may do better a moment later.
 const TRIES: u32 = 3;
-/// It leaves a worker free for answers.
-const WORKLOAD: Workload = Workload::Authoring;
 
 /// Makes all that are missing, the most urgent first. After a failure or a restart it goes on from
 /// the last stretch that it finished.
@@ -73,7 +71,7 @@ async fn make_if_possible(site: &Site, slot: Slot, variant: Variant) -> Result<(
 }
 
 async fn make(site: &Site, slot: Slot, variant: Variant) -> Result<()> {
-    let revision = asking::variant_in(site, slot, variant, WORKLOAD).await?;
+    let revision = asking::variant_in(site, slot, variant, Workload::Background).await?;
     // Asking for a key stores it. Both languages share it.
     site.grader.keyed(&revision, Lang::Uk).await?;
     Ok(())

@@ -35,7 +35,7 @@ pub(super) fn has_few_choices(keyed: &KeyedExercise) -> bool {
 }
 
 /// A response to one revision as it reads in another. `None` if it means nothing there, since a
-/// regrade may have renumbered the choices.
+/// regrade may have changed the choices.
 pub(super) async fn carried_over(
     site: &Site,
     response: &Response,
@@ -46,10 +46,7 @@ pub(super) async fn carried_over(
         return Ok(Some(response.clone()));
     }
     let earlier = Revision::find(&site.database, answered).await?;
-    let means_the_same = [&earlier.exercise, &asked.exercise]
-        .iter()
-        .all(|exercise| exercise.kind.name().asks_for_output());
-    Ok(means_the_same.then(|| response.clone()))
+    site.grader.carry_over(response, &earlier, asked).await
 }
 
 /// The same, as a form in this language holds it.

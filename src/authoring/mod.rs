@@ -6,6 +6,7 @@ pub mod drafts;
 mod exercise_fields;
 pub mod key_doubts;
 mod lesson_fields;
+pub mod opening;
 pub mod previews;
 pub mod regrading;
 pub mod transfer;

@@ -7,6 +7,7 @@ pub mod exposure;
 pub mod gradebook;
 pub mod insight;
 pub mod members;
+pub mod oversight;
 pub mod planning;
 pub mod rescheduling;
 pub mod roster;
@@ -16,7 +17,7 @@ pub mod spreadsheets;
 pub mod variants;
 pub mod work;
 
-pub use class::{Class, ClassSettings, ClassSummary, Colleague, create, taught_by, teaches};
+pub use class::{Class, ClassSettings, ClassSummary, Colleague, create, taught_by};
 
 use crate::{
     error::{Invalid, Result, require},

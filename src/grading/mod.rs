@@ -7,6 +7,7 @@ pub mod importing;
 mod keys;
 pub mod kinds;
 mod response;
+mod scope;
 mod tally;
 pub mod validation;
 mod verdict;
@@ -17,6 +18,7 @@ pub use explaining::{Patience, ToExplain};
 pub use keys::{Key, Standing, insert_validated};
 pub use kinds::{KeyedExercise, QuestionContent, Solution};
 pub use response::{MAX_ANSWER_LINES, Response};
+pub use scope::Scope;
 pub use tally::{Group, tally};
 pub use verdict::{Feedback, Verdict, percent};
 

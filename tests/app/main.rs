@@ -17,6 +17,7 @@ mod layers;
 mod openapi;
 mod pages;
 mod playground;
+mod privacy;
 mod progress;
 mod regrades;
 mod released;
@@ -29,9 +30,9 @@ mod server;
 mod sitting_model;
 mod sources;
 mod sql;
+mod variants;
 #[cfg(target_os = "linux")]
 mod workers;
-mod variants;
 
 use std::{fs, path::Path, process::Command};
 

@@ -38,6 +38,7 @@ pub enum Notice {
     DraftsMade,
     DraftDiscarded,
     Published,
+    PutInCourse,
     Archived,
     Restored,
     Regraded,
@@ -65,6 +66,7 @@ pub enum Confirmation {
     PublicInExam { count: usize, first: String },
 
     DiscardDraft,
+    OpenExamExercise,
     ImportOver { count: usize },
 }
 

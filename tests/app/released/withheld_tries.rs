@@ -16,7 +16,11 @@ const GRADEBOOK: &str = "/teach/classes/1/gradebook.csv";
 
 fn upgrade() -> Server {
     let made_at = serde_json::from_str(MADE_AT).unwrap();
-    start_on(include_bytes!("withheld-tries-2.sqlite3.gz"), made_at)
+    start_on(
+        include_bytes!("withheld-tries-2.sqlite3.gz"),
+        made_at,
+        "SELECT 1",
+    )
 }
 
 #[test]

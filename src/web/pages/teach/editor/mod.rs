@@ -12,7 +12,7 @@ use crate::{
     authoring::{
         ExerciseChange,
         drafts::{Draft, Fields, Item},
-        previews,
+        opening, previews,
     },
     course::{problems::Severity, publishing::Subject},
     grading::validation::Finding,
@@ -146,9 +146,9 @@ pub async fn send(instructor: Instructor, id: Path<DraftId>, form: Form) -> Resu
             version: Some(draft.version),
             will_count: None,
         })),
-        Action::Publish => publish(&instructor, &draft, &fields, None).await,
+        Action::Publish => publish(&instructor, &form, &draft, &fields, None).await,
         Action::PublishOver(fingerprint) => {
-            publish(&instructor, &draft, &fields, Some(&fingerprint)).await
+            publish(&instructor, &form, &draft, &fields, Some(&fingerprint)).await
         }
         _ => Ok(Outcome::go_to(instructor.path())),
     }
@@ -177,6 +177,7 @@ async fn save(
 
 async fn publish(
     instructor: &Instructor,
+    form: &Form,
     draft: &Draft,
     fields: &Fields,
     replacing: Option<&str>,
@@ -189,6 +190,12 @@ async fn publish(
         instructor.lang,
     )
     .await?;
+    if let Item::Exercise(exercise) = &item
+        && !exercise.private
+        && opening::would_spoil_an_exam(site, &instructor.account, &exercise.id).await?
+    {
+        form.confirm(Confirmation::OpenExamExercise)?;
+    }
     draft
         .publish(site, &instructor.account, &item, replacing)
         .await?;
