@@ -8,7 +8,6 @@ use crate::{
     clock,
     course::Variant,
     error::{Error, Rejection, Result, Unknown},
-    i18n::Lang,
     sandbox::{Failure, Workload},
     site::Site,
 };
@@ -72,7 +71,5 @@ async fn make_if_possible(site: &Site, slot: Slot, variant: Variant) -> Result<(
 
 async fn make(site: &Site, slot: Slot, variant: Variant) -> Result<()> {
     let revision = asking::variant_in(site, slot, variant, Workload::Background).await?;
-    // Asking for a key stores it. Both languages share it.
-    site.grader.keyed(&revision, Lang::Uk).await?;
-    Ok(())
+    site.grader.secure_key(&revision).await
 }

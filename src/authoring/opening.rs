@@ -32,7 +32,10 @@ pub async fn would_spoil_an_exam(site: &Site, user: &User, id: &ExerciseId) -> R
              SELECT 1 FROM assignments
              JOIN questions ON questions.assignment_id = assignments.id AND exercise_id = ?1
              WHERE (minutes IS NOT NULL OR withholds_feedback) AND NOT dropped
-                 AND (due_at > ?2 OR assignments.id IN (SELECT assignment_id FROM sittings WHERE extended_to > ?2))
+                 AND (
+                     due_at > ?2 OR paused_at IS NOT NULL
+                     OR assignments.id IN (SELECT assignment_id FROM sittings WHERE extended_to > ?2)
+                 )
          )",
     )
     .bind(id)

@@ -140,8 +140,10 @@ fn a_prepared_variant_opens_and_is_marked_without_a_worker() {
     let late = school.learner("Петро", "petro");
     wait_until_ready(&school, 2);
 
+    school.crash_and_restart();
     let jobs = school.server.engine_jobs();
     for mut learner in [early, late] {
+        learner.url.clone_from(&school.server.url);
         learner.open(&set.questions[1]).expect(200);
         let is_race = orders(&shown_program(&learner.open(&set.questions[0]))).len() > 1;
         let choice = if is_race { "race" } else { "guaranteed" };

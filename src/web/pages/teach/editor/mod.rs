@@ -190,7 +190,7 @@ async fn publish(
         instructor.lang,
     )
     .await?;
-    if let Item::Exercise(exercise) = &item
+    if let Item::Exercise(exercise, _) = &item
         && !exercise.private
         && opening::would_spoil_an_exam(site, &instructor.account, &exercise.id).await?
     {
