@@ -16,13 +16,10 @@ JOIN classes ON classes.id = members.class_id
 LEFT JOIN sittings ON sittings.member_id = members.id AND sittings.assignment_id = assignments.id
 WHERE published;
 
--- The kind of question that a personal variant asks.
-ALTER TABLE questions ADD COLUMN variant_kind TEXT NOT NULL DEFAULT 'order';
-
 -- Each member's work on each question of their class, whether or not it has a row in `work` yet.
 CREATE VIEW member_work AS
 SELECT members.id AS member_id, questions.assignment_id, questions.id AS question_id,
-    position, exercise_id, revision_id, concept, difficulty, variant_kind, points, dropped,
+    position, exercise_id, revision_id, concept, difficulty, points, dropped,
     variant_id, coalesce(tries, 0) AS tries, first_score, best_score, last_score, points_given,
     last_attempt, last_submission, coalesce(revealed, 0) AS revealed, saved
 FROM members

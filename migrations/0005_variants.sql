@@ -17,3 +17,6 @@ FROM work JOIN members ON members.id = member_id JOIN exercises ON exercises.id 
 
 -- How many of the class's first members have their variant and its key stored.
 ALTER TABLE questions ADD COLUMN variants_ready INTEGER NOT NULL DEFAULT 0;
+
+-- The kind of question that a personal variant asks.
+ALTER TABLE questions ADD COLUMN variant_kind TEXT NOT NULL DEFAULT 'order';

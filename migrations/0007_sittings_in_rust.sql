@@ -74,9 +74,12 @@ SELECT member_id, question_id, variant_id, last_attempt, last_submission, last_a
             json_object('score', first_score), json_object('score', best_score), json_object('score', last_score)
         )
     END,
-    -- Marking checks this again, against the question.
+    -- A draft that is shorter than the last try was not going to count, so it must not replace it.
     json_set(saved, '$.is_complete', json(iif(
-        EXISTS (SELECT 1 FROM json_each(saved, '$.response.choices') WHERE value = ''), 'false', 'true'
+        EXISTS (SELECT 1 FROM json_each(saved, '$.response.choices') WHERE value = '')
+            OR coalesce(json_array_length(saved, '$.response.lines'), 0)
+                < (SELECT json_array_length(response, '$.lines') FROM attempts WHERE id = last_attempt),
+        'false', 'true'
     )))
 FROM scored_work AS old LEFT JOIN old_tries USING (member_id, question_id);
 DROP TABLE old_tries;

@@ -157,7 +157,8 @@ impl<'a> Exam<'a> {
         }
     }
 
-    /// Every 20 seconds each taker opens a question, saves half an answer, submits the whole and reads the result.
+    /// Every 20 seconds each taker opens a question, saves half an answer, asks for the clock, submits
+    /// the whole and reads the result.
     async fn take(&self, seconds: u64) {
         let start = Instant::now() + Duration::from_millis(200);
         let taker = async |(seed, person)| {
@@ -173,17 +174,16 @@ impl<'a> Exam<'a> {
                         (path, fields) = self.pick(&mut random);
                         self.others.send(&mut client, due, &path, None, 200).await;
                     }
-                    1 => drop(
+                    1 => {
+                        let half = form(&fields[..fields.len() / 2], "action=save");
                         self.others
-                            .send(
-                                &mut client,
-                                due,
-                                &path,
-                                Some(&form(&fields[..fields.len() / 2], "action=save")),
-                                204,
-                            )
-                            .await,
-                    ),
+                            .send(&mut client, due, &path, Some(&half), 204)
+                            .await;
+                        let clock = format!("/assignments/{EXAM}/clock");
+                        self.others
+                            .send(&mut client, Instant::now(), &clock, None, 200)
+                            .await;
+                    }
                     _ => self.submit(&mut client, due, &path, &fields, true).await,
                 }
                 due += CYCLE / 3;

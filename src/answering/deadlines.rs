@@ -136,7 +136,7 @@ async fn mark_saved(site: &Site, sitting: &Sitting, mut work: Work, now: Time) -
     };
     let (revision, response) = to_grade(site, sitting, &work, &saved).await?;
     let keyed = site.grader.keyed(&revision, saved.lang).await?;
-    let is_complete = saved_answers::check_complete(&keyed, &response).is_ok();
+    let is_complete = saved.is_complete && saved_answers::check_complete(&keyed, &response).is_ok();
     if response.is_empty() && !is_complete {
         return mark_nothing(site, sitting, &work, now).await;
     }

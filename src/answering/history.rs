@@ -118,6 +118,8 @@ struct MarkRecord {
     assignment: String,
     earned: Option<String>,
     out_of: String,
+    /// How many questions `earned` leaves out, since a running exam asks them too.
+    hidden_marks: usize,
 }
 
 #[derive(Serialize)]
@@ -169,6 +171,7 @@ pub async fn personal_data(site: &Site, user: &User) -> Result<PersonalData> {
         assignment: summary.sitting.terms.title,
         earned: summary.earned.map(with_comma),
         out_of: with_comma(summary.most),
+        hidden_marks: summary.hidden_marks,
     };
     let marks = assignments::list(site, user.id)
         .await?

@@ -4,13 +4,15 @@
 
 use std::sync::Arc;
 
+pub use crate::classes::work::events::Tab;
+
 use super::{Asked, Submission, asking::revision_for, saved_answers};
 use crate::{
     classes::{
         sittings::Sitting,
         work::{
             self, OutlineEntry, SavedAnswer, State, WillCount, Work, WorkInSitting,
-            events::{Tab, WorkEvent},
+            events::WorkEvent,
             store::{MOST_RETRIES, Stored},
         },
     },
@@ -147,18 +149,46 @@ impl Desk {
         saved_answers::in_form(site, &saved.response, saved.revision, &self.revision, lang).await
     }
 
+    /// Whether a regrade has left a saved answer that the form cannot show. It is still marked.
+    async fn has_answer_out_of_view(&self, site: &Site) -> Result<bool> {
+        let Some(saved) = &self.work.record.saved else {
+            return Ok(false);
+        };
+        let carried =
+            saved_answers::carried_over(site, &saved.response, saved.revision, &self.revision);
+        Ok(carried.await?.is_none())
+    }
+
+    async fn will_count(&self, site: &Site) -> Result<WillCount> {
+        if self.has_answer_out_of_view(site).await? {
+            return Ok(WillCount::BeforeRegrade);
+        }
+        Ok(self
+            .work
+            .record
+            .will_count(self.sitting.terms.scoring.counted))
+    }
+
     async fn standing(&self, site: &Site, keyed: &KeyedExercise<'_>) -> Result<Standing> {
         let Self { sitting, work, .. } = self;
         if !sitting.terms.withholds_feedback {
+            // The verdict on what the clock took would close the question.
+            let last_try = work.record.tries.all.last();
+            let is_by_the_clock = last_try.is_some_and(|it| it.origin.is_by_the_clock());
+            let last_result = if is_by_the_clock {
+                None
+            } else {
+                work.last_attempt
+            };
             return Ok(Standing::Tries {
                 left: work.most_tries(sitting).map(|_| work.tries_left(sitting)),
                 has_few_choices: work.record.has_few_choices,
-                last_result: work.last_attempt,
+                last_result,
             });
         }
         let earlier = work.record.last_complete.as_ref();
         Ok(Standing::Withheld {
-            will_count: work.record.will_count(),
+            will_count: self.will_count(site).await?,
             earlier: self.in_form(site, earlier, keyed.lang).await?,
         })
     }
@@ -240,8 +270,10 @@ pub async fn save(
         )
         .await?
         {
-            let is_withheld = desk.sitting.terms.withholds_feedback;
-            return Ok(is_withheld.then(|| desk.work.record.will_count()));
+            if !desk.sitting.terms.withholds_feedback {
+                return Ok(None);
+            }
+            return Ok(Some(desk.will_count(site).await?));
         }
     }
     Err(Conflict::AnsweredElsewhere.into())
@@ -300,11 +332,16 @@ async fn save_once(
     }
 
     // Merely looking saves nothing, or the clock would mark what the learner never chose.
-    let replaces_an_answer =
-        desk.sitting.terms.withholds_feedback && desk.work.record.saved.is_some();
+    let is_out_of_view = desk.has_answer_out_of_view(site).await?;
+    let replaces_an_answer = desk.sitting.terms.withholds_feedback
+        && desk.work.record.saved.is_some()
+        && !is_out_of_view;
     let is_untouched = button == Button::NotPressed
         && !replaces_an_answer
         && *response == desk.untouched_response(site, &keyed).await?;
+    if is_untouched && is_out_of_view {
+        return Ok(true);
+    }
     let answer = (!is_untouched).then(|| SavedAnswer {
         revision: revision.id,
         lang,

@@ -217,12 +217,14 @@ impl Member {
     }
 
     /// Removes them from the class, or brings them back. Their work is kept.
-    pub async fn set_removed(&self, database: &Database, removed: bool) -> sqlx::Result<()> {
+    pub async fn set_removed(&self, database: &Database, removed: bool) -> Result<()> {
+        let mut transaction = database.begin().await?;
         sqlx::query("UPDATE members SET removed = ? WHERE id = ?")
             .bind(removed)
             .bind(self.id)
-            .execute(database.writer())
+            .execute(&mut *transaction)
             .await?;
-        Ok(())
+        super::rescheduling::follow_member(&mut transaction, self.id).await?;
+        Ok(transaction.commit().await?)
     }
 }

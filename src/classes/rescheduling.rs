@@ -14,7 +14,7 @@ use crate::{
     clock::{self, Time},
     database::Database,
     error::Result,
-    ids::AssignmentId,
+    ids::{AssignmentId, MemberId},
 };
 
 /// Applies an event within a transaction.
@@ -78,6 +78,29 @@ pub async fn for_learner(
     let event = TimeEvent::Member(sitting.member_id, event);
     apply(&mut transaction, sitting.assignment_id, event, now).await?;
     Ok(transaction.commit().await?)
+}
+
+/// Results wait for a member's extensions only while they are in the class.
+pub(super) async fn follow_member(
+    connection: &mut SqliteConnection,
+    member: MemberId,
+) -> Result<()> {
+    let extended: Vec<AssignmentId> = sqlx::query_scalar(
+        "SELECT assignment_id FROM sittings WHERE member_id = ? AND extended_to IS NOT NULL",
+    )
+    .bind(member)
+    .fetch_all(&mut *connection)
+    .await?;
+    for assignment in extended {
+        apply(
+            connection,
+            assignment,
+            TimeEvent::MembersChanged,
+            clock::now(),
+        )
+        .await?;
+    }
+    Ok(())
 }
 
 async fn note_alive(connection: &mut SqliteConnection, now: Time) -> sqlx::Result<()> {

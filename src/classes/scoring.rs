@@ -98,6 +98,12 @@ impl Tries {
         self.allowed_again_after.is_some() && !is_used
     }
 
+    /// Whether the mark could come from a try before the last. It does not depend on their scores.
+    pub fn may_count_an_earlier(&self, rule: Counted) -> bool {
+        let ends_in_a_try = self.all.last().is_some_and(|it| it.origin.is_submitted());
+        rule != Counted::Last && ends_in_a_try && self.count() > 1
+    }
+
     /// The index of the try that gives the mark.
     pub fn counted(&self, rule: Counted) -> Option<usize> {
         let is_final = |it: &Try| matches!(it.origin, Origin::Final | Origin::LastSaved);

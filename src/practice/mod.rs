@@ -209,9 +209,11 @@ pub async fn forget_unused(database: &Database, now: Time) -> sqlx::Result<()> {
             "DELETE FROM answer_keys WHERE revision_id IN (
                  SELECT id FROM revisions
                  WHERE exercise_id IN (SELECT value FROM json_each(?1)) AND created_at < ?2
+                     AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id)
              );
              DELETE FROM revisions
              WHERE exercise_id IN (SELECT value FROM json_each(?1)) AND created_at < ?2
+                 AND NOT EXISTS (SELECT 1 FROM attempts WHERE revision_id = revisions.id);
              DELETE FROM exercises
              WHERE id IN (SELECT value FROM json_each(?1))
                  AND NOT EXISTS (SELECT 1 FROM revisions WHERE exercise_id = exercises.id)",

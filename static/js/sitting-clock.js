@@ -4,8 +4,10 @@ import { one } from './dom.js';
 import { fetchInTime } from './sending.js';
 
 const PERIOD_MS = 10_000;
-/** While the stage is about to change, or may at any moment. */
+/** While the stage is about to change. */
 const SHORT_PERIOD_MS = 2000;
+/** The longest that a learner can miss of the time after a pause. */
+const PAUSED_PERIOD_SECONDS = 4;
 
 /**
  * `Clock` in web/pages/assignment.rs.
@@ -47,11 +49,11 @@ export function followSitting(mayLeave = () => true) {
       location.assign(path);
     } else if (clock?.stage === stage) {
       setTimeLeft(clock?.seconds ?? 0);
-      checkLater(stage === 'paused' ? 0 : (clock?.seconds ?? 0));
+      checkLater(stage === 'paused' ? PAUSED_PERIOD_SECONDS : (clock?.seconds ?? 0));
     } else {
       checkLater(0);
     }
   }
 
-  checkLater(stage === 'paused' ? 0 : Number(seconds));
+  checkLater(stage === 'paused' ? PAUSED_PERIOD_SECONDS : Number(seconds));
 }

@@ -804,7 +804,9 @@ fn a_later_due_time_does_not_reopen_an_answer_whose_mark_has_come_out() {
         answer(learner, &set.questions[0], "ba", &[]);
     }
     school.end(&set);
-    learners[0].open("/").showing("Бали: 0 з 2");
+    for learner in &mut learners {
+        learner.open("/").showing("Бали: 0 з 2");
+    }
     school
         .owner
         .edit(

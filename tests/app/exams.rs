@@ -117,7 +117,7 @@ fn a_shorter_correction_of_a_withheld_answer_is_the_one_marked() {
     for letters in ["edcba", "abdce", "abcdez"] {
         exam.answer(letters, &[]).expect(200);
     }
-    let page = exam.question().without("спроб");
+    let page = exam.question().without("Залишилося спроб");
     let corrected = exam.iryna.send(&page.form("[value='remove:5']"));
     assert!(will_count(&corrected).starts_with("Буде зараховано цю відповідь"));
     exam.school.end(&exam.set);
@@ -151,6 +151,38 @@ fn an_incomplete_withheld_answer_counts_only_if_there_is_no_other() {
     );
     exam.school.end(&exam.set);
     assert_eq!(exam.school.marks(&exam.set), ["Ірина;0;0", "Олег;0,5;0,5"]);
+}
+
+#[test]
+fn taking_back_every_line_leaves_the_answer_as_it_was_before() {
+    let mut exam = Exam::new(&[WITHHELD, PARTIAL]);
+    exam.answer("abcde", &[]).expect(200);
+    for letters in ["abcd", "ab", "a", ""] {
+        exam.answer(letters, SAVE).expect(204);
+    }
+    assert!(will_count(&exam.question()).contains("буде зараховано попередню"));
+    exam.school.end(&exam.set);
+    assert_eq!(exam.mark(), "1");
+}
+
+#[test]
+fn results_do_not_wait_for_the_extension_of_a_removed_member() {
+    let mut exam = Exam::new(&[WITHHELD]);
+    exam.answer("abcde", &[]).expect(200);
+    let owner = &mut exam.school.owner;
+    owner
+        .edit(
+            &exam.set.for_owner("/members/2"),
+            &[("until", "2091-01-01T00:00")],
+        )
+        .expect(200);
+    exam.school.end(&exam.set);
+    exam.overview().without("Бали: 1 з 1");
+    exam.school
+        .owner
+        .submit(&format!("{CLASS}/members/2"), &[("action", "remove")])
+        .expect(200);
+    exam.overview().showing("Бали: 1 з 1");
 }
 
 #[test]

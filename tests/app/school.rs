@@ -212,7 +212,9 @@ impl School {
         // It notes every few seconds that it runs, and has to catch up with a clock that jumped.
         let now = self.server.now().seconds();
         let lags = format!(
-            "SELECT id FROM assignments, (SELECT alive_at FROM uptime) WHERE minutes IS NOT NULL AND alive_at < {now}
+            "SELECT id FROM assignments, (
+                 SELECT max(alive_at, (SELECT coalesce(max(created_at), 0) FROM attempts)) AS alive_at FROM uptime
+             ) WHERE minutes IS NOT NULL AND alive_at < {now}
                  AND (due_at > alive_at OR EXISTS (SELECT 1 FROM sittings WHERE extended_to > alive_at))"
         );
         crate::eventually(|| self.server.sql(&lags).is_empty());

@@ -28,6 +28,9 @@ pub enum TimeEvent {
     AddMinutes(u32),
     ReleaseResults,
 
+    /// Somebody has been removed or brought back, so the results may have less or more to wait for.
+    MembersChanged,
+
     /// The server has been down from this moment until now.
     Outage {
         since: Time,
@@ -81,6 +84,7 @@ impl Schedule {
                 next.release_results(now);
                 stays_released = true;
             }
+            TimeEvent::MembersChanged => {}
             TimeEvent::Outage { since } => next.give_back(since, now),
             TimeEvent::Member(member, event) => next.apply_to_member(member, event, now)?,
         }

@@ -133,33 +133,46 @@ impl Work {
         self.check_unfinished(sitting).ok()?;
         // With so few choices, its mark alone tells the solution.
         let is_firm = answer.is_sent || record.has_few_choices;
+        let helps = record
+            .tries
+            .would_count(judged.score, sitting.terms.scoring.counted);
         match (sitting.terms.withholds_feedback, judged.is_complete) {
             (true, true) if is_firm => Some(Origin::Final),
             (true, true) => Some(Origin::LastSaved),
             (true, false) if record.tries.has_deliberate() => None,
-            (false, true) if is_firm => Some(Origin::Submitted),
-            (_, _) => {
-                let counted = sitting.terms.scoring.counted;
-                let helps = record.tries.would_count(judged.score, counted);
-                helps.then_some(Origin::Leftover)
-            }
+            (false, true) if is_firm && helps => Some(Origin::Submitted),
+            (_, _) => helps.then_some(Origin::Leftover),
         }
     }
 }
 
 impl Record {
     fn save(&mut self, answer: Option<SavedAnswer>, is_withheld: bool) {
-        let earlier = self.saved.take().filter(|saved| saved.is_complete);
-        let earlier = earlier.or(self.last_complete.take());
-        let is_incomplete = answer.as_ref().is_some_and(|new| !new.is_complete);
-        if is_withheld && is_incomplete {
-            self.last_complete = earlier;
-        }
+        self.last_complete = match &answer {
+            Some(new) if is_withheld => self.fallback_for(new).cloned(),
+            _ => None,
+        };
         // An emptied form is saved only so that it does not fill with an earlier answer again.
         let has_earlier = self.last_complete.is_some() || !self.tries.is_empty();
         self.saved =
             answer.filter(|new| has_earlier || new.is_complete || !new.response.is_empty());
         self.awaits_marking = self.saved.is_some();
+    }
+
+    /// The answer to keep beside a new one. Any lines are a complete answer, so whoever takes them
+    /// all back one by one is left with what they had before that, and not with its first line.
+    fn fallback_for(&self, new: &SavedAnswer) -> Option<&SavedAnswer> {
+        let previous = self.saved.as_ref().filter(|saved| saved.is_complete);
+        let kept = self.last_complete.as_ref();
+        let lines = &new.response.lines;
+        let takes_back = previous.is_some_and(|it| lines.len() < it.response.lines.len());
+        if takes_back && !new.is_sent && (new.is_complete || lines.is_empty()) {
+            kept.or(previous)
+        } else if new.is_complete {
+            None
+        } else {
+            previous.or(kept)
+        }
     }
 
     fn forget_saved(&mut self) {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     assignments::{MOST_TRIES, Question},
-    scoring::{Origin, Tries},
+    scoring::{Counted, Origin, Tries},
     sittings::Sitting,
 };
 use crate::{
@@ -46,7 +46,7 @@ pub struct Record {
     /// What the learner's form holds, unless that is just their last try.
     #[sqlx(json(nullable))]
     pub saved: Option<SavedAnswer>,
-    /// Where results are withheld and `saved` is incomplete, the last answer that was not.
+    /// Where results are withheld, the answer that counts if `saved` is or becomes incomplete.
     #[sqlx(json(nullable))]
     pub last_complete: Option<SavedAnswer>,
     /// Whether something has been saved that the end of the sitting has yet to mark.
@@ -113,6 +113,10 @@ pub enum WillCount {
     ThisIncomplete,
     /// An earlier one, since the one in the form is incomplete.
     Earlier,
+    /// One of several tries from before results were withheld, or from release 7ced370.
+    OneOfTries,
+    /// One that the form cannot show, since a regrade has changed the choices.
+    BeforeRegrade,
 }
 
 impl State {
@@ -129,15 +133,18 @@ impl State {
 impl Record {
     /// The saved answer that the end of the sitting takes.
     pub fn answer_to_mark(&self) -> Option<&SavedAnswer> {
-        self.last_complete.as_ref().or(self.saved.as_ref())
+        let saved = self.saved.as_ref();
+        let complete = saved.filter(|saved| saved.is_complete);
+        complete.or(self.last_complete.as_ref()).or(saved)
     }
 
-    pub fn will_count(&self) -> WillCount {
+    pub fn will_count(&self, rule: Counted) -> WillCount {
         let has_earlier = self.last_complete.is_some() || self.tries.has_deliberate();
         match &self.saved {
             Some(saved) if saved.is_complete => WillCount::This,
             Some(_) if has_earlier => WillCount::Earlier,
             Some(_) => WillCount::ThisIncomplete,
+            None if self.tries.may_count_an_earlier(rule) => WillCount::OneOfTries,
             None if has_earlier => WillCount::This,
             None => WillCount::Nothing,
         }

@@ -62,6 +62,7 @@ pub enum Confirmation {
     LeaveClass,
     DeleteAssignment { title: String },
     ReleaseResults,
+    AddMinutesAfterResults,
     CancelExtensions,
     PublicInExam { count: usize, first: String },
 

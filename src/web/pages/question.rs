@@ -8,7 +8,7 @@ use crate::{
     answering::questions::{self, OpenQuestion, Opening, QuestionPath, Standing, Submitted},
     classes::{
         scoring::with_comma,
-        work::{OutlineEntry, WillCount, events::Tab},
+        work::{OutlineEntry, WillCount},
     },
     error::{Conflict, Error as RuleError, Forbidden, Rejection},
     ids::{AttemptId, QuestionId},
@@ -186,9 +186,9 @@ async fn act(
     Ok(Outcome::GoTo(destination))
 }
 
-fn tab_of(form: &AnswerForm) -> Tab {
+fn tab_of(form: &AnswerForm) -> questions::Tab {
     let overwrites = matches!(form.action, Action::Overwrite);
-    Tab {
+    questions::Tab {
         id: form.hidden.tab.clone(),
         edits_seen: if overwrites { None } else { form.hidden.edits },
     }

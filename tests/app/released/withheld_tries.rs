@@ -7,25 +7,32 @@ use loopquiz::clock;
 
 use super::{owner, start_on};
 use crate::{
-    school::{RIGHT, answer},
+    school::answer,
     server::{PASSWORD, Server},
 };
 
 const MADE_AT: &str = "1799078585";
 const GRADEBOOK: &str = "/teach/classes/1/gradebook.csv";
 
-fn upgrade() -> Server {
+/// Upgrades the database once these statements have changed it.
+fn upgrade_after(statements: &str) -> Server {
     let made_at = serde_json::from_str(MADE_AT).unwrap();
     start_on(
         include_bytes!("withheld-tries-2.sqlite3.gz"),
         made_at,
-        "SELECT 1",
+        statements,
     )
 }
 
 #[test]
 fn every_try_and_mark_stays_during_the_exam_and_after_it() {
-    let server = upgrade();
+    // Each learner has also begun another try, which that release would not have marked.
+    let server = upgrade_after(
+        "UPDATE work SET saved = (
+             SELECT json_object('revision', revision_id, 'lang', 'uk', 'response', json('{\"lines\": [\"a\"]}'))
+             FROM attempts WHERE id = last_attempt
+         )",
+    );
     let mut owner = owner(&server);
     for _ in ["running", "over"] {
         owner.open(GRADEBOOK).showing("learner1;0,6;1;0;1,6");
@@ -38,14 +45,18 @@ fn every_try_and_mark_stays_during_the_exam_and_after_it() {
 
 #[test]
 fn an_answer_given_after_the_upgrade_replaces_the_tries() {
-    let server = upgrade();
+    let server = upgrade_after("SELECT 1");
     let mut learner = server.browser("uk");
     learner
         .submit("/sign-in", &[("login", "learner1"), ("password", PASSWORD)])
         .expect(200);
     for exam in [1, 3] {
         let question = format!("/assignments/{exam}/questions/{exam}");
-        answer(&mut learner, &question, RIGHT, &[]).expect(200);
+        let says = learner
+            .open(&question)
+            .texts("[data-will-count]:not([hidden])");
+        assert_eq!(says.concat().contains("не обов’язково останню"), exam == 1);
+        answer(&mut learner, &question, "abcde", &[]).expect(200);
     }
     server.wait(clock::minutes(46));
     owner(&server)

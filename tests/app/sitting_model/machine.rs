@@ -88,6 +88,20 @@ impl Machine {
         true
     }
 
+    /// The tab that made the last change, and has not been reloaded since. Else a fresh one.
+    fn current_tab(&self, at: At) -> Tab {
+        let record = &self.desks[at.learner][at.question].work.record;
+        let edits_seen = if record.edited_in.is_some() {
+            0
+        } else {
+            record.edits
+        };
+        Tab {
+            id: Some("current".to_owned()),
+            edits_seen: Some(edits_seen),
+        }
+    }
+
     fn on_time(&mut self, event: TimeEvent) -> bool {
         let seen_until = event.seen_until(self.now);
         let Ok(after) = self.schedule.apply(event, self.now) else {
@@ -200,11 +214,10 @@ impl Exam for Machine {
         match step {
             Step::Start(learner) => self.on_member(learner, MemberEvent::Start),
             Step::HandIn(learner) => self.on_member(learner, MemberEvent::HandIn),
-            Step::Save(at, answer) => self.on_work(
-                at,
-                WorkEvent::Save(saved(answer, false), Tab::default()),
-                None,
-            ),
+            Step::Save(at, answer) => {
+                let event = WorkEvent::Save(saved(answer, false), self.current_tab(at));
+                self.on_work(at, event, None)
+            }
             Step::StaleSave(at, answer) => {
                 let tab = Tab {
                     id: Some("old".to_owned()),

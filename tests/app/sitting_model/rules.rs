@@ -90,14 +90,16 @@ impl Rules {
     pub fn can_tell(&self, steps: &[Step]) -> bool {
         let mut later = self.clone();
         steps.iter().all(|step| {
-            let makes_sense = later.makes_sense(*step);
+            if !later.makes_sense(*step) {
+                return false;
+            }
             later.take(*step);
             let mut clocks = later
                 .learners
                 .iter()
                 .map(|it| it.left)
                 .chain([later.due_in]);
-            makes_sense && clocks.all(|left| left.abs() > MARGIN)
+            clocks.all(|left| left.abs() > MARGIN)
         })
     }
 
@@ -316,7 +318,7 @@ impl Rules {
             sheet.allowed_after = None;
             sheet.add_try(complete, !is_firm);
             sheet.has_firm_mark |= is_firm;
-        } else if has_few_choices {
+        } else if has_few_choices && self.score(sheet) < Some(shown.score(self.is_module)) {
             self.sheet_mut(at).add_try(shown, false);
         } else if self.takes_leftovers(sheet)
             && self.score(sheet) < Some(shown.score(self.is_module))

@@ -42,6 +42,11 @@ pub async fn change(
         Action::AddMinutes => {
             let AddedMinutes { minutes } = form.fields()?;
             let minutes = optional_number(&minutes, Invalid::Minutes)?.ok_or(Invalid::Minutes)?;
+            if assignment.terms.withholds_feedback
+                && assignment.class_time.has_released(instructor.now)
+            {
+                form.confirm(Confirmation::AddMinutesAfterResults)?;
+            }
             (TimeEvent::AddMinutes(minutes), Notice::MinutesAdded)
         }
         Action::ReleaseResults => {
