@@ -9,6 +9,8 @@ pub mod store;
 use jiff::SignedDuration;
 use serde::Serialize;
 
+pub use schedule::{Extension, Schedule, TimeEvent};
+
 use super::assignments::Terms;
 use crate::{
     clock::{self, Time},

@@ -16,7 +16,7 @@ use crate::{
         gradebook::{Cell, Sheet},
         members::Member,
         scoring::with_comma,
-        sittings::{Sitting, Stage, schedule::Schedule},
+        sittings::{Schedule, Sitting, Stage},
         spreadsheets::{Export, FileFormat},
     },
     clock,

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{gradebook::AssignmentPath, in_class::InClass, planning::optional_number};
 use crate::{
-    classes::{assignments::Assignment, rescheduling, sittings::schedule::TimeEvent},
+    classes::{assignments::Assignment, rescheduling, sittings::TimeEvent},
     error::Invalid,
     web::{
         error::Result,
