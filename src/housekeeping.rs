@@ -1,6 +1,9 @@
 //! What the server does by the clock.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 
@@ -8,6 +11,7 @@ use crate::{
     answering::{deadlines, preparing},
     classes::rescheduling,
     clock::{self, Time},
+    course::catalog::Catalog,
     database::{Database, backups},
     practice,
     site::Site,
@@ -68,12 +72,13 @@ pub async fn run(site: &Site) {
     );
 }
 
-/// Comes back soon to the keys that a busy moment has put off.
+/// Comes back soon to the keys that a busy moment has put off, and at once to a doubtful one, which
+/// marks answers meanwhile.
 async fn check_keys(site: &Site) {
-    let mut pause = FIRST_KEY_CHECK;
+    sleep(FIRST_KEY_CHECK).await;
     loop {
-        sleep(pause).await;
-        pause = match site.grader.check_keys().await {
+        let catalog = Arc::downgrade(&site.catalog.current());
+        let pause = match site.grader.check_keys().await {
             Ok(0) => KEY_CHECK_PERIOD,
             Ok(_) => KEY_CHECK_RETRY,
             Err(error) => {
@@ -81,6 +86,18 @@ async fn check_keys(site: &Site) {
                 KEY_CHECK_RETRY
             }
         };
+        tokio::select! {
+            () = sleep(pause) => {}
+            () = site.grader.unchecked_key_stored() => {}
+            // Publishing stores keys too, and an import may do so from another process.
+            () = course_changed(site, &catalog) => {}
+        }
+    }
+}
+
+async fn course_changed(site: &Site, seen: &Weak<Catalog>) {
+    while seen.ptr_eq(&Arc::downgrade(&site.catalog.current())) {
+        sleep(TWICE_A_SECOND).await;
     }
 }
 

@@ -188,6 +188,7 @@ pub struct FirstTry {
     pub response: Response,
     #[sqlx(json)]
     pub feedback: Feedback,
+    revision_id: RevisionId,
     graded_by: RevisionId,
 }
 
@@ -229,9 +230,23 @@ pub async fn statistics(
     // A choice by number means nothing once the options have changed.
     let is_comparable =
         |first: &FirstTry| exercise.kind.name().asks_for_output() || first.graded_by == *revision;
-    let wrong = tries
-        .into_iter()
-        .filter(|first| !first.correct && is_comparable(first));
+    let catalog = site.catalog.current();
+    let mut wrong = Vec::new();
+    for first in tries {
+        if first.correct || !is_comparable(&first) {
+            continue;
+        }
+        // It is shown in the latest revision's wording and options.
+        let answered = catalog
+            .revision(database, &exercise.id, first.revision_id)
+            .await?;
+        let carried = site
+            .grader
+            .carry_over(&first.response, &answered, &entry.revision);
+        if let Some(response) = carried.await? {
+            wrong.push(FirstTry { response, ..first });
+        }
+    }
     Ok(Some(Statistics {
         question: site.grader.keyed(&entry.revision, lang).await?.question(),
         total,
@@ -247,7 +262,8 @@ async fn first_tries_in(
     scope: &Scope,
 ) -> sqlx::Result<Vec<FirstTry>> {
     sqlx::query_as(
-        "SELECT correct, response, feedback, coalesce(regraded_by, revision_id) AS graded_by FROM members
+        "SELECT correct, response, feedback, revision_id, coalesce(regraded_by, revision_id) AS graded_by
+         FROM members
          JOIN attempts ON attempts.id = (
              SELECT min(id) FROM attempts WHERE user_id = members.user_id AND exercise_id = ?1
                  AND (?3 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?3)))
@@ -268,7 +284,7 @@ async fn all_first_tries(
 ) -> sqlx::Result<Vec<FirstTry>> {
     // SQLite takes the other columns from the row that has the minimum.
     sqlx::query_as(
-        "SELECT min(id), correct, response, feedback, coalesce(regraded_by, revision_id) AS graded_by
+        "SELECT min(id), correct, response, feedback, revision_id, coalesce(regraded_by, revision_id) AS graded_by
          FROM attempts WHERE revision_id IN (SELECT id FROM revisions WHERE exercise_id = ?1)
              AND (?2 IS NULL OR member_id IS NULL OR member_id IN (SELECT value FROM json_each(?2)))
          GROUP BY user_id",

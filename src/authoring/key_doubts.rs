@@ -3,11 +3,14 @@
 
 use serde::Serialize;
 
+use super::regrading::Regrade;
 use crate::{
     accounts::{Role, User},
     database::Database,
+    error::Result,
     grading::Standing,
     ids::ExerciseId,
+    site::Site,
 };
 
 /// A key in doubt that still bears on marks which this instructor can change.
@@ -18,10 +21,35 @@ pub struct Doubt {
     pub standing: Standing,
     /// The title of the assignment that asks it, if that is how it concerns them.
     pub assignment: Option<String>,
+    /// If not, only earlier attempts were marked by it.
+    #[serde(skip)]
+    is_asked: bool,
 }
 
 /// The doubts that a regrade or an edit has not yet settled.
-pub async fn of(database: &Database, user: &User) -> sqlx::Result<Vec<Doubt>> {
+pub async fn of(site: &Site, user: &User) -> sqlx::Result<Vec<Doubt>> {
+    let mut doubts = Vec::new();
+    for doubt in stored(&site.database, user).await? {
+        // If that cannot be told just now, the notice stays.
+        if !matches!(doubt.is_past_regrading(site, user).await, Ok(true)) {
+            doubts.push(doubt);
+        }
+    }
+    Ok(doubts)
+}
+
+impl Doubt {
+    /// Whether all that is left of it are attempts that a regrade skips.
+    async fn is_past_regrading(&self, site: &Site, user: &User) -> Result<bool> {
+        if self.is_asked {
+            return Ok(false);
+        }
+        let regrade = Regrade::of(site, user, &self.exercise).await?;
+        regrade.only_skips().await
+    }
+}
+
+async fn stored(database: &Database, user: &User) -> sqlx::Result<Vec<Doubt>> {
     sqlx::query_as(
         "WITH doubted AS MATERIALIZED (
              SELECT revision_id, standing, exercise_id, generated, owner_id, archived,
@@ -41,22 +69,23 @@ pub async fn of(database: &Database, user: &User) -> sqlx::Result<Vec<Doubt>> {
                  AND (?1 OR class_id IN (SELECT class_id FROM instructors WHERE user_id = ?2))
          ),
          in_assignments AS (
-             SELECT taught.id, title, exercise_id, standing FROM taught JOIN doubted USING (revision_id)
+             SELECT taught.id, title, exercise_id, standing, 1 AS is_asked
+             FROM taught JOIN doubted USING (revision_id)
              UNION ALL
-             SELECT taught.id, title, exercise_id, standing FROM taught
+             SELECT taught.id, title, exercise_id, standing, 1 FROM taught
              CROSS JOIN work ON question_id = taught.id
              JOIN doubted ON doubted.exercise_id = variant_id AND is_asked
              WHERE taught.revision_id IS NULL
              UNION ALL
-             SELECT taught.id, title, doubted.exercise_id, standing FROM doubted
+             SELECT taught.id, title, doubted.exercise_id, standing, 0 FROM doubted
              CROSS JOIN attempts ON attempts.revision_id = doubted.revision_id AND regraded_by IS NULL
              JOIN taught ON taught.id = question_id
              WHERE generated
          )
-         SELECT min(exercise_id) AS exercise, standing, title AS assignment
+         SELECT min(exercise_id) AS exercise, standing, title AS assignment, sum(is_asked) > 0 AS is_asked
          FROM in_assignments GROUP BY id, standing
          UNION ALL
-         SELECT DISTINCT exercise_id, standing, NULL FROM doubted
+         SELECT DISTINCT exercise_id, standing, NULL, standing = 'refused' FROM doubted
          WHERE NOT generated AND NOT archived AND (?1 OR owner_id = ?2) AND iif(
              standing = 'refused',
              is_asked,

@@ -1,15 +1,11 @@
 //! Putting a private exercise in the public course, where anyone can answer it.
 
-use std::sync::Arc;
-
 use super::{bank, drafts};
 use crate::{
     accounts::User,
     clock,
     course::{
-        Exercise, Revision,
-        catalog::Catalog,
-        fingerprint,
+        Exercise, fingerprint,
         publishing::{self, Subject},
     },
     error::{Conflict, Result, Unknown, require},
@@ -69,15 +65,4 @@ pub async fn put_in_course(site: &Site, user: &User, id: &ExerciseId) -> Result<
     publishing::announce(&mut transaction).await?;
     transaction.commit().await?;
     Ok(site.refresh_catalog().await?)
-}
-
-/// A public exercise that gives away a private one, because it has the same program.
-pub fn public_twin<'a>(catalog: &'a Catalog, exercise: &Exercise) -> Option<&'a Arc<Revision>> {
-    if !exercise.private {
-        return None;
-    }
-    let source = exercise.sample.program.source.trim();
-    catalog
-        .public_exercises()
-        .find(|other| other.exercise.sample.program.source.trim() == source)
 }

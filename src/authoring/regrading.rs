@@ -206,6 +206,22 @@ impl<'a> Regrade<'a> {
         .await
     }
 
+    /// Whether there are outdated attempts, and none of them answers the latest question.
+    pub async fn only_skips(&self) -> Result<bool> {
+        let mut grader = Regrader {
+            site: self.site,
+            known: HashMap::new(),
+        };
+        let attempts = self.outdated_attempts().await?;
+        for attempt in &attempts {
+            let revision = &self.targets[&attempt.exercise_id];
+            if grader.regrade(attempt, revision).await?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(!attempts.is_empty())
+    }
+
     pub async fn dry_run(&self, lang: Lang) -> Result<DryRun> {
         let (counts, changes) = self.plan().await?;
         // One answer may have had several scores: under two revisions, or in and out of an assignment.

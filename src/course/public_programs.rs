@@ -4,7 +4,7 @@ use std::{cell::OnceCell, collections::HashSet};
 
 use super::{
     Exercise, Sample,
-    catalog::{BankEntry, Catalog},
+    catalog::{BankEntry, Catalog, LessonEntry},
 };
 use crate::{engine::ModuleKind, i18n::Lang};
 
@@ -24,6 +24,13 @@ fn texts(sample: &Sample) -> [Text; 2] {
             without_spaces: source.split_whitespace().collect(),
         }
     })
+}
+
+/// Where the open course shows a program.
+#[derive(Clone, Copy)]
+pub enum Place<'a> {
+    Exercise(&'a Exercise),
+    Lesson(&'a LessonEntry),
 }
 
 /// Those of the public exercises, and of the lessons' examples.
@@ -53,11 +60,32 @@ impl<'a> PublicPrograms<'a> {
             .any(|text| public.contains(text))
     }
 
+    /// The first place that gives away a private exercise, because it has the same program.
+    pub fn twin_of(&self, exercise: &Exercise) -> Option<Place<'a>> {
+        if !exercise.private {
+            return None;
+        }
+        let own = texts(&exercise.sample);
+        self.samples()
+            .find(|(_, sample)| texts(sample).iter().any(|text| own.contains(text)))
+            .map(|(place, _)| place)
+    }
+
     fn gather(&self) -> HashSet<Text> {
-        let exercises = self.catalog.public_exercises();
-        let of_exercises = exercises.map(|revision| &revision.exercise.sample);
-        let lessons = self.catalog.lessons.iter();
-        let examples = lessons.flat_map(|entry| entry.lesson.examples.values());
-        of_exercises.chain(examples).flat_map(texts).collect()
+        self.samples()
+            .flat_map(|(_, sample)| texts(sample))
+            .collect()
+    }
+
+    fn samples(&self) -> impl Iterator<Item = (Place<'a>, &'a Sample)> {
+        let of_exercises = self.catalog.public_exercises().map(|revision| {
+            let exercise = &revision.exercise;
+            (Place::Exercise(exercise), &exercise.sample)
+        });
+        let examples = self.catalog.lessons.iter().flat_map(|entry| {
+            let samples = entry.lesson.examples.values();
+            samples.map(move |sample| (Place::Lesson(entry), sample))
+        });
+        of_exercises.chain(examples)
     }
 }

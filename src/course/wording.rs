@@ -20,6 +20,21 @@ impl Pair {
             Lang::Uk => &self.uk,
         }
     }
+
+    /// Whether each side starts or ends alike for most of its length, as after a mended typo.
+    fn resembles(&self, other: &Self) -> bool {
+        Lang::ALL.into_iter().all(|lang| {
+            let (own, other) = (self.side(lang).chars(), other.side(lang).chars());
+            let is_same = |(one, other): &(char, char)| one == other;
+            let start = own.clone().zip(other.clone()).take_while(is_same);
+            let end = own
+                .clone()
+                .rev()
+                .zip(other.clone().rev())
+                .take_while(is_same);
+            2 * (start.count() + end.count()) > own.count().max(other.count())
+        })
+    }
 }
 
 /// Phrases that stand for each other. It rewords programs, their output and answers alike.
@@ -117,14 +132,52 @@ impl Wording {
     }
 
     /// What a pair became in an edited table: the pair that shares a side with it, or else a wholly
-    /// new one in its place.
+    /// new one that is spelt like it or stands in its place.
     fn successor<'a>(&self, index: usize, edited: &'a Self) -> Option<&'a Pair> {
-        let in_its_place = || {
+        let in_its_row = || {
             let is_new = |pair: &&Pair| self.sharing_a_side(pair).is_none();
             let has_same_rows = self.0.len() == edited.0.len();
             edited.0.get(index).filter(is_new).filter(|_| has_same_rows)
         };
-        edited.sharing_a_side(&self.0[index]).or_else(in_its_place)
+        let pair = &self.0[index];
+        edited
+            .sharing_a_side(pair)
+            .or_else(|| self.respelt(pair, edited))
+            .or_else(in_its_row)
+            .or_else(|| self.after_the_same_row(index, edited))
+    }
+
+    /// The new pair that resembles a lost one, if neither resembles another.
+    fn respelt<'a>(&self, lost: &Pair, edited: &'a Self) -> Option<&'a Pair> {
+        let new = edited.only_one_like(lost, self)?;
+        self.only_one_like(new, edited).map(|_| new)
+    }
+
+    /// Of the pairs that the other table lacks, the only one that resembles `pair`.
+    fn only_one_like(&self, pair: &Pair, other: &Self) -> Option<&Pair> {
+        let is_candidate = |own: &&Pair| other.sharing_a_side(own).is_none() && own.resembles(pair);
+        let mut candidates = self.0.iter().filter(is_candidate);
+        candidates.next().filter(|_| candidates.next().is_none())
+    }
+
+    /// The new pair in a lost one's place, if as many new rows as lost ones follow the kept row above.
+    fn after_the_same_row<'a>(&self, index: usize, edited: &'a Self) -> Option<&'a Pair> {
+        let kept_above = (0..index)
+            .rev()
+            .find_map(|row| Some((row, edited.sharing_a_side(&self.0[row])?)));
+        let (start, edited_start) = match kept_above {
+            Some((row, kept)) => (row + 1, edited.0.iter().position(|pair| pair == kept)? + 1),
+            None => (0, 0),
+        };
+        let unmatched = |rows: &[Pair], other: &Self| {
+            rows.iter()
+                .take_while(|pair| other.sharing_a_side(pair).is_none())
+                .count()
+        };
+        let lost = unmatched(&self.0[start..], edited);
+        let new = &edited.0[edited_start..];
+        new.get(index - start)
+            .filter(|_| lost == unmatched(new, self))
     }
 
     fn sharing_a_side(&self, pair: &Pair) -> Option<&Pair> {
@@ -269,5 +322,22 @@ mod tests {
         let both_sides_changed = [("кошка", "кішка"), ("пёс", "пес")];
         assert_eq!(carried("", &both_sides_changed), "кошка кішка пёс пес");
         assert_eq!(carried("log('кот')", &[("пёс", "пес")]), "кот кот пёс пес");
+    }
+
+    #[test]
+    fn a_wholly_changed_pair_is_followed_when_rows_come_and_go() {
+        let sample = |pairs: &[(&str, &str)]| {
+            let pairs = pairs.iter().map(|&(ru, uk)| (ru.into(), uk.into()));
+            Sample::new("", false, BTreeMap::new(), Wording::from_pairs(pairs))
+        };
+        let (start, end) = (("начало", "початок"), ("конец", "кінець"));
+        let (mended, other) = (("очередь", "черга"), ("таймер", "годинник"));
+        let old = sample(&[start, ("очиредь", "чирга")]);
+        let carried = |pairs: &[(&str, &str)]| old.carry_over("чирга", &sample(pairs));
+        assert_eq!(carried(&[start, end, mended]), "черга");
+        assert_eq!(carried(&[mended]), "черга");
+        assert_eq!(carried(&[end, start, other]), "годинник");
+        // Either new row could be the one.
+        assert_eq!(carried(&[start, other, end]), "чирга");
     }
 }

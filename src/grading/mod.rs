@@ -69,6 +69,11 @@ impl Grader {
         self.keys.check_all().await
     }
 
+    /// Returns once a key was derived and stored that `check_keys` has to confirm.
+    pub async fn unchecked_key_stored(&self) {
+        self.keys.unchecked_stored().await;
+    }
+
     /// The verdict on a response. It never waits for a worker, so the explanation of a wrong
     /// answer may be missing; a stored attempt gets it afterwards.
     pub async fn grade(

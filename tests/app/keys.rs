@@ -286,3 +286,76 @@ fn a_time_is_right_within_five_milliseconds_of_the_one_that_the_page_gives() {
             .showing(RIGHT);
     }
 }
+
+#[test]
+fn short_waits_before_a_timer_do_not_widen_the_tolerance() {
+    let mut school = School::open();
+    let mut learner = school.learner("Ірина", "iryna");
+    let fields = [("kind", "timing"), ("timed_line", "x")];
+    let id = publish(
+        &mut school.owner,
+        "setTimeout(() => console.log('x'), 700);",
+        &fields,
+    );
+    let set = school.assign(&[("exercise", &id), ("most_tries", "9")]);
+    let later = changing_key_of(
+        &id,
+        "content = json_set(content, '$[0].Ok.earliest.ms', 708)",
+    );
+    restart_after(&mut school, &mut [&mut learner], &later);
+    for (time, verdict) in [("713", WRONG), ("706", WRONG), ("705", RIGHT)] {
+        learner
+            .submit(&set.questions[0], &[("time", time)])
+            .showing(verdict);
+    }
+}
+
+#[test]
+fn a_variant_that_nobody_has_opened_takes_its_new_key_at_once() {
+    let mut school = School::open();
+    let mut learner = school.learner("Ірина", "iryna");
+    let set = school.assign(&[("exercise", "top-level-pair")]);
+    school.server.sql(
+        "UPDATE questions SET exercise_id = NULL, revision_id = NULL, concept = 'promises', difficulty = 1",
+    );
+    learner.open(&set.questions[0]).expect(200);
+    let id = school.server.sql("SELECT variant_id FROM work").remove(0);
+    let older = "engine_version = 0, content = json_set(content, '$[0].Ok.outcomes[0].order.output', json_array('?'))";
+    let unopened = format!("{}; DELETE FROM work", changing_key_of(&id, older));
+    restart_after(&mut school, &mut [], &unopened);
+    wait_for_check(&school.server);
+    let waiting = format!("SELECT awaits_regrade FROM revisions WHERE exercise_id = '{id}'");
+    assert_eq!(school.server.sql(&waiting), ["0", "0"]);
+}
+
+#[test]
+fn publishing_starts_a_check_of_doubtful_keys() {
+    let mut school = School::open();
+    let id = publish(&mut school.owner, FIX, FIX_FIELDS);
+    let doubtful = changing_key_of(&id, "standing = 'unchecked'");
+    // With stand-ins for the bundled keys, the first round ends with this one.
+    let only_one = format!(
+        "INSERT OR IGNORE INTO answer_keys (revision_id, engine_version, standing, content)
+         SELECT id, (SELECT max(engine_version) FROM answer_keys), 'holds', '[]' FROM revisions;
+         {doubtful}"
+    );
+    restart_after(&mut school, &mut [], &only_one);
+    wait_for_check(&school.server);
+    school.server.sql(&doubtful);
+    publish(&mut school.owner, CHAIN, &[]);
+    wait_for_check(&school.server);
+}
+
+#[test]
+fn attempts_that_a_regrade_skips_keep_no_notice_up() {
+    let mut school = School::open();
+    let mut learner = school.learner("Ірина", "iryna");
+    let id = publish(&mut school.owner, CHAIN, &[]);
+    answer(&mut learner, &format!("/exercises/{id}"), "abcde", &[]).showing(RIGHT);
+    school
+        .server
+        .sql(&changing_key_of(&id, "standing = 'differs'"));
+    school.owner.open("/teach").showing("data-key");
+    crate::regrades::republish(&mut school.owner, &id, FIX, FIX_FIELDS);
+    school.owner.open("/teach").without("data-key");
+}

@@ -533,3 +533,12 @@ fn a_learner_who_keeps_failing_a_personal_variant_is_stuck() {
         .showing("допомога: 1")
         .showing("Власний варіант, тема «Таймери»: 3 спроби");
 }
+
+#[test]
+fn a_private_exercise_names_its_public_twin_however_it_is_spaced() {
+    let mut school = School::open();
+    let public = publish(&mut school.owner, CHAIN, &[]);
+    let private = publish_private(&mut school.owner, &CHAIN.replace("log(", "log( "));
+    let page = school.owner.open(&format!("/teach/exercises/{private}"));
+    page.showing(&format!("href=\"/teach/exercises/{public}\""));
+}

@@ -11,7 +11,7 @@ const RUSSIAN: &str = "начало\nочередь\nтаймер сработа
 const UKRAINIAN: &str = "початок\nчерга\nтаймер спрацював";
 const MISSPELT: &str = "початок\nчерга\nтаймер спрацюваф";
 
-fn republish(author: &mut Browser, id: &str, source: &str, fields: Fields) {
+pub fn republish(author: &mut Browser, id: &str, source: &str, fields: Fields) {
     let draft = author
         .submit(&format!("/teach/exercises/{id}/edit"), &[])
         .path;
@@ -137,4 +137,42 @@ fn a_dry_run_lists_a_rise_and_a_fall_of_one_answer_apart() {
     republish(&mut school.owner, &id, CHAIN, &[("is_module", "true")]);
     let rows = dry_run(&mut school, &id).texts(".tally .count strong");
     assert_eq!(rows, ["100% → 60%", "20% → 60%"]);
+}
+
+#[test]
+fn statistics_show_a_regraded_choice_as_the_order_that_was_ticked() {
+    let mut school = School::open();
+    let mut learner = school.learner("Ірина", "iryna");
+    let id = publish(&mut school.owner, CHAIN, &[("kind", "select")]);
+    let set = school.assign(&[("exercise", &id)]);
+    let wrong = "SELECT key FROM questions JOIN answer_keys USING (revision_id), json_each(options)
+                 WHERE value != content -> '$[0].Ok.outcomes[0].order.output'";
+    let ticked = school.server.sql(wrong).remove(0);
+    learner
+        .submit(&set.questions[0], &[("choice", &ticked)])
+        .expect(200);
+    let page = format!("/teach/exercises/{id}");
+    let shown = school.owner.open(&page).texts(".wrong > :not(.help)");
+    assert!(!shown.is_empty());
+
+    republish(
+        &mut school.owner,
+        &id,
+        &format!("{CHAIN}\n// edited"),
+        &[("kind", "select")],
+    );
+    // Every option moves up by one.
+    school.server.stop();
+    school.server.sql(
+        "UPDATE answer_keys SET options = (
+             SELECT json_remove(json_insert(options, '$[#]', options -> '$[0]'), '$[0]')
+             FROM questions JOIN answer_keys USING (revision_id)
+         ) WHERE revision_id = (SELECT max(id) FROM revisions)",
+    );
+    school.crash_and_restart();
+    regrade_changing_nothing(&mut school, &id, 1);
+    assert_eq!(
+        school.owner.open(&page).texts(".wrong > :not(.help)"),
+        shown
+    );
 }

@@ -64,7 +64,7 @@ impl Outcome {
 pub struct Analysis {
     /// The possible orders, the rare ones last.
     pub outcomes: Vec<Outcome>,
-    /// Why there may be more. `None` if the list is complete.
+    /// Why there may be more, or why `earliest` is missing. `None` if nothing was cut short.
     pub cut_short: Option<CutShort>,
     /// Which callbacks race, and what decides it.
     pub races: Vec<Statement>,
@@ -99,6 +99,17 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
         .zip(&witnesses)
         .map(|(order, witness)| Outcome::new(order, &trace_of(witness)))
         .collect();
+    let timed_line = extras.earliest.as_deref().map(normalize);
+    let is_timed_line_printed = timed_line.as_ref().is_some_and(|line| {
+        let prints_it = |witness: &Witness| {
+            let trace = Trace::new(checker.trie(), witness.end, None);
+            trace
+                .printed
+                .iter()
+                .any(|printed| printed.normalized == *line)
+        };
+        witnesses.iter().any(prints_it)
+    });
     if cut_short.is_none() && (2..=ORDERS_STUDIED).contains(&outcomes.len()) {
         mark_rare(&mut checker, &mut outcomes)?;
         outcomes.sort_by_key(|outcome| outcome.rare_stall);
@@ -109,10 +120,13 @@ pub fn analyze(program: &Program, extras: &Extras) -> Result<Analysis, Refusal> 
     } else {
         None
     };
-    let earliest = match &extras.earliest {
-        Some(line) => earliest(&mut checker, &normalize(line))?,
+    let earliest = match &timed_line {
+        Some(line) => earliest(&mut checker, line)?,
         None => None,
     };
+    // A line that prints has a time, unless the search for it was cut short.
+    let lacks_time = is_timed_line_printed && earliest.is_none();
+    let cut_short = cut_short.or(lacks_time.then_some(CutShort::OutOfTime));
     let missing_files = missing_files(&checker, program);
     // Frees its interpreters for the misconceptions' own checkers.
     drop(checker);

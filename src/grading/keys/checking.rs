@@ -45,7 +45,7 @@ impl Keys {
         };
         match (found.stored, fresh) {
             (Some(stored), fresh) => self.compare(&revision, stored, fresh).await?,
-            (None, Some(fresh)) => drop(store::insert(&self.database, id, &fresh).await?),
+            (None, Some(fresh)) => drop(self.insert(id, &fresh).await?),
             (None, None) => tracing::warn!(revision = %id, "the engine gives a revision no key"),
         }
         Ok(())

@@ -86,7 +86,7 @@ impl Key {
         self
     }
 
-    /// Whether a list of orders is incomplete, and so would reject right answers.
+    /// Whether a search was cut short, so that the key would reject right answers.
     pub(super) fn is_partial(&self) -> bool {
         self.analyses().any(|analysis| analysis.cut_short.is_some())
     }

@@ -7,6 +7,7 @@ mod store;
 use std::sync::Arc;
 
 use quick_cache::sync::Cache;
+use tokio::sync::Notify;
 
 pub use key::Key;
 pub use store::{Standing, insert_validated};
@@ -28,6 +29,7 @@ pub struct Keys {
     database: Database,
     sandbox: Arc<Sandbox>,
     in_memory: Cache<Identity, Arc<Key>>,
+    unchecked_stored: Notify,
 }
 
 /// A revision's id and its fingerprint, since the id of a deleted problem may be given out again.
@@ -67,7 +69,22 @@ impl Keys {
             database,
             sandbox,
             in_memory: Cache::new(KEYS_IN_MEMORY),
+            unchecked_stored: Notify::new(),
         }
+    }
+
+    /// Returns once a key was derived and stored that may come from a slow moment.
+    pub async fn unchecked_stored(&self) {
+        self.unchecked_stored.notified().await;
+    }
+
+    /// Returns false if the revision already has a key.
+    async fn insert(&self, revision: RevisionId, key: &Key) -> sqlx::Result<bool> {
+        let is_first = store::insert(&self.database, revision, key).await?;
+        if is_first && Standing::of_new(key) == Standing::Unchecked {
+            self.unchecked_stored.notify_one();
+        }
+        Ok(is_first)
     }
 
     /// A revision's key. A page can still be read when the disk is full.
@@ -110,7 +127,7 @@ impl Keys {
         if key.is_partial() {
             return Err(Failure::Busy.into());
         }
-        match store::insert(&self.database, revision.id, &key).await {
+        match self.insert(revision.id, &key).await {
             Ok(true) => Ok(Arc::new(key)),
             // The check in the background was quicker.
             Ok(false) => {

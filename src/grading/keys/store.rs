@@ -30,7 +30,7 @@ pub enum Standing {
 
 impl Standing {
     /// That of a key which somebody waited for, on a machine that may have been overloaded.
-    fn of_new(key: &Key) -> Self {
+    pub(super) fn of_new(key: &Key) -> Self {
         if key.has_timed_out_candidate() {
             Self::Unchecked
         } else {
@@ -215,7 +215,7 @@ pub(super) async fn put_checked(
 
 /// Follows a revision with one that has the same content and another key, unless it has been
 /// followed already. That is an edit like any other: assignments keep their revision, and a regrade
-/// moves them on.
+/// moves them on. A variant that nobody has opened has no marks to keep, so it moves on at once.
 pub(super) async fn add_successor(
     connection: &mut SqliteConnection,
     revision: &Revision,
@@ -225,7 +225,9 @@ pub(super) async fn add_successor(
     let is_variant = exercise.id.is_generated() && exercise.private;
     let successor = sqlx::query_scalar(
         "INSERT INTO revisions (exercise_id, content, fingerprint, created_at, awaits_regrade)
-         SELECT exercise_id, content, fingerprint, ?2, ?3 FROM revisions
+         SELECT exercise_id, content, fingerprint, ?2,
+             ?3 AND EXISTS (SELECT 1 FROM work WHERE variant_id = ?4)
+         FROM revisions
          WHERE id = ?1 AND id = (SELECT max(id) FROM revisions WHERE exercise_id = ?4)
          RETURNING id",
     )

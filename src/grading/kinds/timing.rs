@@ -116,11 +116,7 @@ impl QuestionKind for HowSoon<'_> {
             .as_ref()
             .ok_or(Invalid::CannotGrade)?;
         let stated = earliest.stated_ms() as f64;
-        let exact = earliest.ms as f64;
-        // A few short waits before a long timer can add up to more than the tolerance. Whoever
-        // counts them is right too.
-        let counts_short_waits = !is_near(exact, stated) && is_near(given, exact);
-        let mut judgement = if is_near(given, stated) || counts_short_waits {
+        let mut judgement = if is_near(given, stated) {
             Judgement::right()
         } else if given < stated {
             Judgement::wrong([Statement::new("too-soon")])

@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::{
     authoring::{
         bank::{self, Audience, FirstTry, Statistics},
-        key_doubts, opening,
+        key_doubts,
         regrading::{Outdated, Regrade},
     },
     classes::{self, ClassSummary},
-    course::Exercise,
+    course::{
+        Exercise,
+        public_programs::{Place, PublicPrograms},
+    },
     engine::teaching::Concept,
     grading::{Group, percent},
     ids::ExerciseId,
@@ -20,7 +23,7 @@ use crate::{
         views::{
             Translator,
             answers::{AnswerGroup, AnswerWriter},
-            course::{Code, ExerciseHeading, ExerciseLink, Prose, prose},
+            course::{Code, ExerciseHeading, ExerciseLink, LessonLink, Prose, prose},
             feedback::FeedbackView,
             key_doubts::DoubtView,
             orders::Orders,
@@ -45,8 +48,8 @@ struct ExercisePage {
     concepts: Vec<Concept>,
     /// The link for learners, if it is public.
     link: Option<String>,
-    /// If it is private, a public exercise with the same program.
-    public_twin: Option<ExerciseLink>,
+    /// If it is private, where the open course has the same program.
+    public_twin: Option<Twin>,
     archived: bool,
     may_change: bool,
     outdated: Outdated,
@@ -54,6 +57,13 @@ struct ExercisePage {
     classes: Vec<ClassSummary>,
     audience: Audience,
     statistics: Option<StatisticsView>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "place", rename_all = "lowercase")]
+enum Twin {
+    Exercise(ExerciseLink),
+    Lesson(LessonLink),
 }
 
 #[derive(Serialize)]
@@ -118,8 +128,13 @@ pub async fn show(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpRe
         .unwrap_or(Audience::usual(&classes));
     let statistics = bank::statistics(site, account, entry, audience, lang).await?;
     let solution = bank::solution(site, &id, lang).await?;
-    let mut doubts = key_doubts::of(&site.database, account).await?;
+    let mut doubts = key_doubts::of(site, account).await?;
     doubts.retain(|doubt| doubt.exercise == *id);
+    let twin = PublicPrograms::of(&instructor.catalog).twin_of(exercise);
+    let public_twin = twin.map(|place| match place {
+        Place::Exercise(twin) => Twin::Exercise(ExerciseLink::of(twin, lang)),
+        Place::Lesson(entry) => Twin::Lesson(LessonLink::of(entry, lang)),
+    });
     let page = ExercisePage {
         exercise: ExerciseHeading::of(&instructor.catalog, exercise, lang),
         program: Code::of(solution.sample.in_language(lang)),
@@ -134,8 +149,7 @@ pub async fn show(instructor: Instructor, id: Path<ExerciseId>) -> Result<HttpRe
         link: entry
             .is_public()
             .then(|| instructor.link(&format!("/exercises/{id}"))),
-        public_twin: opening::public_twin(&instructor.catalog, exercise)
-            .map(|twin| ExerciseLink::of(&twin.exercise, lang)),
+        public_twin,
         archived: entry.archived,
         may_change: account.may_change(entry.owner),
         outdated: Regrade::of(site, account, &id).await?.outdated().await?,

@@ -60,7 +60,7 @@ impl DraftRow {
 
 pub async fn show(instructor: Instructor) -> Result<HttpResponse> {
     let database = instructor.database();
-    let doubts = key_doubts::of(database, &instructor.account).await?;
+    let doubts = key_doubts::of(instructor.site(), &instructor.account).await?;
     let page = HomePage {
         classes: classes::taught_by(database, &instructor.account).await?,
         drafts: drafts::of(database, &instructor.account)
