@@ -151,9 +151,6 @@ fn statistics_show_a_regraded_choice_as_the_order_that_was_ticked() {
     learner
         .submit(&set.questions[0], &[("choice", &ticked)])
         .expect(200);
-    let page = format!("/teach/exercises/{id}");
-    let shown = school.owner.open(&page).texts(".wrong > :not(.help)");
-    assert!(!shown.is_empty());
 
     republish(
         &mut school.owner,
@@ -171,8 +168,12 @@ fn statistics_show_a_regraded_choice_as_the_order_that_was_ticked() {
     );
     school.crash_and_restart();
     regrade_changing_nothing(&mut school, &id, 1);
-    assert_eq!(
-        school.owner.open(&page).texts(".wrong > :not(.help)"),
-        shown
-    );
+    let count =
+        "SELECT json_array_length(options) FROM questions JOIN answer_keys USING (revision_id)";
+    let count = school.server.sql(count).remove(0);
+    // Options are shown from 1, and the first has become the last.
+    let number = if ticked == "0" { count } else { ticked };
+    let page = school.owner.open(&format!("/teach/exercises/{id}"));
+    let shown = page.texts(".wrong > :not(.help)");
+    assert_eq!(shown.last(), Some(&format!("Варіант {number}")));
 }
