@@ -1,16 +1,17 @@
-//! A browser's connection, light enough to run 10,000 of beside the server. It takes gzip and does not unpack it.
+//! A browser's connection, light enough to run 20,000 of beside the server. It takes gzip and does not unpack it.
 
-use std::io;
+use std::{io, net::Ipv4Addr};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
+    net::{TcpSocket, TcpStream},
 };
 
 use crate::school::Person;
 
 pub struct Client {
     host: String,
+    source: Ipv4Addr,
     pub person: Person,
     connection: Option<TcpStream>,
 }
@@ -68,9 +69,21 @@ impl Client {
     pub fn new(url: &str, person: Person) -> Self {
         Self {
             host: url.trim_start_matches("http://").to_owned(),
+            source: Ipv4Addr::LOCALHOST,
             person,
             connection: None,
         }
+    }
+
+    /// Gives it one of 250 loopback addresses. From a single one, looking for a free port would take
+    /// the kernel a whole core.
+    pub fn at_address(self, number: u64) -> Self {
+        let source = Ipv4Addr::new(127, 0, 1, (number % 250) as u8 + 1);
+        Self { source, ..self }
+    }
+
+    pub fn hang_up(&mut self) {
+        self.connection = None;
     }
 
     /// Posts if there is a form. Like a browser, it connects again if the server has closed an idle connection.
@@ -95,9 +108,10 @@ impl Client {
             self.connection = Some(open);
             return Ok(reply);
         }
-        let connection = self
-            .connection
-            .insert(TcpStream::connect(&self.host).await?);
+        let socket = TcpSocket::new_v4()?;
+        socket.bind((self.source, 0).into())?;
+        let stream = socket.connect(self.host.parse().unwrap()).await?;
+        let connection = self.connection.insert(stream);
         connection.set_nodelay(true)?;
         exchange(connection, &request).await
     }

@@ -162,7 +162,7 @@ impl<'a> Exam<'a> {
     async fn take(&self, seconds: u64) {
         let start = Instant::now() + Duration::from_millis(200);
         let taker = async |(seed, person)| {
-            let mut client = self.client(person);
+            let mut client = self.client(person).at_address(seed);
             let mut random = fastrand::Rng::with_seed(seed);
             let mut due = start + CYCLE.mul_f64(random.f64() / 3.0);
             let mut step = random.u8(..3);
@@ -186,6 +186,9 @@ impl<'a> Exam<'a> {
                     }
                     _ => self.submit(&mut client, due, &path, &fields, true).await,
                 }
+                // By then the server has closed the idle connection, and a browser would notice.
+                tokio::time::sleep(Duration::from_secs(2)).await;
+                client.hang_up();
                 due += CYCLE / 3;
                 step = (step + 1) % 3;
             }
