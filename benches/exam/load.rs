@@ -407,7 +407,11 @@ pub fn deadline(school: &School) {
                 .await;
         }
     };
-    block_on(all(school.learners[..SAVERS].chunks(100).map(saver)));
+    block_on(all(school
+        .learners
+        .chunks(100)
+        .take(SAVERS / 100)
+        .map(saver)));
     let waiting = || {
         school
             .server

@@ -1,5 +1,6 @@
 //! The server's figures in `docs/performance.md`: the release binary over loopback, on a million attempts.
 //! Name parts to run only those: `cargo bench --bench exam -- steady peak`.
+//! `TAKERS` sets another number of takers than 20,000.
 
 mod client;
 mod load;
@@ -33,7 +34,11 @@ fn main() {
         .filter(|word| !word.starts_with('-'))
         .collect();
     let wants = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
-    let mut school = School::build(Size::LARGE);
+    let takers = std::env::var("TAKERS").ok();
+    let mut school = School::build(Size {
+        learners: takers.map_or(Size::LARGE.learners, |count| count.parse().unwrap()),
+        ..Size::LARGE
+    });
     load::wait_for_variants(&school);
     if wants("pages") {
         pages::time_all(&mut School::build(Size::SMALL), &mut school);

@@ -76,7 +76,8 @@ impl Summary {
         let is_answered = |work: &&Work| {
             let has_complete = work
                 .record
-                .answer_to_mark()
+                .answers_to_mark()
+                .next()
                 .is_some_and(|saved| saved.is_complete);
             work.state(&sitting, now) == State::Answered
                 || (sitting.terms.withholds_feedback && has_complete)

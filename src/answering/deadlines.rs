@@ -22,9 +22,10 @@ use crate::{
     course::Revision,
     error::{Conflict, Result},
     grading::{
-        MissingEnding, Response,
+        MissingEnding, Response, Verdict,
         attempts::{NewAttempt, SubmissionId},
     },
+    i18n::Lang,
     site::Site,
 };
 
@@ -127,54 +128,83 @@ async fn mark_each<'a>(
         .await
 }
 
+/// A saved answer with its verdict.
+struct Graded {
+    revision: Arc<Revision>,
+    lang: Lang,
+    response: Response,
+    verdict: Verdict,
+    judged: Judged,
+    has_few_choices: bool,
+}
+
 /// Work that has changed since it was loaded is left for the next round.
 async fn mark_saved(site: &Site, sitting: &Sitting, mut work: Work, now: Time) -> Result<()> {
-    let database = &site.database;
-    let saved = work.record.answer_to_mark().cloned();
-    let Some((saved, user)) = saved.zip(sitting.user_id) else {
+    let best = grade_best(site, sitting, &work).await?;
+    let Some((graded, user)) = best.zip(sitting.user_id) else {
         return mark_nothing(site, sitting, &work, now).await;
     };
-    let (revision, response) = to_grade(site, sitting, &work, &saved).await?;
+    work.record.has_few_choices = graded.has_few_choices;
+    let record = work.apply(sitting, WorkEvent::Mark(Some(graded.judged)), now)?;
+    let once = format!("saved {} {}", work.question.id, work.record.tries.count());
+    let attempt = NewAttempt {
+        submission_id: SubmissionId::new(user, Some(&once), &graded.response),
+        user,
+        revision: &graded.revision,
+        lang: graded.lang,
+        response: &graded.response,
+        verdict: &graded.verdict,
+    };
+    let is_a_try = record.tries.count() > work.record.tries.count();
+    let attempt = is_a_try.then_some(&attempt);
+    work::store::store(&site.database, sitting, &work, &record, attempt).await?;
+    Ok(())
+}
+
+async fn grade_best(site: &Site, sitting: &Sitting, work: &Work) -> Result<Option<Graded>> {
+    let mut best: Option<Graded> = None;
+    for saved in work.record.answers_to_mark() {
+        let graded = grade(site, sitting, work, saved).await?;
+        let score = |it: &Option<Graded>| it.as_ref().map(|graded| graded.judged.score);
+        if score(&graded) > score(&best) {
+            best = graded;
+        }
+    }
+    Ok(best)
+}
+
+/// Returns `None` if what was saved is no answer, such as a word where a time was asked for.
+async fn grade(
+    site: &Site,
+    sitting: &Sitting,
+    work: &Work,
+    saved: &SavedAnswer,
+) -> Result<Option<Graded>> {
+    let (revision, response) = to_grade(site, sitting, work, saved).await?;
     let keyed = site.grader.keyed(&revision, saved.lang).await?;
     let is_complete = saved.is_complete && saved_answers::check_complete(&keyed, &response).is_ok();
     if response.is_empty() && !is_complete {
-        return mark_nothing(site, sitting, &work, now).await;
+        return Ok(None);
     }
-    let verdict = match site
+    let grading = site
         .grader
-        .grade(&keyed, &response, MissingEnding::CostsALine)
-        .await
-    {
-        // What was saved may be no answer, such as a word where a time was asked for.
-        Err(error) if error.is_invalid() => return mark_nothing(site, sitting, &work, now).await,
+        .grade(&keyed, &response, MissingEnding::CostsALine);
+    let verdict = match grading.await {
+        Err(error) if error.is_invalid() => return Ok(None),
         graded => graded?,
     };
-
-    work.record.has_few_choices = saved_answers::has_few_choices(&keyed);
-    let judged = Judged {
-        score: verdict.score,
-        is_complete,
-    };
-    let record = work.apply(sitting, WorkEvent::Mark(Some(judged)), now)?;
-    let once = format!("saved {} {}", work.question.id, work.record.tries.count());
-    let attempt = NewAttempt {
-        submission_id: SubmissionId::new(user, Some(&once), &response),
-        user,
-        revision: &revision,
+    Ok(Some(Graded {
+        judged: Judged {
+            score: verdict.score,
+            is_complete,
+            is_sent: saved.is_sent,
+        },
+        has_few_choices: saved_answers::has_few_choices(&keyed),
+        revision: revision.clone(),
         lang: saved.lang,
-        response: &response,
-        verdict: &verdict,
-    };
-    let is_a_try = record.tries.count() > work.record.tries.count();
-    work::store::store(
-        database,
-        sitting,
-        &work,
-        &record,
-        is_a_try.then_some(&attempt),
-    )
-    .await?;
-    Ok(())
+        response,
+        verdict,
+    }))
 }
 
 async fn mark_nothing(site: &Site, sitting: &Sitting, work: &Work, now: Time) -> Result<()> {

@@ -187,6 +187,7 @@ impl Desk {
             });
         }
         let earlier = work.record.last_complete.as_ref();
+        let earlier = earlier.map(SavedAnswer::before_shortening);
         Ok(Standing::Withheld {
             will_count: self.will_count(site).await?,
             earlier: self.in_form(site, earlier, keyed.lang).await?,
@@ -348,6 +349,7 @@ async fn save_once(
         response: response.clone(),
         is_complete,
         is_sent: button == Button::Pressed,
+        shortened_from: None,
     });
     desk.work.record.has_few_choices = saved_answers::has_few_choices(&keyed);
     let record = desk

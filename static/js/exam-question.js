@@ -1,7 +1,7 @@
 // A question of an assignment: each change to its answer is saved, and its clock follows the server's.
 import { autosave } from './autosave.js';
 import { all, one } from './dom.js';
-import { markDraftSent } from './drafts.js';
+import { forgetDraft, markDraftSent } from './drafts.js';
 import { fetchPage, updateLiveParts } from './live.js';
 import { followSitting } from './sitting-clock.js';
 import { isSubmitting } from './submitting.js';
@@ -27,7 +27,9 @@ function onReply({ location: destination, problem, will_count: willCount }) {
   isRefused = Boolean(problem);
   if (willCount) showWhatCounts(willCount);
   if (!destination || (problem && !FINAL_PROBLEMS.includes(problem.code))) return;
-  markDraftSent(form);
+  // A change that the learner is told did not count must not come back if the sitting is reopened.
+  if (problem?.code === 'too-late') forgetDraft(form);
+  else markDraftSent(form);
   location.assign(destination);
 }
 

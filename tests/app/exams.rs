@@ -154,6 +154,19 @@ fn an_incomplete_withheld_answer_counts_only_if_there_is_no_other() {
 }
 
 #[test]
+fn a_half_rebuilt_withheld_answer_lowers_the_mark_only_if_it_is_sent() {
+    for (button, mark) in [(SAVE, "1"), (&[], "0,4")] {
+        let mut exam = Exam::new(&[WITHHELD, PARTIAL]);
+        exam.answer("abcde", &[]).expect(200);
+        exam.answer("a", SAVE).expect(204);
+        assert!(will_count(&exam.question()).contains("якщо вона не гірша"));
+        exam.answer("ab", button);
+        exam.school.end(&exam.set);
+        assert_eq!(exam.mark(), mark);
+    }
+}
+
+#[test]
 fn taking_back_every_line_leaves_the_answer_as_it_was_before() {
     let mut exam = Exam::new(&[WITHHELD, PARTIAL]);
     exam.answer("abcde", &[]).expect(200);

@@ -25,7 +25,7 @@ pub enum WorkEvent {
     /// They are about to see the solution, or the verdict on an answer that they did not send.
     Reveal,
 
-    /// The sitting is over, and `Record::answer_to_mark` has been judged. `None` if it is no answer.
+    /// The sitting is over, and this is the best of `Record::answers_to_mark`. `None` if it is no answer.
     Mark(Option<Judged>),
 
     // The instructor.
@@ -47,6 +47,7 @@ pub struct Tab {
 pub struct Judged {
     pub score: f64,
     pub is_complete: bool,
+    pub is_sent: bool,
 }
 
 impl Work {
@@ -129,10 +130,9 @@ impl Work {
     /// What kind of try the saved answer becomes at the end, if any.
     fn origin_of_saved(&self, sitting: &Sitting, judged: Judged) -> Option<Origin> {
         let record = &self.record;
-        let answer = record.answer_to_mark()?;
         self.check_unfinished(sitting).ok()?;
         // With so few choices, its mark alone tells the solution.
-        let is_firm = answer.is_sent || record.has_few_choices;
+        let is_firm = judged.is_sent || record.has_few_choices;
         let helps = record
             .tries
             .would_count(judged.score, sitting.terms.scoring.counted);
@@ -147,32 +147,21 @@ impl Work {
 }
 
 impl Record {
-    fn save(&mut self, answer: Option<SavedAnswer>, is_withheld: bool) {
-        self.last_complete = match &answer {
-            Some(new) if is_withheld => self.fallback_for(new).cloned(),
-            _ => None,
-        };
+    fn save(&mut self, mut answer: Option<SavedAnswer>, is_withheld: bool) {
+        let earlier = self.saved.take().filter(|saved| saved.is_complete);
+        let earlier = earlier.or(self.last_complete.take());
+        match &mut answer {
+            Some(new) if is_withheld && new.is_complete => {
+                new.shortened_from = earlier.and_then(|earlier| new.longer_of(&earlier));
+            }
+            Some(_) if is_withheld => self.last_complete = earlier,
+            _ => {}
+        }
         // An emptied form is saved only so that it does not fill with an earlier answer again.
         let has_earlier = self.last_complete.is_some() || !self.tries.is_empty();
         self.saved =
             answer.filter(|new| has_earlier || new.is_complete || !new.response.is_empty());
         self.awaits_marking = self.saved.is_some();
-    }
-
-    /// The answer to keep beside a new one. Any lines are a complete answer, so whoever takes them
-    /// all back one by one is left with what they had before that, and not with its first line.
-    fn fallback_for(&self, new: &SavedAnswer) -> Option<&SavedAnswer> {
-        let previous = self.saved.as_ref().filter(|saved| saved.is_complete);
-        let kept = self.last_complete.as_ref();
-        let lines = &new.response.lines;
-        let takes_back = previous.is_some_and(|it| lines.len() < it.response.lines.len());
-        if takes_back && !new.is_sent && (new.is_complete || lines.is_empty()) {
-            kept.or(previous)
-        } else if new.is_complete {
-            None
-        } else {
-            previous.or(kept)
-        }
     }
 
     fn forget_saved(&mut self) {

@@ -46,7 +46,7 @@ pub struct Record {
     /// What the learner's form holds, unless that is just their last try.
     #[sqlx(json(nullable))]
     pub saved: Option<SavedAnswer>,
-    /// Where results are withheld, the answer that counts if `saved` is or becomes incomplete.
+    /// Where results are withheld and `saved` is incomplete, the last answer that was not.
     #[sqlx(json(nullable))]
     pub last_complete: Option<SavedAnswer>,
     /// Whether something has been saved that the end of the sitting has yet to mark.
@@ -75,6 +75,10 @@ pub struct SavedAnswer {
     /// Whether the learner pressed the button for it.
     #[serde(default)]
     pub is_sent: bool,
+    /// The answer that it is left of, after lines were taken back and the button was not pressed.
+    /// It may be a correction or half of a fresh start, and only its score tells which.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortened_from: Option<Box<SavedAnswer>>,
 }
 
 /// One member's work on one question, with the sitting that it belongs to.
@@ -111,6 +115,8 @@ pub enum WillCount {
     This,
     /// The one in the form, which is incomplete, since there is no other.
     ThisIncomplete,
+    /// The one in the form, unless the longer one that it is left of is better.
+    ThisUnlessWorse,
     /// An earlier one, since the one in the form is incomplete.
     Earlier,
     /// One of several tries from before results were withheld, or from release 7ced370.
@@ -130,17 +136,33 @@ impl State {
     }
 }
 
+impl SavedAnswer {
+    /// The answer from before any lines were taken back.
+    pub fn before_shortening(&self) -> &Self {
+        self.shortened_from.as_deref().unwrap_or(self)
+    }
+
+    /// What this answer is shortened from, if it follows that one.
+    fn longer_of(&self, earlier: &Self) -> Option<Box<Self>> {
+        let longer = earlier.before_shortening();
+        let is_shorter = self.response.lines.len() < longer.response.lines.len();
+        (is_shorter && !self.is_sent).then(|| Box::new(longer.clone()))
+    }
+}
+
 impl Record {
-    /// The saved answer that the end of the sitting takes.
-    pub fn answer_to_mark(&self) -> Option<&SavedAnswer> {
-        let saved = self.saved.as_ref();
-        let complete = saved.filter(|saved| saved.is_complete);
-        complete.or(self.last_complete.as_ref()).or(saved)
+    /// The saved answers of which the end of the sitting takes the best. Of equal ones it takes the
+    /// first.
+    pub fn answers_to_mark(&self) -> impl Iterator<Item = &SavedAnswer> {
+        let last = self.last_complete.as_ref().or(self.saved.as_ref());
+        let longer = last.and_then(|last| last.shortened_from.as_deref());
+        last.into_iter().chain(longer)
     }
 
     pub fn will_count(&self, rule: Counted) -> WillCount {
         let has_earlier = self.last_complete.is_some() || self.tries.has_deliberate();
         match &self.saved {
+            Some(saved) if saved.shortened_from.is_some() => WillCount::ThisUnlessWorse,
             Some(saved) if saved.is_complete => WillCount::This,
             Some(_) if has_earlier => WillCount::Earlier,
             Some(_) => WillCount::ThisIncomplete,

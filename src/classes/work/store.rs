@@ -147,10 +147,12 @@ struct ReadOutline {
     assignment: AssignmentId,
 }
 
-/// Each question's position, id, whether its saved answer was sent, and its number of tries.
+/// A question's position, its id, whether its saved answer was sent, and its number of tries.
+type OutlineColumns = (i64, QuestionId, Option<u8>, u32);
+
 #[derive(sqlx::FromRow)]
 struct OutlineRow {
-    questions: Json<Vec<(i64, QuestionId, Option<u8>, u32)>>,
+    questions: Json<Vec<OutlineColumns>>,
 }
 
 impl BatchedRead for ReadOutline {

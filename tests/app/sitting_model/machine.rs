@@ -69,6 +69,7 @@ fn saved(answer: Answer, is_sent: bool) -> Option<SavedAnswer> {
         response: answer.response(),
         is_complete: answer.is_complete(),
         is_sent,
+        shortened_from: None,
     })
 }
 
@@ -154,13 +155,26 @@ impl Machine {
 
     fn mark_overdue(&mut self, at: At) {
         let record = &self.desks[at.learner][at.question].work.record;
-        let answer = record
-            .answer_to_mark()
-            .and_then(|saved| Answer::of(&saved.response));
-        let judged = answer.map(|answer| Judged {
-            score: answer.score(self.is_module),
-            is_complete: answer.is_complete(),
-        });
+        let judge = |saved: &SavedAnswer| {
+            let answer = Answer::of(&saved.response)?;
+            let judged = Judged {
+                score: answer.score(self.is_module),
+                is_complete: answer.is_complete(),
+                is_sent: saved.is_sent,
+            };
+            Some((answer, judged))
+        };
+        let best = record
+            .answers_to_mark()
+            .filter_map(judge)
+            .reduce(|best, next| {
+                if next.1.score > best.1.score {
+                    next
+                } else {
+                    best
+                }
+            });
+        let (answer, judged) = best.unzip();
         assert!(self.on_work(at, WorkEvent::Mark(judged), answer));
     }
 }

@@ -44,6 +44,8 @@ struct Sheet {
     /// Whether the button was pressed for the last complete answer.
     was_sent: bool,
     last_complete: Option<Answer>,
+    /// The longer answer that it was left of, with whether that was sent.
+    longer: Option<(Answer, bool)>,
 
     /// The tries that were sent for feedback, or else the one withheld answer that was marked.
     tries: Vec<Answer>,
@@ -288,6 +290,10 @@ impl Rules {
         sheet.is_changed = true;
         sheet.was_ever_changed = true;
         if answer.is_complete() {
+            let length = |answer: Answer| answer.response().lines.len();
+            let before = sheet.last_complete.map(|it| (it, sheet.was_sent));
+            let before = sheet.longer.or(before);
+            sheet.longer = before.filter(|(it, _)| !is_sent && length(answer) < length(*it));
             sheet.last_complete = Some(answer);
             sheet.was_sent = is_sent;
         }
@@ -312,7 +318,10 @@ impl Rules {
         if self.setup.withholds
             && let Some(complete) = sheet.last_complete
         {
-            let is_firm = sheet.was_sent || has_few_choices;
+            let score = |answer: Answer| answer.score(self.is_module);
+            let better = sheet.longer.filter(|(it, _)| score(*it) > score(complete));
+            let (complete, was_sent) = better.unwrap_or((complete, sheet.was_sent));
+            let is_firm = was_sent || has_few_choices;
             let sheet = self.sheet_mut(at);
             sheet.tries.clear();
             sheet.allowed_after = None;
