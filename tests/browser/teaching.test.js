@@ -100,8 +100,8 @@ test('moves made while the connection is lost are saved when it returns, and sur
   await assign('Контрольна', async () => {
     await instructor.getByLabel('Хвилин на роботу').fill('20');
     await instructor.getByLabel('Результати').selectOption('true');
-    await instructor.getByText('Власний варіант кожному').click();
-    await instructor.getByLabel('nextTick', { exact: true }).check();
+    await instructor.$$eval('.shelf', (shelves) => shelves.forEach((shelf) => (shelf.open = true)));
+    await instructor.locator('[name=variant][value=next-tick]').check();
   });
   const [learner] = learners;
   await learner.goto('/');
