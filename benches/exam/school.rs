@@ -150,6 +150,8 @@ impl School {
                 .map(|question| &question.exercise)
                 .collect::<Vec<_>>()
         );
+        // Attempts that only pretend to be at fresh problems must stay out of the timed regrade.
+        let regraded = &exam[9].exercise;
         server.sql(&format!(
             "PRAGMA cache_size = -400000; BEGIN;
              CREATE TEMP TABLE models (n INTEGER PRIMARY KEY, revision_id, exercise_id, concept, correct, score, response, feedback);
@@ -196,7 +198,8 @@ impl School {
              INSERT INTO attempts (user_id, exercise_id, revision_id, engine_version, lang, kind, concept, correct, score,
                      submission, created_at, response, feedback)
                  SELECT 11 + iif(numbers.n <= {own_attempts}, 0, numbers.n % {learners}),
-                     iif(numbers.n <= {own_attempts} AND numbers.n % 10 > 0, 'p_' || numbers.n, exercise_id),
+                     iif(numbers.n <= {own_attempts} AND numbers.n % 10 > 0 AND exercise_id != '{regraded}',
+                         'p_' || numbers.n, exercise_id),
                  revision_id, 1, 'uk', 'order',
                      concept, correct, score, hex(randomblob(10)),
                  unixepoch() - 60 * max({own_attempts} - numbers.n, 0), response, feedback
