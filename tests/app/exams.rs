@@ -273,6 +273,8 @@ fn an_extension_moves_the_due_time_and_the_results_wait_for_it() {
     assert!(ends.len() == 2 && ends[0] != ends[1], "{ends:?}");
 
     exam.wait(25);
+    let sheet = exam.school.owner.open(&exam.set.for_owner(""));
+    assert_eq!(sheet.texts("h1 .tag"), ["Триває"]);
     exam.oleh
         .open(&exam.set.for_learner())
         .showing("Завершено")
@@ -370,10 +372,13 @@ fn a_change_that_comes_after_the_end_is_reported_as_lost() {
     let leaving = exam.question().form("[value=go-to-list]");
     exam.school.end(&exam.set);
     exam.iryna.send(&leaving).expect(200);
-    exam.iryna
-        .send(&leaving.and("line", "d"))
+    let refused = exam
+        .iryna
+        .send(&leaving.and("line", "d").and("ending", "0"))
         .expect(403)
         .showing("тому її не зараховано");
+    let to_copy = refused.texts("#unsent").concat();
+    assert_eq!(to_copy.split_whitespace().collect::<String>(), "abcd");
 }
 
 #[test]

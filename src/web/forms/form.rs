@@ -11,8 +11,8 @@ use url::form_urlencoded;
 use super::Confirmation;
 use crate::web::error::{Error, Result};
 
-/// The hidden fields and buttons of our forms, as opposed to what people type.
-const CONTROLS: [&str; 17] = [
+/// The hidden fields, buttons and choices of our forms, as opposed to what people type.
+const CONTROLS: [&str; 19] = [
     "csrf",
     "from",
     "leave",
@@ -24,6 +24,8 @@ const CONTROLS: [&str; 17] = [
     "revision",
     "edits",
     "tab",
+    "choice",
+    "ending",
     "version",
     "number",
     "question",
