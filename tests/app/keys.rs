@@ -176,16 +176,22 @@ fn a_program_that_an_upgrade_refuses_is_still_marked_and_its_instructor_is_told(
     }
 }
 
-#[test]
-fn a_variant_keeps_its_key_through_an_upgrade_until_its_question_is_regraded() {
-    let mut school = School::open();
-    let mut learner = school.learner("Ірина", "iryna");
+/// Sets one variant question, which the learner opens. Returns it with their problem's id.
+fn open_a_variant(school: &mut School, learner: &mut Browser) -> (Set, String) {
     let set = school.assign(&[("exercise", "top-level-pair")]);
     school.server.sql(
         "UPDATE questions SET exercise_id = NULL, revision_id = NULL, concept = 'promises', difficulty = 1",
     );
     learner.open(&set.questions[0]).expect(200);
     let id = school.server.sql("SELECT variant_id FROM work").remove(0);
+    (set, id)
+}
+
+#[test]
+fn a_variant_keeps_its_key_through_an_upgrade_until_its_question_is_regraded() {
+    let mut school = School::open();
+    let mut learner = school.learner("Ірина", "iryna");
+    let (set, id) = open_a_variant(&mut school, &mut learner);
     let output = "'$[0].Ok.outcomes[0].order.output'";
     let printed = school.server.sql(&format!(
         "SELECT value FROM answer_keys, json_each(answer_keys.content, {output})
@@ -314,12 +320,7 @@ fn short_waits_before_a_timer_do_not_widen_the_tolerance() {
 fn a_variant_that_nobody_has_opened_takes_its_new_key_at_once() {
     let mut school = School::open();
     let mut learner = school.learner("Ірина", "iryna");
-    let set = school.assign(&[("exercise", "top-level-pair")]);
-    school.server.sql(
-        "UPDATE questions SET exercise_id = NULL, revision_id = NULL, concept = 'promises', difficulty = 1",
-    );
-    learner.open(&set.questions[0]).expect(200);
-    let id = school.server.sql("SELECT variant_id FROM work").remove(0);
+    let (_, id) = open_a_variant(&mut school, &mut learner);
     let older = "engine_version = 0, content = json_set(content, '$[0].Ok.outcomes[0].order.output', json_array('?'))";
     let unopened = format!("{}; DELETE FROM work", changing_key_of(&id, older));
     restart_after(&mut school, &mut [], &unopened);
